@@ -1,0 +1,51 @@
+package datatype
+
+import (
+	"fmt"
+	"unsafe"
+)
+
+// Bytes returns the memory of s. T must hold no pointers.
+func Bytes[T any](s []T) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
+}
+
+// Slice returns b as elements of T, which must hold no pointers. It panics
+// unless b is aligned for T and holds whole elements. An empty b gives nil.
+func Slice[T any](b []byte) []T {
+	if len(b) == 0 {
+		return nil
+	}
+	p := (*T)(unsafe.Pointer(unsafe.SliceData(b)))
+	size, align := unsafe.Sizeof(*p), unsafe.Alignof(*p)
+	if size == 0 || uintptr(len(b))%size != 0 || address(b)%align != 0 {
+		panicSlice(address(b), len(b), size, align)
+	}
+	return unsafe.Slice(p, uintptr(len(b))/size)
+}
+
+func panicSlice(addr uintptr, n int, size, align uintptr) {
+	panic(fmt.Sprintf("datatype: %d bytes at %#x are not whole elements of size %d and alignment %d", n, addr, size, align))
+}
+
+// Overlap reports whether a and b share any byte.
+func Overlap(a, b []byte) bool {
+	return len(a) > 0 && len(b) > 0 &&
+		address(a) < address(b)+uintptr(len(b)) && address(b) < address(a)+uintptr(len(a))
+}
+
+// Same reports whether a and b have the same start and length. Empty slices
+// have no start, so all are the same.
+func Same(a, b []byte) bool {
+	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0])
+}
+
+// Aligned returns n zeroed bytes on the heap, aligned for any element type.
+//
+//go:noinline
+func Aligned(n int) []byte {
+	// Inlined, a small make could land on the caller's stack, which moves.
+	return Bytes(make([]uint64, (n+7)/8))[:n:n]
+}
+
+func address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }

@@ -1,0 +1,119 @@
+package datatype
+
+import (
+	"fmt"
+	"reflect"
+	"sync"
+)
+
+// A Type describes a Go type as the element of a buffer. It is shared: do not
+// modify it.
+type Type struct {
+	ID   ID           // meaningful only if Err is nil
+	Size int          // in bytes, padding included
+	Kind reflect.Kind // of the underlying type
+	Name string       // as Go prints it; for messages only
+	Err  error        // why the type cannot be an element, or nil
+}
+
+var types sync.Map // reflect.Type to *Type
+
+var (
+	boolType       = For(reflect.TypeFor[bool]())
+	intType        = For(reflect.TypeFor[int]())
+	int8Type       = For(reflect.TypeFor[int8]())
+	int16Type      = For(reflect.TypeFor[int16]())
+	int32Type      = For(reflect.TypeFor[int32]())
+	int64Type      = For(reflect.TypeFor[int64]())
+	uintType       = For(reflect.TypeFor[uint]())
+	byteType       = For(reflect.TypeFor[byte]())
+	uint16Type     = For(reflect.TypeFor[uint16]())
+	uint32Type     = For(reflect.TypeFor[uint32]())
+	uint64Type     = For(reflect.TypeFor[uint64]())
+	float32Type    = For(reflect.TypeFor[float32]())
+	float64Type    = For(reflect.TypeFor[float64]())
+	complex64Type  = For(reflect.TypeFor[complex64]())
+	complex128Type = For(reflect.TypeFor[complex128]())
+)
+
+// Of describes T. Only the first call for a type allocates.
+func Of[T any]() *Type {
+	switch any((*T)(nil)).(type) {
+	case *byte:
+		return byteType
+	case *float64:
+		return float64Type
+	case *float32:
+		return float32Type
+	case *int:
+		return intType
+	case *int64:
+		return int64Type
+	case *int32:
+		return int32Type
+	case *int16:
+		return int16Type
+	case *int8:
+		return int8Type
+	case *uint:
+		return uintType
+	case *uint64:
+		return uint64Type
+	case *uint32:
+		return uint32Type
+	case *uint16:
+		return uint16Type
+	case *complex128:
+		return complex128Type
+	case *complex64:
+		return complex64Type
+	case *bool:
+		return boolType
+	}
+	return For(reflect.TypeFor[T]())
+}
+
+// For describes t. Only the first call for a type allocates.
+func For(t reflect.Type) *Type {
+	known, ok := types.Load(t)
+	if !ok {
+		known, _ = types.LoadOrStore(t, describe(t))
+	}
+	return known.(*Type)
+}
+
+func describe(t reflect.Type) *Type {
+	d := &Type{Size: int(t.Size()), Kind: t.Kind(), Name: t.String()}
+	switch path, holder := findPointer(t); {
+	case holder != nil && path == "":
+		d.Err = fmt.Errorf("element type %v holds pointers", t)
+	case holder != nil:
+		d.Err = fmt.Errorf("element type %v holds pointers, in %s (%v)", t, path, holder)
+	case d.Size == 0:
+		d.Err = fmt.Errorf("element type %v has size zero", t)
+	default:
+		d.ID = layoutOf(t).id()
+	}
+	return d
+}
+
+// findPointer returns the first part of t that holds a pointer, and the
+// selector that reaches it. The type is nil if there is no such part.
+func findPointer(t reflect.Type) (path string, holder reflect.Type) {
+	if _, ok := scalarID(t); ok || t.Size() == 0 {
+		return "", nil
+	}
+	switch t.Kind() {
+	case reflect.Array:
+		path, holder = findPointer(t.Elem())
+		return "[0]" + path, holder
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if path, holder = findPointer(f.Type); holder != nil {
+				return "." + f.Name + path, holder
+			}
+		}
+		return "", nil
+	}
+	return "", t
+}
