@@ -1,0 +1,271 @@
+package codec
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+)
+
+// A schema is all that is worked out once about a type.
+type schema struct {
+	name  string // at most maxNameLen bytes
+	root  *node
+	shape uint64
+	err   error // if set, root and shape are not
+}
+
+const maxNameLen = 120
+
+var schemas sync.Map // reflect.Type to *schema
+
+func schemaOf(t reflect.Type) *schema {
+	s, ok := schemas.Load(t)
+	if !ok {
+		s, _ = schemas.LoadOrStore(t, newSchema(t))
+	}
+	return s.(*schema)
+}
+
+func newSchema(t reflect.Type) *schema {
+	s := &schema{name: t.String()}
+	if len(s.name) > maxNameLen {
+		s.name = strings.ToValidUTF8(s.name[:maxNameLen-len("...")], "") + "..."
+	}
+	g := graph{}
+	root, err := g.add(t, "")
+	if err != nil {
+		s.err = fmt.Errorf("type %s cannot be encoded: %w", s.name, err)
+		return s
+	}
+	for _, n := range g {
+		n.weight = n.weigh()
+	}
+	s.root, s.shape = root, g.shape(root)
+	return s
+}
+
+// A class is a way of flattening a value.
+type class uint8
+
+const (
+	unsupported class = iota
+	boolClass
+	intClass
+	uintClass
+	floatClass
+	complexClass
+	stringClass
+	arrayClass
+	sliceClass
+	mapClass
+	pointerClass
+	structClass
+	marshalerClass
+)
+
+func classOf(k reflect.Kind) class {
+	switch k {
+	case reflect.Bool:
+		return boolClass
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		return intClass
+	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64, reflect.Uintptr:
+		return uintClass
+	case reflect.Float32, reflect.Float64:
+		return floatClass
+	case reflect.Complex64, reflect.Complex128:
+		return complexClass
+	case reflect.String:
+		return stringClass
+	case reflect.Array:
+		return arrayClass
+	case reflect.Slice:
+		return sliceClass
+	case reflect.Map:
+		return mapClass
+	case reflect.Pointer:
+		return pointerClass
+	case reflect.Struct:
+		return structClass
+	}
+	return unsupported
+}
+
+// A node says how to walk values of one type.
+type node struct {
+	typ       reflect.Type
+	class     class
+	key, elem *node
+	fields    []field
+	marshaler *marshaler
+
+	// weight is how many items a value puts in the columns, apart from what its
+	// pointers, slices and maps lead to.
+	weight uint64
+}
+
+type field struct {
+	name  string
+	index int
+	node  *node
+}
+
+// isNumber reports whether sequences of n travel as one block of memory.
+// Booleans do not, because most bytes are not valid ones.
+func (n *node) isNumber() bool {
+	return n.class == intClass || n.class == uintClass || n.class == floatClass || n.class == complexClass
+}
+
+func (n *node) weigh() uint64 {
+	switch n.class {
+	case complexClass:
+		return 2
+	case arrayClass:
+		return uint64(n.typ.Len()) * n.elem.weighInSequence()
+	case structClass:
+		var sum uint64
+		for _, f := range n.fields {
+			sum += f.node.weigh()
+		}
+		return sum
+	}
+	return 1
+}
+
+func (n *node) weighInSequence() uint64 {
+	if n.isNumber() {
+		return uint64(n.typ.Size())
+	}
+	return n.weigh()
+}
+
+// holds reports whether n, or a field or array element in it, is of class c.
+func (n *node) holds(c class) bool {
+	for _, f := range n.fields {
+		if f.node.holds(c) {
+			return true
+		}
+	}
+	return n.class == c || n.class == arrayClass && n.elem.holds(c)
+}
+
+// A graph holds the node of each type that a root type reaches.
+type graph map[reflect.Type]*node
+
+// add returns the node for t, which the selector path reaches from the root.
+func (g graph) add(t reflect.Type, path string) (*node, error) {
+	if n := g[t]; n != nil {
+		return n, nil
+	}
+	n := &node{typ: t, class: classOf(t.Kind()), marshaler: marshalerFor(t)}
+	g[t] = n
+	if n.marshaler != nil {
+		n.class = marshalerClass
+	}
+	var err error
+	switch n.class {
+	case unsupported:
+		err = refuse(path, "is %s", describeUnsupported(t))
+	case pointerClass:
+		n.elem, err = g.add(t.Elem(), path)
+	case arrayClass, sliceClass:
+		n.elem, err = g.add(t.Elem(), path+"[i]")
+	case mapClass:
+		if n.key, err = g.add(t.Key(), path+"(key)"); err != nil {
+			return nil, err
+		}
+		if holdsPointer(t.Key()) {
+			return nil, refuse(path, "has keys of type %v, whose pointers would match nothing once copied", t.Key())
+		}
+		n.elem, err = g.add(t.Elem(), path+"[k]")
+	case structClass:
+		n.fields, err = g.addFields(t, path)
+	}
+	return n, err
+}
+
+func (g graph) addFields(t reflect.Type, path string) ([]field, error) {
+	var fields []field
+	holdsData := false
+	for f := range t.Fields() {
+		if isSkipped(f) {
+			continue
+		}
+		if !isReachable(f) {
+			return nil, refuse(path+"."+f.Name, "is unexported; %s", adviseOnUnexported(t))
+		}
+		n, err := g.add(f.Type, path+"."+f.Name)
+		if err != nil {
+			return nil, err
+		}
+		fields = append(fields, field{f.Name, f.Index[0], n})
+		holdsData = holdsData || f.Type.Size() > 0
+	}
+	if t.Size() > 0 && !holdsData {
+		// It would take memory but no input, so nothing would bound a slice of it.
+		return nil, refuse(path, "holds nothing but blank fields")
+	}
+	return fields, nil
+}
+
+func isSkipped(f reflect.StructField) bool {
+	return f.Name == "_" || !f.IsExported() && f.Type.Size() == 0
+}
+
+// isReachable reports whether reflection can set f. Of an embedded struct with
+// an unexported name it can set the fields, but cannot call the methods.
+func isReachable(f reflect.StructField) bool {
+	return f.IsExported() || f.Anonymous && f.Type.Kind() == reflect.Struct && marshalerFor(f.Type) == nil
+}
+
+// holdsPointer reports whether a map key of type t is compared by an address
+// that no marshaler answers for. It looks at types, because the nodes of a
+// recursive type are unfinished while it is being added.
+func holdsPointer(t reflect.Type) bool {
+	if marshalerFor(t) != nil {
+		return false
+	}
+	switch t.Kind() {
+	case reflect.Array:
+		return holdsPointer(t.Elem())
+	case reflect.Struct:
+		for f := range t.Fields() {
+			if !isSkipped(f) && holdsPointer(f.Type) {
+				return true
+			}
+		}
+	}
+	return t.Kind() == reflect.Pointer
+}
+
+func refuse(path, format string, args ...any) error {
+	subject := "it"
+	if name, isField := strings.CutPrefix(path, "."); isField {
+		subject = "field " + name
+	} else if path != "" {
+		subject = "element " + path
+	}
+	return fmt.Errorf("%s %s", subject, fmt.Sprintf(format, args...))
+}
+
+func describeUnsupported(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Interface:
+		return fmt.Sprintf("an interface (%v); use a concrete type, such as a string for an error", t)
+	case reflect.Chan:
+		return fmt.Sprintf("a channel (%v)", t)
+	case reflect.Func:
+		return fmt.Sprintf("a function (%v)", t)
+	}
+	return fmt.Sprintf("a raw address (%v)", t)
+}
+
+func adviseOnUnexported(t reflect.Type) string {
+	for _, m := range marshalers {
+		if name := m.embeddedIn(t); name != "" {
+			return fmt.Sprintf("export it (the %s methods of %v are not used, because its embedded %s has them too)", m.name, t, name)
+		}
+	}
+	return fmt.Sprintf("export it, or give %v MarshalBinary and UnmarshalBinary methods", t)
+}
