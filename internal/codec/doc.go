@@ -37,7 +37,8 @@
 //
 // A value takes less than 8 GiB once flattened, and nests at most 250,000 deep;
 // each node of a linked list counts twice, as a pointer and a struct. Decoding
-// allocates in proportion to its input, whatever lengths the input claims.
+// allocates in proportion to its input. A false length costs at most the few
+// buffers of 10 MiB that gob takes on trust.
 //
 // # Format
 //

@@ -267,5 +267,5 @@ func adviseOnUnexported(t reflect.Type) string {
 			return fmt.Sprintf("export it (the %s methods of %v are not used, because its embedded %s has them too)", m.name, t, name)
 		}
 	}
-	return fmt.Sprintf("export it, or give %v MarshalBinary and UnmarshalBinary methods", t)
+	return "export it, or give a type that holds it MarshalBinary and UnmarshalBinary methods"
 }
