@@ -1,0 +1,28 @@
+// Package fault holds the sentinel errors and gives every error one shape:
+// the rank, the call, the kind of failure and the offending value.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The sentinels. Package mpi exports and documents them.
+var (
+	ErrArgument  = errors.New("bad argument")
+	ErrTruncated = errors.New("message truncated")
+	ErrType      = errors.New("wrong type")
+	ErrMismatch  = errors.New("ranks disagree")
+	ErrCanceled  = errors.New("canceled")
+	ErrBroken    = errors.New("communicator broken")
+	ErrPeerDone  = errors.New("peer has finished")
+	ErrAborted   = errors.New("job aborted")
+	ErrNoMemory  = errors.New("out of shared memory")
+	ErrStopped   = errors.New("stopped after a checkpoint")
+)
+
+// New returns an error of the given kind from a call on a rank of the world.
+// The detail may wrap a further cause with %w.
+func New(kind error, rank int, call, format string, args ...any) error {
+	return fmt.Errorf("mpi: rank %d: %s: %w: %w", rank, call, kind, fmt.Errorf(format, args...))
+}

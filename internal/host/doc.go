@@ -1,0 +1,3 @@
+// Package host answers what the runtime asks of the machine: how many CPUs and
+// how much memory it may use, what time it is, and how to wait politely.
+package host

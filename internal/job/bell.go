@@ -1,0 +1,120 @@
+package job
+
+import (
+	"sync/atomic"
+	"time"
+
+	"github.com/shmrun/shmrun/shm"
+)
+
+// A rank's presence says what must be done after giving it something to see.
+//
+// order(wake): the rank stores asleep or away, then looks for work; whoever
+// makes work stores it, then calls Ring. Both are sequentially consistent, so
+// one sees the other. Ring clears the word before it wakes, so a sleep that
+// starts later returns at once.
+const (
+	awake  = iota // nothing: it is polling, or has no use for the news yet
+	asleep        // wake its poller
+	away          // wake its helper
+)
+
+// Ring tells the rank that something it may be waiting for has been stored.
+func (m *Member) Ring() {
+	if m.presence.Load() != awake {
+		m.rouse()
+	}
+}
+
+func (m *Member) rouse() {
+	switch m.presence.Swap(awake) {
+	case asleep:
+		m.poller.wake(&m.presence)
+	case away:
+		m.Nudge()
+	}
+}
+
+// Notify tells the rank to look again at what it does not poll: its talkers,
+// its peers' states and the job's.
+func (m *Member) Notify() {
+	m.news.Add(1)
+	m.Ring()
+}
+
+// News returns the word that Notify changes.
+func (m *Member) News() *atomic.Uint64 { return &m.news }
+
+// Doze announces that the rank's poller is about to Sleep. It must look for
+// work once more in between, and call Wake if it finds any.
+func (m *Member) Doze() {
+	m.naps.Add(1)
+	m.presence.Store(asleep)
+}
+
+// Sleep blocks the poller until a Ring that followed Doze, until a positive
+// timeout has passed, or for no reason.
+func (m *Member) Sleep(timeout time.Duration) {
+	m.poller.sleep(&m.presence, asleep, timeout)
+}
+
+// Leave announces that nobody polls, so Ring is to wake the helper. The caller
+// must look for work once more afterwards.
+func (m *Member) Leave() { m.presence.Store(away) }
+
+// Wake undoes Doze or Leave.
+func (m *Member) Wake() {
+	if m.presence.Load() != awake {
+		m.presence.Store(awake)
+	}
+}
+
+// Napping reports whether the rank's poller sleeps, and how often it has begun
+// to. If two calls give true and the same count, nothing woke it in between.
+func (m *Member) Napping() (sleeping bool, naps uint64) {
+	return m.presence.Load() == asleep, m.naps.Load()
+}
+
+// Nudge wakes the rank's helper.
+func (m *Member) Nudge() {
+	if m.nudged.Swap(1) == 0 {
+		m.helper.wake(&m.nudged)
+	}
+}
+
+// AwaitNudge blocks the helper until a Nudge that it has not yet seen, until a
+// positive timeout has passed, or for no reason.
+func (m *Member) AwaitNudge(timeout time.Duration) {
+	m.helper.sleep(&m.nudged, 0, timeout)
+	m.nudged.Store(0)
+}
+
+// A parking is a futex for goroutines, which must sleep in Go's scheduler. The
+// nil parking is the kernel's futex.
+type parking chan struct{}
+
+func (p parking) sleep(word *atomic.Uint32, seen uint32, timeout time.Duration) {
+	switch {
+	case word.Load() != seen:
+	case p == nil:
+		shm.Sleep(word, seen, timeout)
+	case timeout <= 0:
+		<-p
+	default:
+		select {
+		case <-p:
+		case <-time.After(timeout):
+		}
+	}
+}
+
+func (p parking) wake(word *atomic.Uint32) {
+	if p == nil {
+		shm.Wake(word)
+		return
+	}
+	select {
+	case p <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,90 @@
+package job
+
+import "strings"
+
+// Outside is the culprit of a failure that no rank caused, such as a timeout.
+const Outside = -1
+
+// A Failure is why a job ended early.
+type Failure struct {
+	Rank  int    // the culprit, or Outside
+	Code  int    // the exit code that the culprit means to have; 0 if it left none
+	Cause string // its last words; empty if it left none
+}
+
+// Record keeps the rank's intended exit code and last words, which a wrapper
+// such as "go run" would hide. Only the first call counts.
+func (m *Member) Record(code int, cause string) {
+	if !m.causeLen.CompareAndSwap(0, -1) {
+		return
+	}
+	m.code.Store(int32(code))
+	// order(cause): the text is written before its length; Recorded loads the
+	// length first.
+	m.causeLen.Store(int32(copy(m.cause[:], cause)) + 1)
+}
+
+// Recorded returns what Record kept.
+func (m *Member) Recorded() (code int, cause string, ok bool) {
+	// order(cause): pairs with the store in Record.
+	n := int(m.causeLen.Load()) - 1
+	if n < 0 || n > len(m.cause) {
+		return 0, "", false
+	}
+	return int(m.code.Load()), strings.ToValidUTF8(string(m.cause[:n]), ""), true
+}
+
+// Fail ends the job: every rank's calls fail from now on, even where they
+// sleep. Record the culprit's cause first. It reports whether this was the
+// job's first failure.
+func (j *Job) Fail(culprit int) bool {
+	first := j.header.failed.CompareAndSwap(0, uint32(culprit+2))
+	// Even if it was not, since the first caller may have died half way.
+	for rank := range j.members {
+		j.members[rank].Notify()
+		j.members[rank].Nudge()
+	}
+	return first
+}
+
+// Failed reports whether the job has failed.
+func (j *Job) Failed() bool { return j.header.failed.Load() != 0 }
+
+// Failure returns the job's first failure, if there has been one.
+func (j *Job) Failure() (Failure, bool) {
+	failed := j.header.failed.Load()
+	f := Failure{Rank: Outside}
+	if rank := int(failed) - 2; rank >= 0 && rank < len(j.members) {
+		f.Rank = rank
+		f.Code, f.Cause, _ = j.members[rank].Recorded()
+	}
+	return f, failed != 0
+}
+
+// BeginCopy must precede a short access to another rank's buffer, and EndCopy
+// follow it if it returned true. Goroutine ranks outlive their job's failure,
+// and with [Job.Quiesce] this keeps them out of buffers whose calls have failed.
+func (j *Job) BeginCopy() bool {
+	if !j.InProcess() {
+		return true
+	}
+	j.copying.RLock()
+	if j.Failed() {
+		j.copying.RUnlock()
+		return false
+	}
+	return true
+}
+
+// EndCopy ends what BeginCopy began.
+func (j *Job) EndCopy() {
+	if j.InProcess() {
+		j.copying.RUnlock()
+	}
+}
+
+// Quiesce waits, after a failure, for the copies that began before it.
+func (j *Job) Quiesce() {
+	j.copying.Lock()
+	defer j.copying.Unlock()
+}

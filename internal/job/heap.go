@@ -1,0 +1,180 @@
+package job
+
+import (
+	"fmt"
+	"math/bits"
+	"sync"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/shm"
+)
+
+// A Ref names memory in a way that every rank understands. Zero names none.
+type Ref uint64
+
+// A Heap is memory that every rank of a job can address. Its methods are safe
+// from any goroutine of any rank, and one rank may free what another allocated.
+type Heap interface {
+	// Alloc returns n > 0 zeroed bytes, aligned for any type. With commit they
+	// are backed by memory at once; without, page by page as they are touched.
+	Alloc(n int, commit bool) (Ref, []byte, error)
+	// Free releases what Alloc returned.
+	Free(ref Ref, n int) error
+	// Locate returns the Ref of buf, or zero if other ranks cannot address it.
+	Locate(buf []byte) Ref
+	// Resolve returns the n bytes at ref, or nil if there are none.
+	Resolve(ref Ref, n int) []byte
+}
+
+func newHeap(j *Job) Heap {
+	if j.InProcess() {
+		return &goHeap{room: j.Tuning.Heap, live: map[Ref][]byte{}}
+	}
+	bitmap := j.part(j.layout.bitmap)
+	return &segmentHeap{
+		segment: j.segment,
+		off:     j.layout.heap.off,
+		mem:     j.part(j.layout.heap),
+		taken:   overlay.Slice[atomic.Uint64](bitmap, len(bitmap)/8),
+	}
+}
+
+func errNoRoom(n, size int) error {
+	return fmt.Errorf("no room for %d bytes in a shared heap of %d", n, size)
+}
+
+// A segmentHeap is a first-fit allocator over a bitmap with a bit per granule.
+// An allocation claims its bits word by word and backs out if it meets
+// another's, so nobody ever waits. Granules are large, but only the pages of
+// them that are used cost memory. A Ref is an offset in the segment.
+type segmentHeap struct {
+	segment *shm.Segment
+	off     int
+	mem     []byte
+	taken   []atomic.Uint64
+}
+
+func granules(n int) int { return (n-1)/granule + 1 }
+
+func (h *segmentHeap) Alloc(n int, commit bool) (Ref, []byte, error) {
+	count := granules(n)
+	first, ok := h.find(count)
+	for ok && !h.claim(first, count) {
+		first, ok = h.find(count)
+	}
+	if !ok {
+		return 0, nil, errNoRoom(n, len(h.mem))
+	}
+	ref := Ref(h.off + first*granule)
+	if commit {
+		if err := h.segment.Commit(int(ref), n); err != nil {
+			_ = h.Free(ref, n) // the first error says more
+			return 0, nil, err
+		}
+	}
+	return ref, h.Resolve(ref, n), nil
+}
+
+// find returns the first run of count free granules.
+func (h *segmentHeap) find(count int) (first int, ok bool) {
+	total := len(h.mem) / granule
+	for at := 0; count <= total-first; {
+		if at-first >= count {
+			return first, true
+		}
+		word := h.taken[at/64].Load() >> (at % 64)
+		if word&1 == 0 {
+			at += min(bits.TrailingZeros64(word), 64-at%64)
+		} else {
+			at += bits.TrailingZeros64(^word)
+			first = at
+		}
+	}
+	return 0, false
+}
+
+// mask returns the bits of granules [at, end) that lie in at's word.
+func mask(at, end int) uint64 {
+	return ^uint64(0) >> (64 - min(end-at, 64-at%64)) << (at % 64)
+}
+
+func (h *segmentHeap) claim(first, count int) bool {
+	for at, end := first, first+count; at < end; at += 64 - at%64 {
+		word, want := &h.taken[at/64], mask(at, end)
+		if old := word.Load(); old&want != 0 || !word.CompareAndSwap(old, old|want) {
+			h.release(first, at)
+			return false
+		}
+	}
+	return true
+}
+
+func (h *segmentHeap) release(at, end int) {
+	for ; at < end; at += 64 - at%64 {
+		h.taken[at/64].And(^mask(at, end))
+	}
+}
+
+func (h *segmentHeap) Free(ref Ref, n int) error {
+	// Discarding also zeroes the memory for its next owner.
+	if err := h.segment.Discard(int(ref), granules(n)*granule); err != nil {
+		return err
+	}
+	first := (int(ref) - h.off) / granule
+	h.release(first, first+granules(n))
+	return nil
+}
+
+func (h *segmentHeap) Locate(buf []byte) Ref {
+	if off := overlay.Address(buf) - overlay.Address(h.mem); off < uint64(len(h.mem)) {
+		return Ref(h.off) + Ref(off)
+	}
+	return 0
+}
+
+func (h *segmentHeap) Resolve(ref Ref, n int) []byte {
+	off, size := uint64(ref)-uint64(h.off), uint64(len(h.mem))
+	if off > size || uint64(n) > size-off {
+		return nil
+	}
+	return h.mem[off:][:n:n]
+}
+
+// A goHeap serves goroutine ranks, which can address all of each other's
+// memory. A Ref is an address, so whoever gives one out keeps its memory alive.
+type goHeap struct {
+	mu   sync.Mutex
+	used int
+	room int
+	live map[Ref][]byte
+}
+
+func (h *goHeap) Alloc(n int, _ bool) (Ref, []byte, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if n > h.room-h.used {
+		return 0, nil, errNoRoom(n, h.room)
+	}
+	mem := overlay.Make(n)
+	h.used += n
+	h.live[h.Locate(mem)] = mem
+	return h.Locate(mem), mem, nil
+}
+
+func (h *goHeap) Free(ref Ref, n int) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.used -= n
+	delete(h.live, ref)
+	return nil
+}
+
+func (*goHeap) Locate(buf []byte) Ref { return Ref(overlay.Address(buf)) }
+
+func (*goHeap) Resolve(ref Ref, n int) []byte {
+	if ref == 0 {
+		return nil
+	}
+	return overlay.Borrow(uint64(ref), n)
+}

@@ -1,0 +1,114 @@
+package job
+
+import (
+	"structs"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/ring"
+)
+
+const (
+	// MaxRanks is the largest job.
+	MaxRanks = 1024
+	// Cells is how many transfers a rank can share with its senders at once.
+	Cells = 128
+
+	// magic is "shmrun" above 16 bits of layout version. The version changes
+	// with anything that processes share: these structs, the ring's records
+	// and the collectives' boards.
+	magic         = 0x73686d72756e << 16
+	layoutVersion = 1
+
+	// granule aligns the parts, and is the heap's unit. It is the largest page
+	// size that Linux uses on our platforms.
+	granule     = 64 << 10
+	reportBytes = 48 << 10
+	pair        = 2 * overlay.Line
+)
+
+type header struct {
+	_         structs.HostLayout
+	version   atomic.Uint64 // the creator stores, last
+	configLen uint64        // the creator writes
+	_         [pair - 16]byte
+	failed    atomic.Uint32 // whoever fails the job first: the culprit's rank plus two
+	_         [pair - 4]byte
+	config    [16 << 10]byte // the creator writes
+}
+
+// block is one rank's part of the control area. Groups of words with the same
+// traffic share a pair of lines.
+type block struct {
+	_ structs.HostLayout
+
+	// Read by every sender after every record, and rarely written.
+	presence  atomic.Uint32 // the rank raises it; whoever wakes the rank clears it
+	congested atomic.Bool   // the rank stores
+	state     atomic.Uint32 // the rank stores
+	_         [pair - 12]byte
+	talkers   Set // senders add themselves; the rank removes the quiet ones
+
+	// Polled by the rank.
+	news atomic.Uint64 // anyone adds
+	_    [pair - 8]byte
+
+	// Off the fast path.
+	stalled  Set           // senders add and remove themselves
+	watchers Set           // ranks add themselves
+	nudged   atomic.Uint32 // anyone sets; the rank's helper clears
+	asked    atomic.Uint32 // observers add
+	answered atomic.Uint32 // the rank stores
+	pid      atomic.Int32  // whoever joins as the rank swaps it in
+	naps     atomic.Uint64 // the rank adds
+	pidSpace atomic.Uint64 // the rank stores
+	probe    atomic.Uint64 // the rank stores
+	code     atomic.Int32  // whoever claimed the cause stores
+	causeLen atomic.Int32  // 0, then -1 while claimed, then the length plus one
+	_        [pair - 48]byte
+	cause    [2048 - 6*pair]byte // whoever claimed it writes
+}
+
+// A Cell is the word through which two ranks divide one large copy.
+type Cell struct {
+	_    structs.HostLayout
+	Word atomic.Uint64 // both swap
+	_    [overlay.Line - 8]byte
+}
+
+// A span is a part of the segment.
+type span struct{ off, size int }
+
+func (s span) end() int { return s.off + s.size }
+
+// An array is a run of equal parts.
+type array struct{ off, stride, size int }
+
+func (a array) at(i int) span { return span{a.off + i*a.stride, a.size} }
+
+// layout says where every part lies. It follows from the Config alone.
+type layout struct {
+	control                          span
+	cells, reports, fragments, rings array
+	bitmap, heap                     span
+}
+
+func newLayout(ranks int, t tuning.Tuning) layout {
+	var l layout
+	end := 0
+	carve := func(count, size, align int) array {
+		a := array{off: end, stride: overlay.RoundUp(size, align), size: size}
+		end = overlay.RoundUp(end+count*a.stride, granule)
+		return a
+	}
+	heap := overlay.RoundUp(max(t.Heap, 0), granule)
+	l.control = carve(1, overlay.Size[header]()+ranks*overlay.Size[block](), pair).at(0)
+	l.cells = carve(ranks, Cells*overlay.Size[Cell](), pair)
+	l.reports = carve(ranks, reportBytes, pair)
+	l.fragments = carve(ranks, ring.FreeListSize(t.Fragments, t.Fragment), 4096)
+	l.rings = carve(ranks*ranks, ring.Size(t.Ring), 4096)
+	l.bitmap = carve(1, overlay.RoundUp(heap/granule, 64)/8, pair).at(0)
+	l.heap = carve(1, heap, granule).at(0)
+	return l
+}

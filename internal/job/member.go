@@ -1,0 +1,98 @@
+package job
+
+import (
+	"fmt"
+	"os"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+// A State is a stage in a rank's life. It only grows.
+type State uint32
+
+// The stages.
+const (
+	Absent    State = iota // has not joined
+	Running                // has joined
+	Finishing              // will start nothing more, and all its envelopes are in the rings
+	Finished               // will never look at the segment again
+)
+
+// A Member is a handle on one rank of a job, for that rank or for anyone else.
+type Member struct {
+	*block
+	job            *Job
+	rank           int
+	poller, helper parking // nil unless the ranks are goroutines
+}
+
+// Job returns the job that the rank belongs to.
+func (m *Member) Job() *Job { return m.job }
+
+// Rank returns the rank's number in the world.
+func (m *Member) Rank() int { return m.rank }
+
+// Join makes the caller this rank. Only one caller ever succeeds.
+func (m *Member) Join() error {
+	if !m.pid.CompareAndSwap(0, int32(os.Getpid())) {
+		return fmt.Errorf("process %d has already joined the job as rank %d", m.pid.Load(), m.rank)
+	}
+	if !m.job.InProcess() {
+		m.pidSpace.Store(host.PIDNamespace())
+		m.probe.Store(overlay.Address(m.job.segment.Bytes()))
+	}
+	m.Advance(Running)
+	return nil
+}
+
+// PID returns the rank's process ID as the rank itself sees it, or zero, and
+// the namespace in which it means that; see host.PIDNamespace.
+func (m *Member) PID() (pid int, namespace uint64) {
+	return int(m.pid.Load()), m.pidSpace.Load()
+}
+
+// Probe returns an address that is mapped in the rank's process.
+func (m *Member) Probe() uint64 { return m.probe.Load() }
+
+// State returns how far the rank has come.
+func (m *Member) State() State { return State(m.state.Load()) }
+
+// Advance moves the rank to a later state. From Finishing on, it tells the
+// rank's watchers.
+func (m *Member) Advance(s State) {
+	// order(watch): we store the state, then read the watchers; Watch adds
+	// itself, then reads the state. One of us sees the other.
+	m.state.Store(uint32(s))
+	if s >= Finishing {
+		for rank := range m.watchers.Below(len(m.job.members)) {
+			m.job.members[rank].Notify()
+		}
+	}
+}
+
+// Watch asks for news when this rank finishes, and returns its state now.
+func (m *Member) Watch(watcher int) State {
+	// order(watch): see Advance.
+	m.watchers.Add(watcher)
+	return m.State()
+}
+
+// Talkers is the ranks whose rings this rank polls.
+func (m *Member) Talkers() *Set { return &m.talkers }
+
+// Stalled is the ranks that hold records for this rank that their rings had no
+// room for.
+func (m *Member) Stalled() *Set { return &m.stalled }
+
+// Congested is set while the rank wants envelopes without payloads.
+func (m *Member) Congested() *atomic.Bool { return &m.congested }
+
+// Cells returns the cells for transfers to this rank.
+func (m *Member) Cells() []Cell {
+	return overlay.Slice[Cell](m.job.part(m.job.layout.cells.at(m.rank)), Cells)
+}
+
+// Fragments returns the memory of the rank's free-list.
+func (m *Member) Fragments() []byte { return m.job.part(m.job.layout.fragments.at(m.rank)) }

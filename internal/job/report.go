@@ -1,0 +1,113 @@
+package job
+
+import (
+	"bytes"
+	"encoding/gob"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+// MaxListed bounds each list in a Report. The rest are only counted.
+const MaxListed = 8
+
+// Any stands for a wildcard peer or tag in an Operation.
+const Any = -1
+
+// A Report is what a rank says of itself when it is asked.
+type Report struct {
+	Blocked       []Blocked // longest wait first
+	MoreBlocked   int
+	Unmatched     []Operation // messages that have arrived and match no receive, oldest first
+	MoreUnmatched int
+}
+
+// Blocked is a goroutine that waits in a call.
+type Blocked struct {
+	Call    string // "Recv", "WaitAll", "Barrier"
+	Site    string // the user's file and line
+	Waited  time.Duration
+	Any     bool        // one of Pending is enough
+	Pending []Operation // empty if it waits for something other than a rank
+	More    int
+}
+
+// A Direction says what an Operation waits for its peer to do.
+type Direction uint8
+
+// The directions.
+const (
+	From Direction = iota // to send
+	To                    // to receive
+	For                   // to reach a collective
+)
+
+// An Operation is a pending send or receive, or a message.
+type Operation struct {
+	Call      string // the call that started it; empty for a message
+	Direction Direction
+	Comm      string // the communicator's name
+	Peer      int    // rank in the communicator, or Any
+	WorldPeer int    // rank in the world, or Any
+	Tag       int    // or Any; meaningless in a collective
+	Bytes     int
+}
+
+// The report area is a length and then a gob of that many bytes, in atomic
+// words because a late reader may overlap the next answer.
+func (m *Member) reportWords() []atomic.Uint64 {
+	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.reports.at(m.rank)), reportBytes/8)
+}
+
+// Ask has the rank's helper write a Report, and returns a ticket for Answer.
+// It costs the rank nothing until it is called, and does not disturb its sleep.
+func (m *Member) Ask() (ticket uint32) {
+	ticket = m.asked.Add(2)
+	m.Nudge()
+	return ticket
+}
+
+// Serve answers, if anyone has asked, with what report returns. Only the
+// rank's helper calls it.
+func (m *Member) Serve(report func() Report) {
+	ticket := m.asked.Load()
+	if ticket == m.answered.Load() {
+		return
+	}
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(report()); err != nil {
+		panic(fmt.Sprintf("job: encoding a report: %v", err))
+	}
+	padded := overlay.Make(overlay.RoundUp(min(encoded.Len(), reportBytes-8), 8))
+	copy(padded, encoded.Bytes())
+
+	// order(report): a sequence lock. The ticket is odd while the words change.
+	m.answered.Store(ticket - 1)
+	words := m.reportWords()
+	words[0].Store(uint64(len(padded) / 8))
+	for i, word := range overlay.Slice[uint64](padded, len(padded)/8) {
+		words[i+1].Store(word)
+	}
+	m.answered.Store(ticket)
+}
+
+// Answer returns the rank's report if it has written one since the ticket was
+// drawn. A rank that is absent, finished, stopped or dead never does.
+func (m *Member) Answer(ticket uint32) (Report, bool) {
+	// order(report): see Serve.
+	answered := m.answered.Load()
+	if answered%2 != 0 || int32(answered-ticket) < 0 {
+		return Report{}, false
+	}
+	words := m.reportWords()
+	n := int(min(words[0].Load(), reportBytes/8-1))
+	encoded := overlay.Make(n * 8)
+	for i, copied := 0, overlay.Slice[uint64](encoded, n); i < n; i++ {
+		copied[i] = words[i+1].Load()
+	}
+	var report Report
+	ok := m.answered.Load() == answered && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&report) == nil
+	return report, ok
+}

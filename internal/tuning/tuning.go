@@ -1,0 +1,145 @@
+// Package tuning holds every threshold that the ranks of a job must agree on,
+// and reads the setting that changes them.
+package tuning
+
+import (
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Env names the variable that the launcher reads the setting from.
+const Env = "SHMRUN_TUNE"
+
+// A Copy is a way to move a large message between private memories.
+type Copy string
+
+// The ways to copy.
+const (
+	CopyAuto     Copy = "auto"     // whichever measures faster on this machine
+	CopyPipeline Copy = "pipeline" // in pieces, through the segment
+	CopyKernel   Copy = "kernel"   // by the kernel, wherever it is allowed
+)
+
+// Tuning is the thresholds of one job. Sizes are in bytes.
+type Tuning struct {
+	Ring      int // capacity of each pair's ring
+	Inline    int // longest payload that goes in the ring itself
+	Eager     int // longest message that is sent before its receive is posted
+	Fragment  int // size of a fragment
+	Fragments int // fragments per rank
+	Budget    int // unexpected payload that a rank holds before senders must wait
+	Chunk     int // what a collective moves through the segment in one step
+	Heap      int // size of the shared heap; -1 sizes it from the machine's memory
+	Jitter    int // for tests: yield at one protocol step in this many, or 0 for none
+	Copy      Copy
+
+	// Algorithms maps a collective's lower-case name to the algorithm that is
+	// forced for it. Package coll checks both.
+	Algorithms map[string]string
+}
+
+// recordOverhead bounds what a ring record holds besides its payload.
+const recordOverhead = 24
+
+// defaults shrinks the rings as their number grows with the square of the ranks.
+func defaults(ranks int) Tuning {
+	t := Tuning{
+		Ring: 16 << 10, Inline: 8 << 10, Eager: 16 << 10, Fragment: 16 << 10, Fragments: 32,
+		Budget: 64 << 20, Chunk: 32 << 10, Heap: -1, Copy: CopyAuto,
+	}
+	switch {
+	case ranks <= 4:
+		t.Ring = 256 << 10
+	case ranks <= 16:
+		t.Ring = 64 << 10
+	}
+	return t
+}
+
+// A knob is a numeric field with its legal range.
+type knob struct {
+	field     *int
+	low, high int64
+	pow2      bool
+}
+
+func (t *Tuning) knobs() map[string]knob {
+	return map[string]knob{
+		"ring":      {&t.Ring, 512, 4 << 20, true},
+		"inline":    {&t.Inline, 0, 1 << 20, false},
+		"eager":     {&t.Eager, 0, 1 << 20, false},
+		"fragment":  {&t.Fragment, 64, 1 << 20, true},
+		"fragments": {&t.Fragments, 0, 1024, false},
+		"budget":    {&t.Budget, 0, 1 << 40, false},
+		"chunk":     {&t.Chunk, 64, 1 << 20, true},
+		"heap":      {&t.Heap, 0, 1 << 44, false},
+		"jitter":    {&t.Jitter, 0, 1 << 20, false},
+	}
+}
+
+// Collectives lists the keys that force an algorithm.
+var Collectives = []string{
+	"barrier", "bcast", "reduce", "allreduce", "reducescatter", "scan", "exscan", "gather", "gatherv",
+	"scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv",
+}
+
+// Parse applies a setting such as "eager=4K,copy=kernel" to the defaults for a
+// job of the given size. A later key overrides an earlier one.
+func Parse(setting string, ranks int) (Tuning, error) {
+	t := defaults(ranks)
+	for item := range strings.SplitSeq(setting, ",") {
+		if item = strings.TrimSpace(item); item == "" {
+			continue
+		}
+		key, value, _ := strings.Cut(strings.ToLower(item), "=")
+		if err := t.set(strings.TrimSpace(key), strings.TrimSpace(value)); err != nil {
+			return Tuning{}, fmt.Errorf("tuning %q: %w", item, err)
+		}
+	}
+	t.Inline = min(t.Inline, t.Ring/4-recordOverhead)
+	t.Eager = min(t.Eager, max(t.Inline, t.Fragment))
+	return t, nil
+}
+
+func (t *Tuning) set(key, value string) error {
+	knobs := t.knobs()
+	if k, ok := knobs[key]; ok {
+		return k.set(value)
+	}
+	switch {
+	case key == "copy":
+		t.Copy = Copy(value)
+		if !slices.Contains([]Copy{CopyAuto, CopyPipeline, CopyKernel}, t.Copy) {
+			return fmt.Errorf("want %s, %s or %s", CopyAuto, CopyPipeline, CopyKernel)
+		}
+	case slices.Contains(Collectives, key):
+		if t.Algorithms == nil {
+			t.Algorithms = map[string]string{}
+		}
+		t.Algorithms[key] = value
+	default:
+		return fmt.Errorf("no such key; there are %s, copy and the collectives' names",
+			strings.Join(slices.Sorted(maps.Keys(knobs)), ", "))
+	}
+	return nil
+}
+
+var shifts = map[string]int{"": 0, "k": 10, "kib": 10, "m": 20, "mib": 20, "g": 30, "gib": 30}
+
+func (k knob) set(value string) error {
+	digits := strings.TrimRight(value, "kmgib")
+	shift, known := shifts[value[len(digits):]]
+	n, err := strconv.ParseInt(strings.TrimSpace(digits), 10, 64)
+	if !known || err != nil || n < 0 || n > k.high>>shift || n<<shift < k.low {
+		return fmt.Errorf("want a number from %d to %d, which may end in K, M or G", k.low, k.high)
+	}
+	if k.pow2 && bits.OnesCount64(uint64(n)) != 1 {
+		return fmt.Errorf("%s is not a power of two", value)
+	}
+	*k.field = int(n << shift)
+	return nil
+}

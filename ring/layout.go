@@ -1,0 +1,82 @@
+package ring
+
+import (
+	"fmt"
+	"math/bits"
+	"structs"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+const (
+	line        = overlay.Line
+	headerBytes = 8
+	minCapacity = 8 * line
+	maxCapacity = 32 << 20 // a quarter of it fits the header's length field
+)
+
+// control starts a ring's memory. The records follow it.
+type control struct {
+	_        structs.HostLayout
+	released atomic.Uint64 // the consumer stores: all before this position may be reused
+	_        [2*line - 8]byte
+}
+
+// A header is, from its high bits down: 32 of stamp, 24 of length, 8 of label.
+const (
+	stampShift  = 32
+	lengthShift = 8
+	lengthMask  = 1<<24 - 1
+)
+
+// stamp is odd, so that zeroed memory is no header.
+func stamp(pos uint64) uint64 { return uint64(uint32(pos/line*2 + 1)) }
+
+// span returns how many bytes of the ring a payload of n takes.
+func span(n int) uint64 { return uint64(overlay.RoundUp(headerBytes+n, line)) }
+
+// Size returns how much memory a ring needs to hold capacity bytes of records.
+// The capacity is a power of two from 512 to 32 MiB.
+func Size(capacity int) int {
+	return overlay.Size[control]() + capacity + capacity/4
+}
+
+// geometry is what both ends derive from the memory.
+type geometry struct {
+	control    *control
+	records    []byte          // the ring and its slack
+	words      []atomic.Uint64 // the same memory
+	capacity   uint64
+	maxPayload int
+}
+
+func newGeometry(mem []byte) (geometry, error) {
+	if overlay.Address(mem)%line != 0 {
+		return geometry{}, fmt.Errorf("ring: memory at %#x does not start on a %d-byte line", overlay.Address(mem), line)
+	}
+	if len(mem) < Size(minCapacity) {
+		return geometry{}, fmt.Errorf("ring: %d bytes of memory, but the smallest ring needs %d", len(mem), Size(minCapacity))
+	}
+	capacity := min(1<<(bits.Len(uint(len(mem)))-1), maxCapacity)
+	if Size(capacity) > len(mem) {
+		capacity /= 2
+	}
+	records := mem[overlay.Size[control]():Size(capacity)]
+	return geometry{
+		control:    overlay.At[control](mem),
+		records:    records,
+		words:      overlay.Slice[atomic.Uint64](records, len(records)/8),
+		capacity:   uint64(capacity),
+		maxPayload: capacity/4 - headerBytes,
+	}, nil
+}
+
+func (g *geometry) off(pos uint64) uint64 { return pos & (g.capacity - 1) }
+
+func (g *geometry) header(pos uint64) *atomic.Uint64 { return &g.words[g.off(pos)/8] }
+
+func (g *geometry) payload(pos uint64, n int) []byte {
+	start := g.off(pos) + headerBytes
+	return g.records[start : start+uint64(n) : start+uint64(n)]
+}

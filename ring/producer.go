@@ -1,0 +1,79 @@
+package ring
+
+import (
+	"encoding/binary"
+	"fmt"
+	"sync/atomic"
+)
+
+// A Producer is the writing end of a ring. One goroutine uses it at a time.
+type Producer struct {
+	geometry
+	pos      uint64 // of the next record
+	released uint64 // the consumer's credit, as last read
+	suspect  uint64 // lines before this position may hold last lap's payloads
+	reserved int    // the length given to Reserve, or -1
+}
+
+// NewProducer returns the writing end of the ring in mem, which starts on a
+// 64-byte line and was zeroed before either end was made. A ring has one
+// Producer in its life. Both ends must be given the same length; see [Size].
+func NewProducer(mem []byte) (*Producer, error) {
+	g, err := newGeometry(mem)
+	if err != nil {
+		return nil, err
+	}
+	return &Producer{geometry: g, reserved: -1}, nil
+}
+
+// MaxPayload returns the length of the longest record.
+func (p *Producer) MaxPayload() int { return p.maxPayload }
+
+// Reserve returns n bytes to fill with the next record, or nil if the ring has
+// no room now. They are 8-byte aligned and lent until Commit or the next
+// Reserve. It panics if n is negative or exceeds MaxPayload.
+func (p *Producer) Reserve(n int) []byte {
+	if uint(n) > uint(p.maxPayload) {
+		panic(fmt.Sprintf("ring: Reserve(%d), but a record holds 0 to %d bytes", n, p.maxPayload))
+	}
+	end := p.pos + span(n) + line
+	if end-p.released > p.capacity {
+		// order(credit): pairs with the store in Consumer.Flush.
+		p.released = p.control.released.Load()
+		if end-p.released > p.capacity {
+			p.reserved = -1
+			return nil
+		}
+	}
+	p.reserved = n
+	return p.payload(p.pos, n)
+}
+
+// Commit publishes the reserved record with a label of the caller's choosing.
+// It is a sequentially consistent store: a load that follows it, of a flag that
+// says the consumer sleeps, cannot move ahead of it.
+func (p *Producer) Commit(label uint8) {
+	n := p.reserved
+	if n < 0 {
+		panic("ring: Commit without Reserve")
+	}
+	next := p.pos + span(n)
+	if int64(p.suspect-next) > 0 {
+		binary.NativeEndian.PutUint64(p.records[p.off(next):], 0)
+	}
+	if n > line-headerBytes {
+		p.suspect = next + p.capacity
+	}
+	// order(record): the payload and the zeroed word are written before the
+	// header; Consumer.Peek loads the header before it reads either.
+	p.header(p.pos).Store(stamp(p.pos)<<stampShift | uint64(n)<<lengthShift | uint64(label))
+	p.pos, p.reserved = next, -1
+}
+
+// Drained reports whether the consumer has returned the credit for every
+// record. Credit comes in batches, so that may wait for a [Consumer.Flush].
+func (p *Producer) Drained() bool { return p.control.released.Load() == p.pos }
+
+// Signal returns a word that changes when the consumer returns credit. Any
+// goroutine may load it.
+func (p *Producer) Signal() *atomic.Uint64 { return &p.control.released }

@@ -1,0 +1,39 @@
+package shm
+
+import (
+	"fmt"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// A Process is a process ID whose private memory the kernel copies for us.
+// That takes the right to trace it, which Yama or seccomp may deny, or
+// withdraw at any time. After an error, any part may have been copied.
+type Process int
+
+// Read fills dst from the given address in the process.
+func (p Process) Read(dst []byte, address uintptr) error {
+	return p.copy(unix.SYS_PROCESS_VM_READV, dst, address)
+}
+
+// Write copies src to the given address in the process.
+func (p Process) Write(src []byte, address uintptr) error {
+	return p.copy(unix.SYS_PROCESS_VM_WRITEV, src, address)
+}
+
+// copy loops because one call moves less than 2 GiB and may stop short.
+func (p Process) copy(trap uintptr, buf []byte, address uintptr) error {
+	for len(buf) > 0 {
+		local := unix.Iovec{Base: &buf[0]}
+		local.SetLen(len(buf))
+		remote := unix.RemoteIovec{Base: address, Len: len(buf)}
+		n, _, errno := unix.Syscall6(trap, uintptr(p), uintptr(unsafe.Pointer(&local)), 1,
+			uintptr(unsafe.Pointer(&remote)), 1, 0)
+		if errno != 0 {
+			return fmt.Errorf("shm: copying %d bytes at %#x in process %d: %w", len(buf), address, p, errno)
+		}
+		buf, address = buf[n:], address+n
+	}
+	return nil
+}

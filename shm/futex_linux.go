@@ -1,0 +1,35 @@
+package shm
+
+import (
+	"math"
+	"sync/atomic"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	futexWait = 0
+	futexWake = 1
+)
+
+// Sleep blocks while word holds seen, until a [Wake] from any process or, if
+// timeout is positive, until that has passed. The comparison and the sleep are
+// one atomic step, so a change followed by Wake is never missed. Sleep may also
+// return for no reason; callers look again.
+func Sleep(word *atomic.Uint32, seen uint32, timeout time.Duration) {
+	var limit *unix.Timespec
+	if timeout > 0 {
+		limit = new(unix.NsecToTimespec(int64(timeout)))
+	}
+	// Not RawSyscall, which would stall the garbage collector. Every failure
+	// (changed, interrupted, timed out) means "look again".
+	_, _, _ = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait,
+		uintptr(seen), uintptr(unsafe.Pointer(limit)), 0, 0)
+}
+
+// Wake ends every [Sleep] on word. Change the word first.
+func Wake(word *atomic.Uint32) {
+	_, _, _ = unix.RawSyscall(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWake, math.MaxInt32)
+}
