@@ -2,11 +2,13 @@ package kernel
 
 import "unsafe"
 
+const unequalLengths = "kernel: operands differ in length"
+
 // operands views the arguments of a Func as elements of type T, which holds no
 // pointers. It panics if their lengths or alignment break Func's contract.
 func operands[T any](dst, a, b []byte) (d, x, y []T) {
 	if len(a) != len(dst) || len(b) != len(dst) {
-		panic("kernel: operands differ in length")
+		panic(unequalLengths)
 	}
 	if len(dst) == 0 {
 		return nil, nil, nil
