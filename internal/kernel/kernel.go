@@ -56,7 +56,7 @@ func Lookup(op Op, kind reflect.Kind) Func {
 // zero there is nothing to compute, and the kernel never calls f.
 func Of[T any](f func(a, b T) T) Func {
 	return func(dst, a, b []byte) {
-		d, x, y := operands[T](dst, a, b)
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
 		for i := range d {
 			d[i] = f(x[i], y[i])
 		}

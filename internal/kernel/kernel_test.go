@@ -13,7 +13,7 @@ import (
 func encode[T any](t *testing.T, values ...T) []byte {
 	t.Helper()
 	b := aligned(len(values) * int(reflect.TypeFor[T]().Size()))
-	d, _, _ := operands[T](b, b, b)
+	d := elements[T](b)
 	if copy(d, values) != len(values) {
 		t.Fatalf("%d bytes do not hold %d elements", len(b), len(values))
 	}
@@ -28,7 +28,7 @@ func expect[T any](t *testing.T, op Op, a, b, want T) {
 		dst := encode(t, make([]T, n)...)
 		Lookup(op, kind)(dst, encode(t, slices.Repeat([]T{a}, n)...), encode(t, slices.Repeat([]T{b}, n)...))
 		if !same(kind, dst, encode(t, slices.Repeat([]T{want}, n)...)) {
-			got, _, _ := operands[T](dst, dst, dst)
+			got := elements[T](dst)
 			t.Errorf("%v of %v %v and %v = %v, want %v", op, kind, a, b, got, want)
 		}
 	}
@@ -119,8 +119,8 @@ func TestLookupKnowsWhatIsDefined(t *testing.T) {
 }
 
 func TestOpString(t *testing.T) {
-	got := fmt.Sprint([]Op{0, Sum, Prod, Min, Max, And, Or, Xor, 8})
-	if want := "[Op(0) Sum Prod Min Max And Or Xor Op(8)]"; got != want {
+	got := fmt.Sprint(Op(0), Sum, Prod, Min, Max, And, Or, Xor, Op(8))
+	if want := "Op(0) Sum Prod Min Max And Or Xor Op(8)"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -26,79 +26,116 @@ func twins() *table {
 		reflect.Uintptr:    integerTwins[uintptr](),
 		reflect.Float32:    floatTwins[float32](),
 		reflect.Float64:    floatTwins[float64](),
-		reflect.Complex64:  {Sum: sum[complex64], Prod: complexProd[complex64]},
-		reflect.Complex128: {Sum: sum[complex128], Prod: complexProd[complex128]},
+		reflect.Complex64:  {Sum: sum[complex64](), Prod: complexProd[complex64]()},
+		reflect.Complex128: {Sum: sum[complex128](), Prod: complexProd[complex128]()},
 	}
 }
 
 func integerTwins[T integer]() [Xor + 1]Func {
-	return [...]Func{Sum: sum[T], Prod: prod[T], Min: minimum[T], Max: maximum[T], And: and[T], Or: or[T], Xor: xor[T]}
+	return [...]Func{Sum: sum[T](), Prod: prod[T](), Min: minimum[T](), Max: maximum[T](), And: and[T](), Or: or[T](), Xor: xor[T]()}
 }
 
 func floatTwins[T float]() [Xor + 1]Func {
-	return [Xor + 1]Func{Sum: sum[T], Prod: prod[T], Min: minimum[T], Max: maximum[T]}
+	return [Xor + 1]Func{Sum: sum[T](), Prod: prod[T](), Min: minimum[T](), Max: maximum[T]()}
 }
 
 // The loops are written out because Of would make a call for each element.
+// They are closures because a generic function used as a value is called
+// through a wrapper, with one argument more than amd64 has registers for.
+// Their constructors are not inlined, since a copied closure would call
+// elements instead of inlining it. Reslicing x and y removes bounds checks.
 
-func sum[T integer | float | complexNumber](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = x[i] + y[i]
+//go:noinline
+func sum[T integer | float | complexNumber]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = x[i] + y[i]
+		}
 	}
 }
 
-func prod[T integer | float](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = x[i] * y[i]
+//go:noinline
+func prod[T integer | float]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = x[i] * y[i]
+		}
 	}
 }
 
-func minimum[T integer | float](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = min(x[i], y[i])
+//go:noinline
+func minimum[T integer | float]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = min(x[i], y[i])
+		}
 	}
 }
 
-func maximum[T integer | float](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = max(x[i], y[i])
+//go:noinline
+func maximum[T integer | float]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = max(x[i], y[i])
+		}
 	}
 }
 
-func and[T integer](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = x[i] & y[i]
+//go:noinline
+func and[T integer]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = x[i] & y[i]
+		}
 	}
 }
 
-func or[T integer](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = x[i] | y[i]
+//go:noinline
+func or[T integer]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = x[i] | y[i]
+		}
 	}
 }
 
-func xor[T integer](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		d[i] = x[i] ^ y[i]
+//go:noinline
+func xor[T integer]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			d[i] = x[i] ^ y[i]
+		}
 	}
 }
 
 // complexProd multiplies in double precision, as Go does for both complex
 // types. The float64 conversions round each product, which forbids the fused
 // multiply-add that the compiler would use on some CPUs and not on others.
-func complexProd[T complexNumber](dst, a, b []byte) {
-	d, x, y := operands[T](dst, a, b)
-	for i := range d {
-		p, q := complex128(x[i]), complex128(y[i])
-		re := float64(real(p)*real(q)) - float64(imag(p)*imag(q))
-		im := float64(real(p)*imag(q)) + float64(imag(p)*real(q))
-		d[i] = T(complex(re, im))
+//
+//go:noinline
+func complexProd[T complexNumber]() Func {
+	return func(dst, a, b []byte) {
+		d, x, y := elements[T](dst), elements[T](a), elements[T](b)
+		x, y = x[:len(d)], y[:len(d)]
+		for i := range d {
+			p, q := complex128(x[i]), complex128(y[i])
+			re := float64(real(p)*real(q)) - float64(imag(p)*imag(q))
+			im := float64(real(p)*imag(q)) + float64(imag(p)*real(q))
+			d[i] = T(complex(re, im))
+		}
 	}
 }

@@ -69,8 +69,12 @@ func laneKind(op Op, kind reflect.Kind) reflect.Kind {
 // to twin.
 func vectorize(routine, twin Func) Func {
 	return func(dst, a, b []byte) {
+		if len(dst) < blockSize {
+			twin(dst, a, b)
+			return
+		}
 		if len(a) != len(dst) || len(b) != len(dst) {
-			panic(unequalLengths)
+			panic("kernel: operands differ in length")
 		}
 		for len(dst) >= blockSize {
 			n := min(len(dst)&^(blockSize-1), maxStep)

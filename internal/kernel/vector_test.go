@@ -46,7 +46,7 @@ func same(kind reflect.Kind, got, want []byte) bool {
 }
 
 func sameFloats[T float](got, want []byte) bool {
-	g, w, _ := operands[T](got, want, want)
+	g, w := elements[T](got), elements[T](want)
 	return slices.EqualFunc(g, w, func(p, q T) bool {
 		x, y := float64(p), float64(q)
 		return math.Float64bits(x) == math.Float64bits(y) || math.IsNaN(x) && math.IsNaN(y)
