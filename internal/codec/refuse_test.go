@@ -44,7 +44,7 @@ func TestRefusedTypes(t *testing.T) {
 		}
 		hidden struct {
 			time.Time
-			base base
+			base base //nolint:unused // being there is what gets the type refused
 		}
 		keyed struct{ M map[[1]*keyed]int }
 	)
