@@ -1,0 +1,161 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+)
+
+// An Owner holds a directory's lock, and with it the right to commit and delete.
+// It is safe for concurrent use: calls take turns, so Close waits for a Commit.
+type Owner struct {
+	dir   Dir
+	run   uint64
+	first uint64 // this run's lowest generation number
+
+	mu       sync.Mutex
+	lock     io.Closer       // nil once closed
+	latest   uint64          // the last generation that this run committed, or 0
+	verified map[uint64]bool // generations that Prune has read through
+}
+
+// Lock takes the directory's lock, or fails with [ErrLocked] if a job in any
+// process has it. It creates the directory and its empty lock file if they are
+// missing. The lock lasts until Close or the end of the process, and child
+// processes do not inherit it.
+func (d Dir) Lock() (*Owner, error) {
+	if err := mkdirAll(d.fs, d.path); err != nil {
+		return nil, err
+	}
+	lock, err := d.fs.Lock(filepath.Join(d.path, lockName))
+	if err != nil {
+		return nil, about(d.path, err)
+	}
+	// A finished mark that we act on must not vanish in a later power cut,
+	// even if its writer was killed before it could sync.
+	if err := d.fs.SyncDir(d.path); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	l, err := d.scan()
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return &Owner{dir: d, run: rand.Uint64(), first: l.highest + 1, lock: lock, verified: map[uint64]bool{}}, nil
+}
+
+// Close releases the lock. It may be called again; other methods then fail.
+func (o *Owner) Close() error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	lock := o.lock
+	if lock == nil {
+		return nil
+	}
+	o.lock = nil
+	return lock.Close()
+}
+
+// holding runs f alone, and only while the directory's lock is held.
+func (o *Owner) holding(f func() error) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.lock == nil {
+		return fmt.Errorf("%s: the lock has been released", o.dir.path)
+	}
+	return f()
+}
+
+// First returns the first generation for this run to write. It touches no file.
+func (o *Owner) First(ranks int) Generation {
+	return Generation{Run: o.run, Number: o.first, Ranks: ranks}
+}
+
+// checkOpen checks that g is this run's, and newer than all it has committed.
+func (o *Owner) checkOpen(g Generation) error {
+	switch {
+	case g.Run != o.run || g.Number < o.first:
+		return fmt.Errorf("%s: generation %d belongs to another run", o.dir.path, g.Number)
+	case g.Number <= o.latest:
+		return fmt.Errorf("%s: too late for generation %d, as %d is committed", o.dir.path, g.Number, o.latest)
+	}
+	return nil
+}
+
+// Commit makes g the newest generation, durably. Call it only after every
+// rank's Write has returned nil: it notices a missing or short file, but not
+// one that is yet to be synced. If it fails, g may or may not be committed,
+// and older generations are as they were.
+func (o *Owner) Commit(g Generation) error {
+	return o.holding(func() error {
+		if err := o.checkOpen(g); err != nil {
+			return err
+		}
+		if err := o.dir.commit(g); err != nil {
+			return err
+		}
+		o.latest = g.Number
+		return nil
+	})
+}
+
+func (d Dir) commit(g Generation) error {
+	if err := d.checkHeaders(g); err != nil {
+		return err
+	}
+	pending := d.filePath(g.Number, pendingName)
+	err := writeFile(d.fs, pending, os.O_TRUNC, func(w io.Writer) error {
+		_, err := w.Write(encodeManifest(g, time.Now()))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := d.fs.SyncDir(d.genPath(g.Number)); err != nil { // the rank files' names
+		return err
+	}
+	if err := d.fs.SyncDir(d.path); err != nil { // the generation's name
+		return err
+	}
+	if err := d.fs.Rename(pending, d.filePath(g.Number, manifestName)); err != nil {
+		return err
+	}
+	return d.fs.SyncDir(d.genPath(g.Number))
+}
+
+// Finish marks every generation so far as a finished job's, so that the next
+// job starts afresh. It deletes none of them. Only Close should follow.
+func (o *Owner) Finish() error {
+	return o.holding(func() error {
+		d := o.dir
+		l, err := d.scan()
+		if err != nil {
+			return err
+		}
+		if err := touch(d.fs, d.markPath(l.highest)); err != nil {
+			return err
+		}
+		return d.removeMarks(l, l.highest)
+	})
+}
+
+// Finish is [Owner.Finish] for a caller without the lock, which it takes and
+// releases. It fails with [ErrLocked] if the lock is held, and leaves alone a
+// directory that is missing or was never used for checkpoints. It cannot tell
+// whose generations it marks, so call it only for a job that had the lock.
+func (d Dir) Finish() error {
+	l, err := d.scan()
+	if err != nil || !l.used() {
+		return ignore(err, fs.ErrNotExist)
+	}
+	o, err := d.Lock()
+	if err != nil {
+		return err
+	}
+	return errors.Join(o.Finish(), o.Close())
+}

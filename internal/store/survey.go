@@ -1,0 +1,91 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Survey is what a starting job finds.
+type Survey struct {
+	// Committed lists the generations that the job may resume, newest first.
+	// It is empty only on a fresh start.
+	Committed []Committed
+
+	// Finished says that the start is fresh because the last job finished.
+	Finished bool
+}
+
+// Committed is a generation that was committed. Its rank files are not yet checked.
+type Committed struct {
+	Generation
+	Time time.Time // of the commit
+
+	// Err says why the manifest is of no use. Only Number is then set.
+	Err error
+}
+
+// Survey reads the manifests, and changes nothing. Call it with the lock held.
+// It fails with [ErrVersion] if a generation is in a newer format, and with all
+// the causes if generations were committed but no manifest can be read.
+func (d Dir) Survey() (Survey, error) {
+	l, err := d.scan()
+	if err != nil {
+		return Survey{}, err
+	}
+	var s Survey
+	var causes []error
+	for _, g := range l.gens {
+		if !g.committed() || l.finished(g.number) {
+			continue
+		}
+		c := d.manifest(g)
+		if errors.Is(c.Err, ErrVersion) {
+			return Survey{}, c.Err
+		}
+		if c.Err != nil {
+			causes = append(causes, c.Err)
+		}
+		s.Committed = append(s.Committed, c)
+	}
+	if len(causes) > 0 && len(causes) == len(s.Committed) {
+		return Survey{}, d.NoneWhole(causes)
+	}
+	s.Finished = len(s.Committed) == 0 && len(l.marks) > 0
+	return s, nil
+}
+
+// NoneWhole returns the error with which to refuse a directory whose committed
+// generations have all failed, for the given causes.
+func (d Dir) NoneWhole(causes []error) error {
+	return fmt.Errorf("no checkpoint in %s is whole; to start afresh, use another directory or remove this one:\n%w",
+		d.path, errors.Join(causes...))
+}
+
+func (d Dir) manifest(gd genDir) Committed {
+	c, err := Committed{}, gd.err
+	if err == nil {
+		c, err = d.readManifest(gd.number)
+	}
+	if err != nil {
+		return Committed{Generation: Generation{Number: gd.number}, Err: err}
+	}
+	return c
+}
+
+func (d Dir) readManifest(number uint64) (Committed, error) {
+	path := d.filePath(number, manifestName)
+	f, err := d.openExisting(path)
+	if err != nil {
+		return Committed{}, err
+	}
+	b, err := readStart(f, manifestSize+1)
+	if err := errors.Join(err, f.Close()); err != nil {
+		return Committed{}, err
+	}
+	g, at, err := decodeManifest(b)
+	if err == nil && g.Number != number {
+		err = damaged("belongs to generation %d", g.Number)
+	}
+	return Committed{Generation: g, Time: at}, about(path, err)
+}
