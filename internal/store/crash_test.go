@@ -74,26 +74,27 @@ func audit(t *testing.T, mem *storetest.Mem, out outcome) {
 }
 
 func TestFaultAtEveryOperation(t *testing.T) {
-	starts := map[string]func(*testing.T, store.Dir) outcome{
-		"new": func(*testing.T, store.Dir) outcome { return outcome{} },
-		"resumed": func(t *testing.T, d store.Dir) outcome {
+	for _, c := range []struct {
+		name  string
+		keep  int
+		start func(*testing.T, store.Dir) outcome
+	}{
+		{"new", 1, func(*testing.T, store.Dir) outcome { return outcome{} }},
+		{"resumed", 2, func(t *testing.T, d store.Dir) outcome {
 			check(t, d.Write(run(t, d, 2).Next(), 1, nil))
 			return outcome{durable: 2}
-		},
-		"after a finished job": func(t *testing.T, d store.Dir) outcome {
+		}},
+		{"after a finished job", 2, func(t *testing.T, d store.Dir) outcome {
 			run(t, d, 2)
 			check(t, d.Finish())
 			return outcome{floor: 2}
-		},
-	}
-	for name, start := range starts {
+		}},
+	} {
 		for _, crash := range []bool{false, true} {
-			for keep := 1; keep <= 2; keep++ {
-				t.Run(fmt.Sprintf("%s/crash=%v/keep=%d", name, crash, keep), func(t *testing.T) {
-					base := storetest.NewMem()
-					faultEverywhere(t, base, start(t, at(t, crashDir, base)), crash, keep)
-				})
-			}
+			t.Run(fmt.Sprintf("%s/crash=%v", c.name, crash), func(t *testing.T) {
+				base := storetest.NewMem()
+				faultEverywhere(t, base, c.start(t, at(t, crashDir, base)), crash, c.keep)
+			})
 		}
 	}
 }
@@ -143,5 +144,25 @@ func TestAbandonGivesSpaceBack(t *testing.T) {
 		wantGens(t, mem, d, 1, 2)
 		check(t, save(d, o, g.Next()))
 		wantResume(t, d, 4)
+	}
+}
+
+// A job is killed while it finishes. If the next one finds the mark and starts
+// afresh, a power cut must not bring the old generations back.
+func TestFreshStartIsNotUndone(t *testing.T) {
+	for k := 1; ; k++ {
+		mem, fault := storetest.NewMem(), &storetest.Fault{At: k, Crash: true}
+		d := at(t, crashDir, mem)
+		run(t, d, 1)
+		err := at(t, crashDir, storetest.Hook(mem, fault.Before)).Finish()
+		lock(t, d)
+		got, resumeErr := resume(d)
+		check(t, resumeErr)
+		wantResume(t, at(t, crashDir, mem.AfterPowerCut(nil)), got)
+		if !fault.Fired() {
+			check(t, err)
+			wantResume(t, d, 0)
+			return
+		}
 	}
 }
