@@ -1,0 +1,224 @@
+package hang
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// maxDetailed is how many groups of ranks are described in full.
+const maxDetailed = 32
+
+// Describe says what each rank is blocked in and what it has been sent that
+// matches nothing, and then names a wait cycle if there is one. Ranks in like
+// states share an entry. It waits up to a second for a rank that is silent.
+func Describe(j *job.Job) string { return describe(survey(j)) }
+
+func describe(ranks []sighting) string {
+	var out strings.Builder
+	for _, g := range fold(ranks) {
+		out.WriteString(g.describe(ranks))
+	}
+	if cycle := findCycle(ranks); cycle != nil {
+		out.WriteString(describeCycle(ranks, cycle))
+	}
+	return out.String()
+}
+
+// A style is a way to describe a rank. The later ones make more ranks alike.
+type style int
+
+const (
+	exact    style = iota
+	relative       // peers by their distance from the rank
+	brief          // the calls alone
+)
+
+// A group is ranks, in order, that read the same in some style.
+type group struct {
+	ranks []int
+	style style
+}
+
+// fold divides the ranks into groups, in the order of their first members.
+func fold(ranks []sighting) []group {
+	var groups []group
+	rest := make([]int, len(ranks))
+	for rank := range rest {
+		rest[rank] = rank
+	}
+	// take moves up to limit groups of at least the given size out of rest.
+	take := func(s style, least, limit int) {
+		alike := map[string][]int{}
+		keys := make([]string, len(ranks))
+		for _, rank := range rest {
+			keys[rank] = entry(ranks, rank, s, func(int) string { return "" })
+			alike[keys[rank]] = append(alike[keys[rank]], rank)
+		}
+		taken := map[string]bool{}
+		rest = slices.DeleteFunc(rest, func(rank int) bool {
+			if key := keys[rank]; !taken[key] && len(alike[key]) >= least && len(groups) < limit {
+				groups, taken[key] = append(groups, group{alike[key], s}), true
+			}
+			return taken[keys[rank]]
+		})
+	}
+	take(exact, 2, maxDetailed/2)
+	take(relative, 5, maxDetailed)
+	take(exact, 1, maxDetailed)
+	take(brief, 1, len(ranks))
+	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.ranks[0], b.ranks[0]) })
+	return groups
+}
+
+func (g group) describe(ranks []sighting) string {
+	first := g.ranks[0]
+	name := "ranks " + ranges(g.ranks)
+	if len(g.ranks) == 1 {
+		name = fmt.Sprintf("rank %d", first)
+		if s := &ranks[first]; s.pid != 0 && s.live() {
+			name += fmt.Sprintf(" (pid %d)", s.pid)
+		}
+	}
+	// The shortest wait is true of all of them.
+	waited := func(call int) string {
+		least := ranks[first].Blocked[call].Waited
+		for _, rank := range g.ranks {
+			if blocked := ranks[rank].Blocked; call < len(blocked) {
+				least = min(least, blocked[call].Waited)
+			}
+		}
+		return least.Round(100 * time.Millisecond).String()
+	}
+	return name + ": " + entry(ranks, first, g.style, waited)
+}
+
+// entry is what follows a rank's name. waited gives the time of each blocked call.
+func entry(ranks []sighting, rank int, st style, waited func(call int) string) string {
+	s := &ranks[rank]
+	switch {
+	case s.state == job.Absent:
+		return "not joined\n"
+	case s.state == job.Finished:
+		return "finished\n"
+	case !s.answered:
+		return "no answer (stopped, starved or dead)\n"
+	}
+	var out strings.Builder
+	operations := func(prefix string, ops []job.Operation, more int, within string) {
+		if st == brief {
+			return
+		}
+		for _, op := range listed(ops) {
+			fmt.Fprintf(&out, "    %s%s\n", prefix, operation(op, within, peer(op, rank, len(ranks), st)))
+		}
+		if more > 0 {
+			fmt.Fprintf(&out, "    %s%d more\n", prefix, more)
+		}
+	}
+	if len(s.Blocked) == 0 {
+		out.WriteString("running, not blocked in any call\n")
+	}
+	for i, b := range listed(s.Blocked) {
+		if i > 0 {
+			out.WriteString("  and ")
+		}
+		fmt.Fprintf(&out, "blocked %s in %s", waited(i), Printable(b.Call))
+		if b.Site != "" {
+			fmt.Fprintf(&out, " at %s", Printable(b.Site))
+		}
+		out.WriteByte('\n')
+		prefix := ""
+		if b.Any && len(b.Pending) > 1 {
+			prefix = "any of: "
+		}
+		operations(prefix, b.Pending, b.More, b.Call)
+	}
+	if s.MoreBlocked > 0 {
+		fmt.Fprintf(&out, "  and in %d more calls\n", s.MoreBlocked)
+	}
+	operations("unmatched: ", s.Unmatched, s.MoreUnmatched, "")
+	return out.String()
+}
+
+// operation describes what a call waits for, or a message if there is no call.
+func operation(op job.Operation, within, peer string) string {
+	tag := "any tag"
+	if op.Tag != job.Any {
+		tag = "tag " + strconv.Itoa(op.Tag)
+	}
+	var text string
+	switch {
+	case within == "":
+		text = fmt.Sprintf("%d bytes from %s, %s", op.Bytes, peer, tag)
+	case op.Direction == job.To:
+		text = fmt.Sprintf("sending %d bytes to %s, %s", op.Bytes, peer, tag)
+	case op.Direction == job.From:
+		text = fmt.Sprintf("receiving from %s, %s", peer, tag)
+	default:
+		text = "waiting for " + peer
+	}
+	text += ", on " + Printable(op.Comm)
+	if op.Call != "" && op.Call != within {
+		text += " (" + Printable(op.Call) + ")"
+	}
+	return text
+}
+
+func peer(op job.Operation, rank, size int, st style) string {
+	switch {
+	case op.Peer == job.Any && op.Direction == job.For:
+		return "the other ranks"
+	case op.Peer == job.Any:
+		return "any rank"
+	case st == relative:
+		// Around the ring, so that the ends of one are like its middle.
+		return fmt.Sprintf("own rank%+d", (op.WorldPeer-rank+size+size/2)%size-size/2)
+	case op.Peer != op.WorldPeer:
+		return fmt.Sprintf("rank %d (world rank %d)", op.Peer, op.WorldPeer)
+	}
+	return fmt.Sprintf("rank %d", op.Peer)
+}
+
+// ranges writes sorted ranks as in "0-3,7,10-20/2".
+func ranges(ranks []int) string {
+	var parts []string
+	for len(ranks) > 0 {
+		n, step := 1, 0
+		if len(ranks) > 1 {
+			step = ranks[1] - ranks[0]
+		}
+		for n < len(ranks) && ranks[n]-ranks[n-1] == step {
+			n++
+		}
+		switch {
+		case step == 1:
+			parts = append(parts, fmt.Sprintf("%d-%d", ranks[0], ranks[n-1]))
+		case n > 4:
+			parts = append(parts, fmt.Sprintf("%d-%d/%d", ranks[0], ranks[n-1], step))
+		default:
+			parts, n = append(parts, strconv.Itoa(ranks[0])), 1
+		}
+		ranks = ranks[n:]
+	}
+	return strings.Join(parts, ",")
+}
+
+// listed cuts a list to the length that a report may have.
+func listed[T any](list []T) []T { return list[:min(len(list), job.MaxListed)] }
+
+// Printable makes a rank's text safe for one line of a terminal.
+func Printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, strings.ReplaceAll(strings.TrimSpace(text), "\n", "; "))
+}

@@ -1,0 +1,50 @@
+package hang
+
+import (
+	"slices"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// patience is how long a survey waits after the last answer for one more.
+const patience = time.Second
+
+// A sighting is what could be learnt of one rank.
+type sighting struct {
+	job.Report
+	state    job.State
+	pid      int // zero for a goroutine
+	answered bool
+}
+
+func (s *sighting) live() bool { return s.state == job.Running || s.state == job.Finishing }
+
+// survey asks every live rank for its report.
+func survey(j *job.Job) []sighting {
+	ranks := make([]sighting, j.Config.Ranks)
+	tickets := make([]uint32, len(ranks))
+	var silent []int
+	for rank := range ranks {
+		m, s := j.Member(rank), &ranks[rank]
+		if !j.InProcess() {
+			s.pid, _ = m.PID()
+		}
+		if s.state = m.State(); s.live() {
+			tickets[rank] = m.Ask()
+			silent = append(silent, rank)
+		}
+	}
+	for heard := time.Now(); len(silent) > 0 && time.Since(heard) < patience; {
+		time.Sleep(2 * time.Millisecond)
+		silent = slices.DeleteFunc(silent, func(rank int) bool {
+			m, s := j.Member(rank), &ranks[rank]
+			if report, ok := m.Answer(tickets[rank]); ok {
+				s.Report, s.answered, heard = report, true, time.Now()
+			}
+			s.state = m.State()
+			return s.answered || !s.live()
+		})
+	}
+	return ranks
+}

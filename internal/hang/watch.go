@@ -1,0 +1,59 @@
+package hang
+
+import (
+	"context"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// looks is how often Watch looks at the job in the time that makes it stuck.
+// Counting looks rather than time leaves out any while that we were suspended.
+const looks = 10
+
+// Watch calls stuck with the job's description once each time that every
+// unfinished rank has been blocked, with nothing in flight, for the given time.
+// It returns when ctx ends or the job fails.
+func Watch(ctx context.Context, j *job.Job, after time.Duration, stuck func(report string)) {
+	ticker := time.NewTicker(max(after/looks, time.Millisecond))
+	defer ticker.Stop()
+	var last stillness
+	for same := 0; !j.Failed(); {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		now := look(j)
+		if now != last || now.sleepers == 0 {
+			last, same = now, 0
+		} else if same++; same == looks {
+			if report := Describe(j); look(j) == now && ctx.Err() == nil && !j.Failed() {
+				stuck(report)
+			}
+		}
+	}
+}
+
+// A stillness sums up a job whose unfinished ranks all sleep, and is zero for
+// any other. Naps only grow, so two that are equal mean that nobody woke.
+type stillness struct {
+	sleepers int
+	naps     uint64
+}
+
+func look(j *job.Job) (s stillness) {
+	for rank := range j.Config.Ranks {
+		m := j.Member(rank)
+		if m.State() == job.Finished {
+			continue
+		}
+		sleeping, naps := m.Napping()
+		if !sleeping {
+			return stillness{}
+		}
+		s.sleepers++
+		s.naps += naps
+	}
+	return s
+}

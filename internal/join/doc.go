@@ -1,0 +1,18 @@
+// Package join is how a process finds its job: the launcher's half of the
+// handshake is a [Ticket], and the rank's half is [Join].
+//
+// A rank inherits two descriptors, and its environment says what they are:
+//
+//	the segment     the job's memfd
+//	the lifeline    a pipe that only the launcher can write to, and never does
+//
+// The lifeline reads end-of-file once the launcher has died or given the job
+// up, and the rank then exits. A pidfd would tell only of the first, and cannot
+// be opened from another PID namespace.
+//
+//  1. A descriptor is trusted only if its inode is the ticket's. A wrapper may
+//     have closed or reused the number; the launcher's own is then reopened
+//     through /proc.
+//  2. A process that shows any sign of having been started as one of several
+//     either joins them or fails. It never becomes a silent world of one.
+package join
