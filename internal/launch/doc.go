@@ -1,0 +1,25 @@
+// Package launch starts a job's processes, watches them, and ends them all.
+//
+// [Run] checks everything that it can before any rank starts, then makes one
+// attempt at the job, and another on a fresh segment for each restart. An
+// attempt is one goroutine in one loop (supervise.go) that starts the ranks and
+// reacts to exits, signals and the clock. Whatever could block, such as output,
+// happens elsewhere, so a full pipe never delays a kill.
+//
+//  1. Each rank leads a process group, so a terminal's signals reach the
+//     launcher alone and it passes each on once. The groups stay in our
+//     session: Linux schedules sessions apart, and a rank that yields must
+//     yield to its peers.
+//  2. A child is not reaped until its attempt is over, so the number of a group
+//     that we signal cannot have passed to a stranger.
+//  3. No process outlives the launcher. Each rank inherits its own reading end
+//     of the lifeline, set so that the kernel kills the rank's group when the
+//     writing end closes. That needs no guardian process, and reaches programs
+//     that know nothing of us.
+//  4. The segment is untrusted. Nothing waits on it, the verdict is kept outside
+//     it, and a process that it names counts only if it has mapped the segment.
+//  5. The first cause decides the exit code, and later ones are not reported.
+//
+// Exits and output are awaited in Go's poller, so a rank costs the launcher
+// three descriptors and no thread.
+package launch

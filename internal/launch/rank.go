@@ -1,0 +1,127 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/shmrun/shmrun/internal/hang"
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// wrapperDelay is how long a wrapper has to tell how its rank died, by exiting.
+const wrapperDelay = 100 * time.Millisecond
+
+// A rank is the process that we started and, if that is a wrapper such as
+// "go run", the one inside it that joined the job.
+type rank struct {
+	*job.Member
+	child *process
+	exit  *exit // the child's, once it has ended
+
+	identified bool      // we know which process joined, or never can
+	inner      *process  // the one that joined, while it lives, if it is not the child
+	innerEnded time.Time // when we saw it gone
+
+	over bool // all its processes have ended
+}
+
+// identify looks for an inner process, and reports whether it has just found one.
+func (r *rank) identify() bool {
+	if r.identified || r.State() == job.Absent {
+		return false
+	}
+	pid, space := r.PID()
+	if pid == r.child.pid || space != host.PIDNamespace() {
+		r.identified = true
+		return false
+	}
+	var err error
+	if r.inner, err = adopt(pid, r.Job().File()); errors.Is(err, unix.ESRCH) {
+		r.innerEnded = time.Now()
+	}
+	// A process that is exiting has unmapped everything, so a stranger gets
+	// another look. Until then, the child stands for the rank.
+	r.identified = !errors.Is(err, errStranger)
+	return err == nil
+}
+
+// poll notes which of the rank's processes have ended.
+func (r *rank) poll() {
+	if r.exit == nil && r.child.ended() {
+		r.exit = new(r.child.exit())
+		closeAll(r.child.pidfd)
+	}
+	if r.inner != nil && r.inner.ended() {
+		closeAll(r.inner.pidfd)
+		r.inner, r.innerEnded = nil, time.Now()
+	}
+}
+
+// stoppedCleanly reports whether the rank finished after a checkpoint.
+func (r *rank) stoppedCleanly() bool {
+	code, _, _ := r.Recorded()
+	return code == ExitStopped && r.State() == job.Finished
+}
+
+// failure returns how the rank has failed, going by its processes. If we have
+// sent it a signal, that is taken for what killed it inside a wrapper.
+func (r *rank) failure(sent syscall.Signal) (code int, cause string) {
+	state := r.State()
+	unfinished := state != job.Absent && state != job.Finished
+	vanished := unfinished && !r.innerEnded.IsZero()
+	switch {
+	case r.stoppedCleanly():
+	case vanished && sent != 0:
+		return exitSignal + int(sent), "was ended by " + signalName(sent)
+	case r.exit == nil:
+		if vanished && time.Since(r.innerEnded) >= wrapperDelay {
+			return ExitFailure, "ended without finishing"
+		}
+	case r.inner != nil && sent != 0: // only its wrapper has ended
+	case r.exit.signal != 0:
+		return exitSignal + int(r.exit.signal), "was killed by " + signalName(r.exit.signal)
+	case r.exit.code != 0:
+		return r.exit.code, fmt.Sprintf("exited with code %d", r.exit.code)
+	case unfinished && r.inner == nil:
+		return ExitFailure, "exited without finishing: it must return from mpi.Main or call mpi.Finalize"
+	}
+	return 0, ""
+}
+
+// recordedError is the verdict on a rank that said why it failed.
+func recordedError(rank, code int, cause string) *Error {
+	if code &= 0xff; code == 0 {
+		code = ExitFailure
+	}
+	if cause == "" {
+		return errorf(code, rank, "rank %d failed with code %d", rank, code)
+	}
+	return errorf(code, rank, "rank %d failed: %s", rank, hang.Printable(cause))
+}
+
+// signal reaches the rank once. A wrapper is spared, so that it can clean up
+// after the rank and does not pass the signal on a second time.
+func (r *rank) signal(sig syscall.Signal) {
+	if r.inner == nil || !r.inner.signal(sig) {
+		r.child.signalGroup(sig)
+	}
+}
+
+// signalAll reaches every process of the rank, some perhaps twice.
+func (r *rank) signalAll(sig syscall.Signal) {
+	if r.inner != nil {
+		r.inner.signal(sig)
+	}
+	r.child.signalGroup(sig)
+}
+
+// release kills what an ended rank left running, and gives up its number.
+func (r *rank) release() {
+	r.child.signalGroup(unix.SIGKILL)
+	r.child.reap()
+}

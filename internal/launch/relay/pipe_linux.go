@@ -1,0 +1,65 @@
+package relay
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"os"
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
+
+type buffer [64 << 10]byte
+
+var buffers = sync.Pool{New: func() any { return new(buffer) }}
+
+// Pipe returns a pipe to relay from, and a blocking end for a process to inherit.
+func Pipe() (r, w *os.File, err error) {
+	var fds [2]int
+	if err := unix.Pipe2(fds[:], unix.O_CLOEXEC); err != nil {
+		return nil, nil, os.NewSyscallError("pipe", err)
+	}
+	if err := unix.SetNonblock(fds[0], true); err != nil {
+		return nil, nil, errors.Join(os.NewSyscallError("fcntl", err), unix.Close(fds[0]), unix.Close(fds[1]))
+	}
+	return os.NewFile(uintptr(fds[0]), "|0"), os.NewFile(uintptr(fds[1]), "|1"), nil
+}
+
+// read waits for bytes, holding no buffer meanwhile, and lends them to take.
+func read(pipe *os.File, take func([]byte)) error {
+	conn, err := pipe.SyscallConn()
+	if err != nil {
+		return err
+	}
+	waitErr := conn.Read(func(fd uintptr) bool {
+		_, err = readNow(int(fd), take)
+		return !errors.Is(err, unix.EAGAIN)
+	})
+	return cmp.Or(waitErr, err)
+}
+
+// readRest passes on what the pipe holds, but does not chase a writer who adds to it.
+func readRest(pipe *os.File, take func([]byte)) {
+	conn, err := pipe.SyscallConn()
+	if err != nil {
+		return
+	}
+	_ = conn.Control(func(fd uintptr) { // fails only on a closed pipe, which holds nothing
+		left, err := unix.IoctlGetInt(int(fd), unix.TIOCINQ)
+		for n := 0; err == nil && left > 0; left -= n {
+			n, err = readNow(int(fd), take)
+		}
+	})
+}
+
+func readNow(fd int, take func([]byte)) (int, error) {
+	buf := buffers.Get().(*buffer)
+	defer buffers.Put(buf)
+	n, err := unix.Read(fd, buf[:])
+	if n <= 0 {
+		return 0, cmp.Or(err, io.EOF)
+	}
+	take(buf[:n])
+	return n, nil
+}

@@ -1,0 +1,56 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// A launcher is what lasts through all the attempts at a job.
+type launcher struct {
+	*plan
+	streams *streams
+	started time.Time
+	timeout <-chan time.Time
+}
+
+// Run runs a job to its end, and returns nil if every rank succeeded. It prints
+// no error itself; see [ExitCode]. If ctx ends, so does the job, within a
+// second. No process is left when it returns. Concurrent calls share nothing.
+func Run(ctx context.Context, spec Spec) (err error) {
+	// Children get their parent-death signal when the thread that forked them
+	// exits, and inherit that thread's affinity.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+
+	l := &launcher{started: time.Now()}
+	if l.plan, err = newPlan(spec); err != nil {
+		return err
+	}
+	if l.streams, err = openStreams(l.plan); err != nil {
+		return err
+	}
+	defer l.streams.close()
+	if spec.Timeout > 0 {
+		l.timeout = time.After(spec.Timeout)
+	}
+	for restart := 1; ; restart++ {
+		a, err := l.newAttempt()
+		if err != nil {
+			return err
+		}
+		a.supervise(ctx)
+		if err := a.close(ctx); a.verdict == nil {
+			return err
+		} else if err != nil {
+			return errors.Join(a.verdict, err)
+		}
+		if a.verdict.Rank == job.Outside || a.interrupted() || restart > spec.MaxRestarts {
+			return a.verdict
+		}
+		l.streams.remark("%v; restarting (%d of %d)\n", a.verdict, restart, spec.MaxRestarts)
+	}
+}

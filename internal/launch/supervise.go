@@ -1,0 +1,230 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/shmrun/shmrun/internal/hang"
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+const (
+	// tick is how often the segment is read for what no exit announces.
+	tick = 100 * time.Millisecond
+	// After a failure the ranks have termDelay to return from their failed
+	// calls, and are killed at killDelay. With the time that it can take to
+	// notice, the job ends within a second.
+	termDelay = 250 * time.Millisecond
+	killDelay = 500 * time.Millisecond
+	// How long every rank must be blocked before we say so, and under Check
+	// before we end the job.
+	stuckAfter    = 10 * time.Second
+	deadlockAfter = 3 * time.Second
+)
+
+// supervise starts the ranks, and returns when the last has ended.
+func (a *attempt) supervise(ctx context.Context) {
+	stuck, stopWatching := a.watch()
+	defer stopWatching()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	always := make(chan struct{})
+	close(always)
+
+	for canceled := ctx.Done(); ; {
+		var startNext <-chan struct{}
+		if len(a.ranks) < a.config.Ranks && a.verdict == nil && a.signal == 0 {
+			startNext = always
+		} else if a.running == 0 {
+			break
+		}
+		select {
+		case <-startNext:
+			if err := a.startNext(); err != nil {
+				a.abort(err)
+			}
+		case r := <-a.exits:
+			a.examine(r)
+		case <-ticker.C:
+			a.inspect()
+		case sig := <-a.Signals:
+			a.relaySignal(sig.(syscall.Signal))
+		case report := <-stuck:
+			a.reportStuck(report)
+		case <-a.timeout:
+			a.timeOut()
+		case <-canceled:
+			canceled, a.cutShort = nil, true
+			a.abort(errorf(ExitFailure, job.Outside, "the job was canceled: %w", context.Cause(ctx)))
+		case err := <-a.streams.broken:
+			a.abort(outputError(err))
+		case <-a.termAt:
+			a.signalRanks(unix.SIGTERM)
+		case <-a.killAt:
+			a.kill()
+		}
+	}
+	a.inspect()
+	switch {
+	case len(a.ranks) < a.config.Ranks:
+		a.decide(signalError(a.signal))
+	case a.stopped:
+		a.decide(errorf(ExitStopped, job.Outside, "stopped after a checkpoint; run the same command to go on"))
+	}
+}
+
+// watch sends a report each time that the job is stuck, until it is stopped.
+func (a *attempt) watch() (reports <-chan string, stop func()) {
+	after := stuckAfter
+	if a.Check {
+		after = deadlockAfter
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	stuck := make(chan string)
+	var watcher sync.WaitGroup
+	watcher.Go(func() {
+		hang.Watch(ctx, a.job, after, func(report string) {
+			select {
+			case stuck <- report:
+			case <-ctx.Done():
+			}
+		})
+	})
+	return stuck, func() {
+		cancel()
+		watcher.Wait()
+	}
+}
+
+func (a *attempt) reportStuck(report string) {
+	if !a.Check {
+		a.streams.remark("every rank has been blocked for %v with nothing in flight; still waiting\n%s", stuckAfter, report)
+		return
+	}
+	a.streams.remark("every rank is blocked with nothing in flight\n%s", report)
+	a.abort(errorf(ExitFailure, job.Outside, "deadlock"))
+}
+
+func (a *attempt) timeOut() {
+	a.cutShort = true
+	if a.verdict != nil || a.signal != 0 {
+		return
+	}
+	if a.anyJoined() {
+		a.streams.remark("the ranks when the time ran out:\n%s", hang.Describe(a.job))
+	}
+	a.decide(a.timeoutError())
+	a.job.Fail(job.Outside)
+	a.termAt, a.killAt = time.After(min(termDelay, a.Grace)), time.After(a.Grace)
+}
+
+func (a *attempt) timeoutError() *Error {
+	return errorf(ExitTimeout, job.Outside, "timed out after %v", a.Timeout)
+}
+
+// outputError treats a reader that has gone as the signal that it would be.
+func outputError(err error) *Error {
+	code := ExitFailure
+	if errors.Is(err, unix.EPIPE) {
+		code = exitSignal + int(unix.SIGPIPE)
+	}
+	return errorf(code, job.Outside, "cannot write the ranks' output: %w", err)
+}
+
+// inspect looks in the segment for what no exit announces.
+func (a *attempt) inspect() {
+	a.adoptFailure()
+	for _, r := range a.ranks {
+		if !r.over && (a.identify(r) || !r.innerEnded.IsZero()) {
+			a.examine(r)
+		}
+	}
+	if r := a.early; r != nil && a.verdict == nil && a.signal == 0 && a.anyJoined() {
+		a.blame(r, ExitFailure, "exited without joining the job, which other ranks have joined")
+	}
+}
+
+func (a *attempt) anyJoined() bool {
+	for _, r := range a.ranks {
+		if r.State() != job.Absent {
+			return true
+		}
+	}
+	return false
+}
+
+// identify follows the process inside a rank's wrapper, if it has just joined.
+func (a *attempt) identify(r *rank) bool {
+	found := r.identify()
+	if found {
+		a.follow(r, r.inner)
+	}
+	return found
+}
+
+// examine judges a rank, one of whose processes may have ended.
+func (a *attempt) examine(r *rank) {
+	if r.over {
+		return
+	}
+	r.poll()
+	a.identify(r)
+	if code, cause := r.failure(a.signal); code != 0 {
+		a.blame(r, code, cause)
+	}
+	if r.over = r.exit != nil && r.inner == nil; !r.over {
+		return
+	}
+	a.running--
+	a.stopped = a.stopped || r.stoppedCleanly()
+	if a.early == nil && r.State() == job.Absent {
+		a.early = r
+	}
+}
+
+// adoptFailure ends the job if a rank has failed it.
+func (a *attempt) adoptFailure() {
+	switch f, failed := a.job.Failure(); {
+	case !failed || a.verdict != nil:
+	case f.Rank == job.Outside:
+		a.abort(errorf(ExitFailure, job.Outside, "the job failed with no rank to blame; one may have overwritten the segment"))
+	default:
+		a.abort(recordedError(f.Rank, f.Code, f.Cause))
+	}
+}
+
+// blame ends the job because of a rank, unless that only followed another's failure.
+func (a *attempt) blame(r *rank, code int, cause string) {
+	if a.adoptFailure(); a.verdict != nil {
+		return
+	}
+	if code, cause, ok := r.Recorded(); ok && code != ExitStopped {
+		a.abort(recordedError(r.Rank(), code, cause))
+		return
+	}
+	r.Record(code, cause)
+	a.abort(errorf(code, r.Rank(), "rank %d %s", r.Rank(), cause))
+}
+
+// decide makes err the verdict, and reports whether it is the first.
+func (a *attempt) decide(err *Error) bool {
+	if a.verdict != nil {
+		return false
+	}
+	a.verdict = err
+	return true
+}
+
+// abort ends the job for a first cause. After a signal it only notes the
+// cause: failing the other ranks' calls would cut their grace short.
+func (a *attempt) abort(err *Error) {
+	if a.decide(err) && a.signal == 0 {
+		a.job.Fail(err.Rank)
+		a.termAt, a.killAt = time.After(termDelay), time.After(killDelay)
+	}
+}
