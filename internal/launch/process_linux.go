@@ -103,6 +103,11 @@ func (p *process) signal(sig syscall.Signal) bool {
 	return onDescriptor(p.pidfd, func(fd int) error { return unix.PidfdSendSignal(fd, sig, nil, 0) })
 }
 
+func (p *process) inGroup(group int) bool {
+	own, err := unix.Getpgid(p.pid)
+	return err == nil && own == group
+}
+
 // signalGroup signals the group that an unreaped child leads.
 func (p *process) signalGroup(sig syscall.Signal) {
 	if unix.Kill(-p.pid, sig) != nil {

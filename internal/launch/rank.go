@@ -13,8 +13,12 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// wrapperDelay is how long a wrapper has to tell how its rank died, by exiting.
-const wrapperDelay = 100 * time.Millisecond
+// Once the rank inside it has died, a wrapper has wrapperDelay to tell us how,
+// by exiting, and wrapperGrace before it gets a signal that it was spared.
+const (
+	wrapperDelay = 100 * time.Millisecond
+	wrapperGrace = time.Second
+)
 
 // A rank is the process that we started and, if that is a wrapper such as
 // "go run", the one inside it that joined the job.
@@ -23,9 +27,10 @@ type rank struct {
 	child *process
 	exit  *exit // the child's, once it has ended
 
-	identified bool      // we know which process joined, or never can
-	inner      *process  // the one that joined, while it lives, if it is not the child
-	innerEnded time.Time // when we saw it gone
+	identified bool           // we know which process joined, or never can
+	inner      *process       // the one that joined, while it lives, if it is not the child
+	innerEnded time.Time      // when we saw it gone
+	owed       syscall.Signal // sent to it and not yet to the child
 
 	over bool // all its processes have ended
 }
@@ -104,11 +109,22 @@ func recordedError(rank, code int, cause string) *Error {
 	return errorf(code, rank, "rank %d failed: %s", rank, hang.Printable(cause))
 }
 
-// signal reaches the rank once. A wrapper is spared, so that it can clean up
-// after the rank and does not pass the signal on a second time.
+// signal reaches the rank once. What a terminal sends goes to the whole group,
+// as it would from there. TERM spares a wrapper for now: it may pass the signal
+// on a second time or, like "go run", die without clearing up.
 func (r *rank) signal(sig syscall.Signal) {
-	if r.inner == nil || !r.inner.signal(sig) {
-		r.child.signalGroup(sig)
+	if r.inner != nil && (sig == unix.SIGTERM || !r.inner.inGroup(r.child.pid)) && r.inner.signal(sig) {
+		r.owed = sig
+		return
+	}
+	r.child.signalGroup(sig)
+}
+
+// hurryWrapper sends a spared wrapper its signal, if it goes on without its rank.
+func (r *rank) hurryWrapper() {
+	if r.owed != 0 && r.inner == nil && time.Since(r.innerEnded) >= wrapperGrace {
+		r.child.signalGroup(r.owed)
+		r.owed = 0
 	}
 }
 

@@ -178,6 +178,7 @@ func (a *attempt) examine(r *rank) {
 		a.blame(r, code, cause)
 	}
 	if r.over = r.exit != nil && r.inner == nil; !r.over {
+		r.hurryWrapper()
 		return
 	}
 	a.running--
