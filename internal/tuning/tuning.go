@@ -49,13 +49,15 @@ const recordOverhead = 24
 func defaults(ranks int) Tuning {
 	t := Tuning{
 		Ring: 16 << 10, Inline: 8 << 10, Eager: 16 << 10, Fragment: 16 << 10, Fragments: 32,
-		Budget: 64 << 20, Chunk: 32 << 10, Heap: -1, Copy: CopyAuto,
+		Budget: 64 << 20, Chunk: 64 << 10, Heap: -1, Copy: CopyAuto,
 	}
 	switch {
 	case ranks <= 4:
 		t.Ring = 256 << 10
 	case ranks <= 16:
 		t.Ring = 64 << 10
+	case ranks > 64:
+		t.Chunk = 16 << 10
 	}
 	return t
 }

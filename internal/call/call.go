@@ -1,0 +1,86 @@
+package call
+
+import (
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/kernel"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A Call is any operation on its way through the wrappers. Only point-to-point
+// operations use more of the Message than its Name, Group and Ctx.
+type Call struct {
+	Message
+	Pool *request.Pool
+
+	// Collective is set for a collective operation.
+	Collective *Collective
+	// Run and Begin carry out, blocking or not, an operation that is built from
+	// others: a collective, or the making or freeing of a communicator.
+	Run   func() error
+	Begin func() request.Request
+
+	// Err is the error that the layer below returned last.
+	Err error
+}
+
+// A Kind is one of the collective operations.
+type Kind uint8
+
+// The kinds, in the order of tuning.Collectives.
+const (
+	Barrier Kind = iota
+	Bcast
+	Reduce
+	Allreduce
+	ReduceScatter
+	Scan
+	Exscan
+	Gather
+	Gatherv
+	Scatter
+	Scatterv
+	Allgather
+	Allgatherv
+	Alltoall
+	Alltoallv
+	Kinds
+)
+
+var kindNames = [Kinds]string{
+	"Barrier", "Bcast", "Reduce", "Allreduce", "ReduceScatter", "Scan", "Exscan", "Gather", "Gatherv",
+	"Scatter", "Scatterv", "Allgather", "Allgatherv", "Alltoall", "Alltoallv",
+}
+
+func (k Kind) String() string {
+	if k >= Kinds {
+		return "an unknown collective"
+	}
+	return kindNames[k]
+}
+
+// UserOp stands for any operation of the user's own.
+const UserOp = kernel.Xor + 1
+
+// A Collective is the arguments of one collective operation.
+//
+// Send and Recv either do not overlap or are in place: the same memory, or one
+// of them the caller's own block of the other. A buffer that the caller's part
+// does not use is nil.
+type Collective struct {
+	Kind Kind
+	Type *datatype.Type
+	Root int // 0 if the kind has none
+	// Block is the length in bytes that every rank must agree on: that of the
+	// whole buffer, or of one rank's block of it. It is 0 for the v forms.
+	Block      int
+	Send, Recv []byte // Bcast uses Recv
+
+	Op      kernel.Op
+	Combine kernel.Func
+
+	// The v forms. SendCounts and RecvCounts are in bytes, one for each rank.
+	// On a rank that receives, the operation fills in RecvCounts and puts the
+	// data in what Grow returns for their sum.
+	SendCounts, RecvCounts []int
+	Grow                   func(bytes int) []byte
+}

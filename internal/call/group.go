@@ -1,0 +1,57 @@
+package call
+
+import "github.com/shmrun/shmrun/request"
+
+// A Group is a communicator as transports see it. It never changes.
+type Group struct {
+	// ID is the same on every member, and is never used again in the job, so a
+	// stale message cannot match on a later communicator.
+	ID uint64
+	// Name is the same on every member and in every run of a program: "world",
+	// or its parent's name, the parent's count of creations and the colour.
+	Name string
+	// Rank is the caller's.
+	Rank int
+
+	members []int16 // world rank by rank
+	ranks   []int16 // rank plus one by world rank
+}
+
+// NewGroup returns the group of the given world ranks, for its member rank.
+func NewGroup(id uint64, name string, rank int, members []int) *Group {
+	g := &Group{ID: id, Name: name, Rank: rank, members: make([]int16, len(members))}
+	for r, world := range members {
+		g.members[r] = int16(world)
+		if grow := world + 1 - len(g.ranks); grow > 0 {
+			g.ranks = append(g.ranks, make([]int16, grow)...)
+		}
+		g.ranks[world] = int16(r + 1)
+	}
+	return g
+}
+
+// World returns the group of all of a job's ranks.
+func World(rank, size int) *Group {
+	members := make([]int, size)
+	for r := range members {
+		members[r] = r
+	}
+	return NewGroup(0, "world", rank, members)
+}
+
+// Size returns the number of members.
+func (g *Group) Size() int { return len(g.members) }
+
+// WorldRank returns a member's rank in the world.
+func (g *Group) WorldRank(rank int) int { return int(g.members[rank]) }
+
+// Self returns the caller's rank in the world.
+func (g *Group) Self() int { return g.WorldRank(g.Rank) }
+
+// RankOf returns the rank in g of a world rank, or Undefined.
+func (g *Group) RankOf(world int) int {
+	if world >= len(g.ranks) || g.ranks[world] == 0 {
+		return request.Undefined
+	}
+	return int(g.ranks[world]) - 1
+}

@@ -1,0 +1,109 @@
+// Package call describes operations, with their arguments already checked, on
+// their way from package mpi through wrappers to a transport.
+package call
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/request"
+)
+
+// MaxTag is the largest tag.
+const MaxTag = 1<<31 - 1
+
+// A Lane keeps a communicator's collective traffic apart from its user's.
+type Lane uint8
+
+// The lanes.
+const (
+	UserLane Lane = iota
+	CollectiveLane
+)
+
+// A Message is one send, receive or probe.
+type Message struct {
+	Name  string // of the user's call
+	Group *Group
+	Ctx   context.Context // nil if it can never end
+	Buf   []byte
+	Type  *datatype.Type
+	Peer  int // a rank in Group, or AnySource; never ProcNull
+	Tag   int
+	Lane  Lane
+	Sync  bool // a send that completes only once it has been matched
+	Now   bool // a probe that reports Source Undefined rather than wait
+
+	// Grow, if set, gives a receive its buffer once the length is known. It runs
+	// under the rank's lock.
+	Grow func(bytes int) []byte
+	// Match, if set, is where a probe puts the message, taking it from all other
+	// receives, and where a receive finds it.
+	Match *Match
+}
+
+// A Match is a message that a probe has claimed.
+type Match struct {
+	Held interface{ Size() int } // the transport's
+}
+
+// Context returns the number that a send and its receive have in common.
+func (m *Message) Context() uint64 { return m.Group.ID<<1 | uint64(m.Lane) }
+
+// Errorf returns an error of the given kind from this call.
+func (m *Message) Errorf(kind error, format string, args ...any) error {
+	return fault.New(kind, m.Group.Self(), m.Name, format, args...)
+}
+
+// Canceled returns the error of a call whose context has ended.
+func (m *Message) Canceled() error {
+	cause := m.Ctx.Err()
+	if detail := context.Cause(m.Ctx); detail != cause { //nolint:errorlint // asks whether they are one value
+		cause = fmt.Errorf("%w: %w", cause, detail)
+	}
+	return m.Errorf(fault.ErrCanceled, "%w", cause)
+}
+
+// Examine returns what a probe reports of a message of size bytes.
+func (m *Message) Examine(source, tag int, sent datatype.ID, size int) (request.Status, error) {
+	status := request.Status{Source: source, Tag: tag}
+	count, whole := divide(size, m.Type.Size)
+	switch {
+	case !m.Type.ID.Accepts(sent):
+		return status, m.Errorf(fault.ErrType, "the message from rank %d with tag %d holds %v, not %s", source, tag, sent, m.Type.Name)
+	case !whole:
+		return status, m.Errorf(fault.ErrType, "the message from rank %d with tag %d has %d bytes, which is no whole number of %s", source, tag, size, m.Type.Name)
+	}
+	status.Count = count
+	return status, nil
+}
+
+// Accept decides what a receive makes of a message of size bytes: where as much
+// of it as fits is to go, and the result once it is there.
+func (m *Message) Accept(source, tag int, sent datatype.ID, size int) ([]byte, request.Status, error) {
+	status, err := m.Examine(source, tag, sent, size)
+	switch {
+	case err != nil:
+		return nil, status, err
+	case m.Grow != nil:
+		return m.Grow(size), status, nil
+	case size > len(m.Buf):
+		sentCount := status.Count
+		status.Count = len(m.Buf) / m.Type.Size
+		return m.Buf, status, m.Errorf(fault.ErrTruncated, "the message from rank %d with tag %d has %d elements, but the buffer holds %d",
+			source, tag, sentCount, status.Count)
+	}
+	return m.Buf[:size], status, nil
+}
+
+// divide spares the common sizes a division, which would cost as much as the
+// rest of a small receive.
+func divide(size, unit int) (count int, whole bool) {
+	if unit&(unit-1) == 0 {
+		return size >> bits.TrailingZeros(uint(unit)), size&(unit-1) == 0
+	}
+	return size / unit, size%unit == 0
+}

@@ -1,0 +1,192 @@
+package pml
+
+import (
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// batch is how many records one peer may have handled before the others' turn.
+const batch = 64
+
+// drain handles up to limit records from p. Once the poller has what it wants it
+// stops early: the next record probably belongs to a receive not yet posted, and
+// would be copied twice.
+func (e *Engine) drain(p *peer, limit int) {
+	for range limit {
+		record, l, err := p.in.Peek()
+		if err != nil {
+			e.corrupt(p, "%v", err)
+		}
+		if record == nil {
+			return
+		}
+		e.handle(p, l, record)
+		p.release()
+		if e.pool.Satisfied() {
+			return
+		}
+	}
+}
+
+func (p *peer) release() {
+	p.heard = true
+	if p.in.Release() {
+		p.member.Ring()
+	}
+}
+
+func (e *Engine) handle(p *peer, l label, record []byte) {
+	if fixed := int(fixedWords[l]) * wordBytes; fixed == 0 || len(record) < fixed {
+		e.corrupt(p, "a record of %d bytes with label %d", len(record), l)
+		return
+	}
+	switch l {
+	case labelEager:
+		e.arriveEager(p, envelopeOf(record), record[envelopeBytes:])
+	case labelEagerFragment:
+		if payload, index := e.fragment(p, word(record, 2), word(record, 3)); payload != nil {
+			e.arriveEager(p, envelopeOf(record), payload)
+			p.fragments.Return(index)
+		}
+	case labelOffer:
+		f := offer{send: id(word(record, 2)), size: int(word(record, 3)), address: word(record, 4), ref: job.Ref(word(record, 5))}
+		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage {
+			e.corrupt(p, "an offer of %d bytes for send %#x", f.size, f.send)
+			return
+		}
+		e.arriveOffer(p, envelopeOf(record), f)
+	case labelRetract:
+		if send := id(word(record, 2)); e.dropOffer(p, envelopeOf(record), send) {
+			e.control(p, labelRetracted, words{uint64(send)})
+		}
+	case labelRetracted:
+		e.retracted(p, id(word(record, 0)))
+	case labelClear:
+		e.cleared(p, id(word(record, 0)), id(word(record, 1)), word(record, 2))
+	case labelShare:
+		e.shared(p, id(word(record, 0)), ticket(word(record, 1)), word(record, 2), word(record, 3), job.Ref(word(record, 4)))
+	case labelData:
+		e.pour(p, id(word(record, 0)), record[wordBytes:])
+	case labelDataFragment:
+		if payload, index := e.fragment(p, word(record, 1), word(record, 2)); payload != nil {
+			e.pour(p, id(word(record, 0)), payload)
+			p.fragments.Return(index)
+		}
+	case labelRevoke:
+		e.revoke(word(record, 0), p.rank)
+	}
+}
+
+// maxMessage is more than any process can address.
+const maxMessage = 1 << 48
+
+// fragment returns the payload in one of p's fragments, or nil if p is corrupt.
+func (e *Engine) fragment(p *peer, index, length uint64) ([]byte, int) {
+	fragment, err := e.fragmentsOf(p).Fragment(int(index))
+	if err != nil || length > uint64(len(fragment)) {
+		e.corrupt(p, "%d bytes in fragment %d", length, index)
+		return nil, 0
+	}
+	return fragment[:length], int(index)
+}
+
+// match returns the receive or matched probe that a new message goes to, or nil.
+func (e *Engine) match(p *peer, v envelope) *op {
+	o := e.posted.take(key{v.context, int32(p.rank), v.tag})
+	if o != nil {
+		o.phase = begun
+	}
+	return o
+}
+
+func (e *Engine) arriveEager(p *peer, v envelope, payload []byte) {
+	if o := e.match(p, v); o != nil && o.kind == Recv {
+		e.fill(o, p, v, payload)
+	} else {
+		e.shelve(o, e.keep(p, v, payload, offer{}))
+	}
+}
+
+func (e *Engine) arriveOffer(p *peer, v envelope, f offer) {
+	if o := e.match(p, v); o != nil && o.kind == Recv {
+		e.accept(o, p, v, f)
+	} else {
+		e.shelve(o, e.keep(p, v, nil, f))
+	}
+}
+
+// shelve gives a message to a matched probe, or else queues it for all to see.
+func (e *Engine) shelve(probe *op, m *message) {
+	if probe != nil {
+		e.deliver(probe, m)
+		return
+	}
+	e.unexpected.add(m)
+	for i := len(e.probes) - 1; i >= 0; i-- {
+		if o := e.probes[i]; o.key.admits(m.key) {
+			e.describe(o, m)
+		}
+	}
+}
+
+// A message has arrived before its receive.
+type message struct {
+	key     key
+	typ     datatype.ID
+	payload []byte // if it is eager
+	offer   offer  // if it is not
+
+	arrival link[message]
+	links   [patterns]link[message]
+}
+
+func (m *message) Size() int { return len(m.payload) + m.offer.size }
+
+const (
+	// messageCost is what a message counts against the budget besides its
+	// payload, so that a flood of empty ones is bounded too.
+	messageCost = 256
+	// spareBytes is how much memory may wait to be reused by later messages.
+	spareBytes = 4 << 20
+)
+
+// An inbox is the memory of unexpected messages.
+type inbox struct {
+	held      int // bytes, against the budget
+	congested bool
+	spare     []*message
+	spareHeld int
+}
+
+func (m *message) cost() int { return messageCost + cap(m.payload) }
+
+// keep copies a message out of shared memory.
+func (e *Engine) keep(p *peer, v envelope, payload []byte, f offer) *message {
+	in := &e.inbox
+	var m *message
+	if last := len(in.spare) - 1; last >= 0 {
+		m, in.spare[last], in.spare = in.spare[last], nil, in.spare[:last]
+		in.spareHeld -= m.cost()
+	} else {
+		m = new(message)
+	}
+	m.key, m.typ, m.offer = key{v.context, int32(p.rank), v.tag}, v.typ, f
+	m.payload = append(m.payload[:0], payload...)
+	if in.held += m.cost(); in.held > e.tuning.Budget && !in.congested {
+		in.congested = true
+		e.self.Congested().Store(true)
+	}
+	return m
+}
+
+func (e *Engine) discard(m *message) {
+	in := &e.inbox
+	if in.held -= m.cost(); in.congested && in.held <= e.tuning.Budget/2 {
+		in.congested = false
+		e.self.Congested().Store(false)
+	}
+	if in.spareHeld+m.cost() <= spareBytes {
+		in.spareHeld += m.cost()
+		in.spare = append(in.spare, m)
+	}
+}

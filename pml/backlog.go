@@ -1,0 +1,66 @@
+package pml
+
+import "slices"
+
+// A backlogged is a record that found the ring full: a send's envelope, whose
+// form is chosen when it goes, or a control record.
+type backlogged struct {
+	send  id
+	label label
+	words words
+}
+
+// control sends a record that must not be lost, now or as soon as there is room.
+func (e *Engine) control(p *peer, l label, w words) {
+	if !p.backlog.empty() || !e.write(p, l, &w) {
+		e.enqueue(p, backlogged{label: l, words: w})
+	}
+	e.pool.Interrupt()
+}
+
+func (e *Engine) enqueue(p *peer, b backlogged) {
+	p.backlog.push(b)
+	e.block(p)
+}
+
+// block notes that we hold records for p. It must know, because if we go away
+// it may wait for them without any other sign that they exist.
+func (e *Engine) block(p *peer) {
+	if !p.blocked {
+		p.blocked = true
+		e.blocked = append(e.blocked, p)
+		// order(wake): p reads this set after it has announced its sleep.
+		p.member.Stalled().Add(e.rank)
+		p.member.Ring()
+	}
+	e.pool.Interrupt()
+}
+
+// flush moves backlogs and streams into the rings, and reports whether any moved.
+func (e *Engine) flush() bool {
+	moved := false
+	for _, p := range e.blocked {
+		for !p.backlog.empty() && e.retry(p, p.backlog.front()) {
+			p.backlog.pop()
+			moved = true
+		}
+		if !p.streams.empty() && e.stream(p) {
+			moved = true
+		}
+	}
+	e.blocked = slices.DeleteFunc(e.blocked, func(p *peer) bool {
+		if p.blocked = !p.backlog.empty() || !p.streams.empty(); !p.blocked {
+			p.member.Stalled().Remove(e.rank)
+		}
+		return !p.blocked
+	})
+	return moved
+}
+
+func (e *Engine) retry(p *peer, b *backlogged) bool {
+	if b.send == 0 {
+		return e.write(p, b.label, &b.words)
+	}
+	o := e.lookup(b.send)
+	return o == nil || e.launch(o) // nil if it was withdrawn
+}

@@ -1,0 +1,63 @@
+package pml
+
+import (
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tuning"
+)
+
+// A reach is whether the kernel will copy between us and a peer.
+type reach uint8
+
+const (
+	untried reach = iota
+	reachable
+	unreachable
+)
+
+// A copier chooses how large payloads move, and holds the cells for sharing them.
+type copier struct {
+	cells     []job.Cell
+	freeCells []int
+}
+
+func (c *copier) takeCell(self *job.Member) (int, bool) {
+	if c.cells == nil {
+		c.cells = self.Cells()
+		for i := range c.cells {
+			c.freeCells = append(c.freeCells, len(c.cells)-1-i)
+		}
+	}
+	last := len(c.freeCells) - 1
+	if last < 0 {
+		return 0, false
+	}
+	index := c.freeCells[last]
+	c.freeCells = c.freeCells[:last]
+	return index, true
+}
+
+// reaches reports whether a kernel copy with p is worth trying. In another
+// namespace its process ID would name some other process.
+func (e *Engine) reaches(p *peer) bool {
+	if p.kernel == untried {
+		_, ours := e.self.PID()
+		if _, theirs := p.member.PID(); ours != 0 && ours == theirs {
+			p.kernel = reachable
+		} else {
+			p.kernel = unreachable
+		}
+	}
+	return p.kernel == reachable
+}
+
+// preferKernel reports whether n bytes from p's private memory to ours should
+// go through the kernel rather than through fragments.
+func (e *Engine) preferKernel(p *peer, n int) bool {
+	switch e.tuning.Copy {
+	case tuning.CopyPipeline:
+		return false
+	case tuning.CopyKernel:
+		return e.reaches(p)
+	}
+	return n >= 32<<10 && e.reaches(p)
+}

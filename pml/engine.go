@@ -1,0 +1,184 @@
+package pml
+
+import (
+	"fmt"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/request"
+)
+
+// An Engine is one rank's Transport over shared memory. Its methods are safe
+// from any goroutine; the lock of its pool guards all that changes.
+type Engine struct {
+	pool   *request.Pool
+	job    *job.Job
+	self   *job.Member
+	rank   int
+	tuning tuning.Tuning
+
+	newsWord *atomic.Uint64
+	news     uint64 // as last read
+
+	peers   []*peer // by world rank; nil until first named
+	known   []*peer
+	polled  []*peer // those whose rings we poll
+	blocked []*peer // those with a backlog or a stream
+	polls   int     // since the last sweep of polled
+
+	ops        []*op
+	live       int
+	posted     posted
+	unexpected unexpected
+	inbox      inbox
+	probes     []*op
+	watches    []*op
+	shares     []*op
+	copier     copier
+	goal       *goal
+
+	groups  map[uint64]*call.Group
+	revoked map[uint64]int // by which world rank, for each broken context
+	closing bool
+	failure error       // why the job failed, once we know
+	onFail  func(error) // runs under the lock
+
+	idler  idler
+	tester tester
+	helper helper
+}
+
+// NewEngine starts the engine of a rank that has joined its job. It calls
+// onFail, which must not block, when it learns that the job has failed.
+func NewEngine(self *job.Member, onFail func(error)) *Engine {
+	j := self.Job()
+	e := &Engine{
+		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.News(),
+		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
+		groups: map[uint64]*call.Group{}, revoked: map[uint64]int{},
+	}
+	e.pool = request.NewPool(seal.Key{}, e.rank, (*driver)(e))
+	e.idler.init(self)
+	e.helper.done = make(chan struct{})
+	go e.help()
+	return e
+}
+
+// Pool returns the rank's requests.
+func (e *Engine) Pool() *request.Pool { return e.pool }
+
+// Member returns the rank's place in its job.
+func (e *Engine) Member() *job.Member { return e.self }
+
+// Do implements Transport.
+func (e *Engine) Do(op Op) (request.Status, error) {
+	switch m := &op.call.Message; op.kind {
+	case Send:
+		return noStatus, e.Send(m)
+	case Recv:
+		return e.Recv(m)
+	case Probe:
+		return e.Probe(m)
+	}
+	if op.call.Run == nil {
+		return e.Start(op).Wait()
+	}
+	return noStatus, op.call.Run()
+}
+
+// Start implements Transport.
+func (e *Engine) Start(op Op) request.Request {
+	switch m := &op.call.Message; {
+	case op.kind == Send:
+		return e.Isend(m)
+	case op.kind == Recv:
+		return e.Irecv(m)
+	case op.call.Begin != nil:
+		return op.call.Begin()
+	}
+	return op.Completed(e.Do(op))
+}
+
+// current reports whether there is no news, and no reason to refuse a call.
+func (e *Engine) current() bool {
+	return e.newsWord.Load() == e.news && e.failure == nil && !e.closing
+}
+
+// poll advances everything a little, and reports whether anything moved.
+func (e *Engine) poll() bool {
+	moved := e.catchUp()
+	if e.failure != nil {
+		return moved
+	}
+	for _, p := range e.polled {
+		if p.in.Ready() {
+			e.drain(p, batch)
+			moved = true
+		}
+	}
+	if len(e.blocked) != 0 && e.flush() {
+		moved = true
+	}
+	if len(e.shares) != 0 && e.advanceShares() {
+		moved = true
+	}
+	if len(e.watches) != 0 && e.checkWatches() {
+		moved = true
+	}
+	if e.goal != nil && e.checkGoal() {
+		moved = true
+	}
+	if len(e.polled) > fewPeers {
+		e.sweep()
+	}
+	return moved
+}
+
+// catchUp reads the news, if there is any.
+func (e *Engine) catchUp() bool {
+	news := e.newsWord.Load()
+	if news == e.news {
+		return false
+	}
+	e.readNews(news)
+	return true
+}
+
+func (e *Engine) readNews(news uint64) {
+	e.news = news
+	e.pool.Interrupt()
+	if e.job.Failed() {
+		e.abort()
+		return
+	}
+	e.meetTalkers()
+	e.seeOff()
+}
+
+// corrupt fails the job because of what a peer wrote. Our own operations end
+// when we next read the news, like everyone's, so callers need only return.
+func (e *Engine) corrupt(p *peer, format string, args ...any) {
+	p.member.Record(1, fmt.Sprintf("wrote nonsense to rank %d: %s", e.rank, fmt.Sprintf(format, args...)))
+	e.job.Fail(p.rank)
+}
+
+// driver is the Engine as its pool sees it.
+type driver Engine
+
+func (d *driver) Poll() bool                   { return (*Engine)(d).poll() }
+func (d *driver) Arm(fresh bool) request.Pause { return (*Engine)(d).arm(fresh) }
+func (d *driver) Idle()                        { d.idler.idle() }
+func (d *driver) Interrupt()                   { d.idler.interrupt() }
+func (d *driver) Missed() bool                 { return (*Engine)(d).missed() }
+func (d *driver) Yield()                       { d.idler.yield() }
+func (d *driver) Rest(mayPoll bool) bool       { return (*Engine)(d).rest(mayPoll) }
+
+func (d *driver) Cancel(s *request.Slot) {
+	if o, ok := s.Work.(*op); ok && o.phase == waiting && o.Lane == call.UserLane {
+		(*Engine)(d).fail(o, o.Errorf(fault.ErrCanceled, "the request was canceled before a message matched"))
+	}
+}

@@ -1,0 +1,143 @@
+package pml
+
+import (
+	"fmt"
+
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/request"
+)
+
+// Close cancels the rank's receives, and serves its sends until each is received
+// or its destination has finished too. Afterwards the engine refuses every call
+// and touches no buffer. If the job has failed, Close says so at once.
+func (e *Engine) Close() error {
+	const name = "Finalize"
+	e.pool.Lock()
+	if e.closing {
+		e.pool.Unlock()
+		return fault.New(fault.ErrArgument, e.rank, name, "the rank has already called Finalize")
+	}
+	e.closing = true
+	e.catchUp()
+	for o := range e.pending() {
+		if o.kind != Send {
+			e.withdraw(o, o.Errorf(fault.ErrCanceled, "the rank has called Finalize"))
+		} else if o.peer.rank == e.rank {
+			e.fail(o, peerDone(o))
+		}
+	}
+	// Peers take Finishing to mean that our rings hold all that we will ever say.
+	err := e.pursue(name, func() bool { return len(e.blocked) == 0 })
+	if err == nil {
+		e.self.Advance(job.Finishing)
+		err = e.pursue(name, func() bool { return len(e.blocked)+e.live == 0 })
+	}
+	e.pool.Abort(fault.New(fault.ErrCanceled, e.rank, "NewRequest", "the rank has called Finalize"))
+	e.helper.dismissed = true
+	e.pool.Unlock()
+
+	e.self.Nudge()
+	<-e.helper.done
+	if err == nil {
+		e.self.Advance(job.Finished)
+	}
+	return err
+}
+
+// A goal is a state of the engine that a goroutine waits for.
+type goal struct {
+	reached func() bool
+	slot    *request.Slot
+}
+
+// pursue makes progress until reached, which runs under the lock, holds. One
+// goroutine may pursue a goal at a time.
+func (e *Engine) pursue(name string, reached func() bool) error {
+	if e.failure == nil {
+		e.goal = &goal{reached, e.pool.Get()}
+		e.pool.Interrupt()
+		_, _ = e.pool.Await(e.goal.slot.Request(), name) // a goal has no result of its own
+	}
+	if e.failure != nil {
+		return fault.New(fault.ErrAborted, e.rank, name, "%w", e.failure)
+	}
+	return nil
+}
+
+func (e *Engine) checkGoal() bool {
+	if e.failure == nil && !e.goal.reached() {
+		return false
+	}
+	e.pool.Complete(e.goal.slot, noStatus, nil)
+	e.goal = nil
+	return true
+}
+
+// seeOff fails the operations that wait in vain for peers that have finished.
+func (e *Engine) seeOff() {
+	someone := false
+	for _, p := range e.known {
+		state := p.member.State()
+		if state < job.Finishing || state == p.state {
+			continue
+		}
+		// Its last records were written before its state, so they may be newer
+		// than our look at the talkers. They come first.
+		if e.self.Talkers().Has(p.rank) {
+			e.listen(p)
+		}
+		for p.in != nil && p.in.Ready() && !e.job.Failed() {
+			e.drain(p, batch)
+		}
+		if p.state, someone = state, true; state == job.Finished {
+			p.backlog = fifo[backlogged]{}
+		}
+	}
+	if !someone {
+		return
+	}
+	for o := range e.pending() {
+		switch {
+		case o.peer == nil || o.peer.state < job.Finishing:
+		case o.phase == retracting:
+			e.complete(o)
+		case o.phase == offered:
+			e.fail(o, peerDone(o))
+		default:
+			e.withdraw(o, peerDone(o))
+		}
+	}
+}
+
+func peerDone(o *op) error {
+	return o.Errorf(fault.ErrPeerDone, "rank %d of %s has called Finalize or returned", o.Peer, o.Group.Name)
+}
+
+// abort fails every operation, because the job has failed.
+func (e *Engine) abort() {
+	if e.failure != nil {
+		return
+	}
+	switch f, _ := e.job.Failure(); {
+	case f.Rank == job.Outside:
+		e.failure = e.job.StopCause()
+	case f.Cause == "":
+		e.failure = fmt.Errorf("rank %d failed", f.Rank)
+	default:
+		e.failure = fmt.Errorf("rank %d failed: %s", f.Rank, f.Cause)
+	}
+	e.job.Quiesce()
+	for o := range e.pending() {
+		// One that has only begun is in the hands of our caller, who will refuse it.
+		if o.phase != begun {
+			e.fail(o, o.Errorf(fault.ErrAborted, "%w", e.failure))
+		}
+	}
+	if e.goal != nil {
+		e.checkGoal()
+	}
+	err := fmt.Errorf("mpi: rank %d: %w: %w", e.rank, fault.ErrAborted, e.failure)
+	e.pool.Abort(err)
+	e.onFail(err)
+}

@@ -1,0 +1,126 @@
+package pml
+
+import (
+	"time"
+
+	"github.com/shmrun/shmrun/internal/host"
+)
+
+// A helper is the goroutine that makes progress while its rank is away. It never
+// becomes the poller, so a goroutine that comes back to wait does not queue
+// behind it; the helper just stops.
+type helper struct {
+	busy      bool
+	dismissed bool
+	done      chan struct{}
+}
+
+// linger is how long the helper polls a transfer that has stopped moving.
+const linger = 200 * time.Microsecond
+
+func (e *Engine) help() {
+	defer close(e.helper.done)
+	for nap, more := time.Duration(0), true; more; {
+		e.self.AwaitNudge(nap)
+		e.self.Serve(e.report)
+		nap, more = e.standIn(nap)
+	}
+}
+
+// standIn polls for as long as that achieves something. It returns how long to
+// sleep before looking again, which is zero unless a peer must be nudged again.
+func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	e.helper.busy = true
+	defer func() { e.helper.busy = false }()
+
+	for last := host.Now(); !e.pool.Polled() && !e.helper.dismissed; {
+		moved := e.poll()
+		if now := host.Now(); moved {
+			last, nap = now, 0
+		} else if (!e.transferring() || now-last > linger) && e.standDown() {
+			if e.pool.Unattended() {
+				next = e.nudgePeers(nap)
+			}
+			break
+		}
+		e.pool.Unlock()
+		if !moved {
+			e.idler.yield()
+		}
+		e.pool.Lock()
+	}
+	// A peer goes on nudging until it sees that we have read its offers.
+	for _, p := range e.polled {
+		p.returnCredit()
+	}
+	return next, !e.helper.dismissed
+}
+
+// standDown has senders wake the helper if the rank has requests that nobody
+// waits for. It reports false if there is work already.
+func (e *Engine) standDown() bool {
+	if !e.pool.Unattended() {
+		return true
+	}
+	// order(wake): announce, then look.
+	e.self.Leave()
+	return e.settle()
+}
+
+// rest is called as a goroutine leaves such requests behind. Small steps it
+// takes itself, which is cheaper than waking a thread.
+func (e *Engine) rest(mayPoll bool) bool {
+	if e.helper.busy {
+		return true
+	}
+	if mayPoll && !e.transferring() && e.poll() {
+		return false
+	}
+	if !e.standDown() || e.needsAnyone() {
+		e.self.Nudge()
+	}
+	return true
+}
+
+func (e *Engine) transferring() bool {
+	for _, p := range e.known {
+		if p.transfers != 0 {
+			return true
+		}
+	}
+	return len(e.blocked) != 0
+}
+
+// needs reports whether something of ours cannot move until p polls.
+func (e *Engine) needs(p *peer) bool {
+	return p.blocked || p.transfers != 0 || p.offers != 0 && !p.out.Drained()
+}
+
+func (e *Engine) needsAnyone() bool {
+	for _, p := range e.known {
+		if e.needs(p) {
+			return true
+		}
+	}
+	return !e.self.Stalled().Empty(len(e.peers))
+}
+
+// nudgePeers wakes the helpers of the peers that we need, and of those that hold
+// records for us. It returns how long to wait before doing so again, given how
+// long the last wait was, or zero if there were none.
+func (e *Engine) nudgePeers(nap time.Duration) time.Duration {
+	if e.failure != nil || !e.needsAnyone() {
+		return 0
+	}
+	for _, p := range e.known {
+		if e.needs(p) {
+			p.member.Nudge()
+		}
+	}
+	for rank := range e.self.Stalled().Below(len(e.peers)) {
+		e.job.Member(rank).Nudge()
+	}
+	return min(max(2*nap, minNap), maxNap)
+}

@@ -1,0 +1,269 @@
+package pml
+
+import (
+	"math/rand/v2"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	private "go.uber.org/atomic"
+
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/request"
+)
+
+// How a goroutine waits. Each stage costs more to leave and less to stay in.
+const (
+	// Spinning answers within a cache miss. It is skipped when ranks outnumber
+	// CPUs, since the peer may need this one.
+	glanceSpins = 64
+	spinFor     = 5 * time.Microsecond
+	// Yielding answers within a system call, and lets a peer on this CPU run.
+	maxYields = 256
+	// A yield this long went to something that computes, and cost us its whole
+	// time slice. A sleeper would have been woken ahead of it, so we stop
+	// yielding for a while, and for longer each time that it happens again.
+	longYield  = time.Millisecond
+	minPenalty = time.Millisecond
+	maxPenalty = time.Second
+	// A sleeper that needs a peer nudges it again after these.
+	minNap = time.Millisecond
+	maxNap = 100 * time.Millisecond
+)
+
+type stage uint8
+
+const (
+	spinning stage = iota
+	yielding
+	sleeping
+)
+
+// A watch is a word, and the value that it had when there was nothing to do.
+type watch struct {
+	word *atomic.Uint64
+	seen uint64
+}
+
+func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
+
+// An idler is how the poller passes time without the lock. Its fields, but for
+// those that never change and kicked, are the poller's.
+type idler struct {
+	self      *job.Member
+	spins     bool
+	inProcess bool
+	soleP     bool // other goroutines run only if we let them
+
+	stage   stage
+	watches []watch
+	kicked  private.Bool
+	nap     time.Duration // the timeout of the next sleep, or 0
+
+	yields   int
+	noYields time.Duration // until when
+	penalty  time.Duration
+}
+
+func (d *idler) init(self *job.Member) {
+	j := self.Job()
+	d.self, d.inProcess = self, j.InProcess()
+	d.soleP = runtime.GOMAXPROCS(0) == 1
+	d.spins = !j.Crowded() && j.Config.Ranks > 1
+}
+
+// arm prepares the next idle.
+func (e *Engine) arm(fresh bool) request.Pause {
+	d := &e.idler
+	if fresh {
+		e.self.Wake()
+		d.stage, d.yields, d.nap = yielding, 0, 0
+		if d.spins {
+			d.stage = spinning
+		}
+	}
+	if d.kicked.Load() {
+		d.kicked.Store(false)
+	}
+	if d.stage != sleeping {
+		if !e.watchAll() {
+			return request.NoPause
+		}
+		return request.ShortPause
+	}
+	// order(wake): announce, then look.
+	e.self.Doze()
+	if !e.settle() {
+		e.self.Wake()
+		return request.NoPause
+	}
+	d.nap = e.nudgePeers(d.nap)
+	return request.LongPause
+}
+
+// settle follows the announcement that a rank no longer polls. It asks to be
+// rung for flags as well, and reports whether there is still nothing to do.
+func (e *Engine) settle() bool {
+	e.jitter()
+	for _, o := range e.watches {
+		o.flag.Sleepers.Add(o.Group.Rank) // order(flag)
+	}
+	return e.watchAll()
+}
+
+// watchAll lists the words whose change would give a poll something to do, and
+// reports false if there is something already. Each is loaded before the test
+// of what it stands for, so no change falls in between.
+func (e *Engine) watchAll() bool {
+	list := append(e.idler.watches[:0], watch{e.newsWord, e.news})
+	quiet := e.newsWord.Load() == e.news
+	if e.failure == nil {
+		for _, p := range e.polled {
+			list = append(list, watchFor(p.in.Signal()))
+			quiet = quiet && !p.in.Ready()
+		}
+		for _, p := range e.blocked {
+			list = append(list, watchFor(p.out.Signal()))
+			quiet = quiet && p.out.Reserve(p.out.MaxPayload()) == nil
+		}
+		for _, o := range e.shares {
+			w := watchFor(o.share.cell)
+			list = append(list, w)
+			quiet = quiet && !o.share.over(w.seen) && !o.share.open(w.seen)
+		}
+		for _, o := range e.watches {
+			list = append(list, watchFor(o.flag.Word))
+			quiet = quiet && !o.flag.raised()
+		}
+	}
+	e.idler.watches = list
+	return quiet
+}
+
+func (d *idler) interrupt() {
+	d.kicked.Store(true)
+	d.self.Ring()
+}
+
+func (d *idler) stirred() bool {
+	for _, w := range d.watches {
+		if w.word.Load() != w.seen {
+			return true
+		}
+	}
+	return d.kicked.Load()
+}
+
+// idle returns when something has changed or its stage is over.
+func (d *idler) idle() {
+	switch d.stage {
+	case spinning:
+		if !d.spin() {
+			d.stage = yielding
+		}
+	case yielding:
+		if !d.keepYielding() {
+			d.stage = sleeping
+		}
+	case sleeping:
+		d.self.Sleep(d.nap)
+		d.self.Wake()
+	}
+}
+
+// glance spins briefly on one word, and reports whether it changed. Any
+// goroutine may call it.
+func (d *idler) glance(w watch) bool {
+	for range glanceSpins {
+		if w.word.Load() != w.seen {
+			return true
+		}
+		host.Pause()
+	}
+	return false
+}
+
+func (d *idler) spin() bool {
+	for deadline := time.Duration(0); ; {
+		for range 16 {
+			if d.stirred() {
+				return true
+			}
+			host.Pause()
+		}
+		if now := host.Now(); deadline == 0 {
+			deadline = now + spinFor
+		} else if now > deadline {
+			return false
+		}
+	}
+}
+
+func (d *idler) keepYielding() bool {
+	for before := host.Now(); d.yields < maxYields && before >= d.noYields; d.yields++ {
+		d.yield()
+		now := host.Now()
+		if now-before > longYield {
+			if before-d.noYields > 8*longYield+d.penalty {
+				d.penalty = 0
+			}
+			d.penalty = min(max(4*d.penalty, minPenalty), maxPenalty)
+			d.noYields = now + d.penalty
+		}
+		if before = now; d.stirred() {
+			d.yields++
+			return true
+		}
+	}
+	return false
+}
+
+// yield may be called by any goroutine.
+func (d *idler) yield() {
+	if d.inProcess || d.soleP {
+		runtime.Gosched()
+	}
+	if !d.inProcess {
+		host.Yield()
+	}
+}
+
+// missed gives a loop of tests the manners of a wait: it nudges the peers that
+// it needs, and reports whether it should yield. Tests that have real work
+// between them never yield.
+func (e *Engine) missed() bool {
+	const (
+		tightLoop  = 5 * time.Microsecond
+		nudgeEvery = 200 * time.Microsecond
+	)
+	t, now := &e.tester, host.Now()
+	if now-t.lastNudge > nudgeEvery {
+		t.lastNudge = now
+		e.nudgePeers(0)
+	}
+	if t.misses++; now-t.lastMiss > tightLoop {
+		t.misses = 0
+	}
+	t.lastMiss = now
+	return t.misses > glanceSpins || !e.idler.spins && t.misses > 1
+}
+
+// A tester is the recent history of tests that failed.
+type tester struct {
+	misses              int // in quick succession
+	lastMiss, lastNudge time.Duration
+}
+
+// jitter, in tests, widens the gaps between the steps of a protocol.
+func (e *Engine) jitter() {
+	if e.tuning.Jitter != 0 {
+		e.stumble()
+	}
+}
+
+func (e *Engine) stumble() {
+	if rand.IntN(e.tuning.Jitter) == 0 {
+		e.idler.yield()
+	}
+}

@@ -1,0 +1,154 @@
+package pml
+
+import "iter"
+
+const wild = -1
+
+// A pattern says which fields of a key are wild.
+type pattern uint8
+
+const (
+	wildSource pattern = 1 << iota
+	wildTag
+	patterns = 4
+)
+
+func (k key) pattern() pattern {
+	var p pattern
+	if k.source == wild {
+		p |= wildSource
+	}
+	if k.tag == wild {
+		p |= wildTag
+	}
+	return p
+}
+
+// under returns the key with which a receive of that pattern asks for k.
+func (k key) under(p pattern) key {
+	if p&wildSource != 0 {
+		k.source = wild
+	}
+	if p&wildTag != 0 {
+		k.tag = wild
+	}
+	return k
+}
+
+// admits reports whether a receive with key k matches a message's key.
+func (k key) admits(message key) bool { return message.under(k.pattern()) == k }
+
+// posted is the receives that wait for a message. A message has only four keys
+// that could match it, so it finds its receive in constant time.
+type posted struct {
+	table  table[op]
+	counts [patterns]int
+	serial uint64
+}
+
+func (q *posted) add(o *op) {
+	q.serial++
+	o.serial = q.serial
+	q.counts[o.key.pattern()]++
+	q.table.push(o.key, &o.link)
+}
+
+func (q *posted) remove(o *op) {
+	q.counts[o.key.pattern()]--
+	q.table.remove(o.key, &o.link)
+}
+
+// take removes and returns the earliest receive that matches, or nil.
+func (q *posted) take(message key) *op {
+	var earliest *op
+	for p := range pattern(patterns) {
+		if q.counts[p] == 0 {
+			continue
+		}
+		if l := q.table.first(message.under(p)); l != nil && (earliest == nil || l.item.serial < earliest.serial) {
+			earliest = l.item
+		}
+	}
+	if earliest != nil {
+		q.remove(earliest)
+	}
+	return earliest
+}
+
+// unexpected is the messages that wait for a receive. Each is queued under the
+// key of every pattern that a receive has ever looked for, so receives find
+// theirs in constant time too, and a program pays only for the wildcards it uses.
+type unexpected struct {
+	table   table[message]
+	indexed [patterns]bool
+	all     link[message] // the head of a list in order of arrival
+	count   int
+}
+
+func (q *unexpected) add(m *message) {
+	if q.count++; q.count == 1 {
+		q.all.prev, q.all.next = &q.all, &q.all
+	}
+	m.arrival = link[message]{prev: q.all.prev, next: &q.all, item: m}
+	m.arrival.prev.next, q.all.prev = &m.arrival, &m.arrival
+	for p := range pattern(patterns) {
+		if q.indexed[p] {
+			q.index(m, p)
+		}
+	}
+}
+
+func (q *unexpected) index(m *message, p pattern) {
+	m.links[p].item = m
+	q.table.push(m.key.under(p), &m.links[p])
+}
+
+func (q *unexpected) remove(m *message) {
+	q.count--
+	m.arrival.prev.next, m.arrival.next.prev = m.arrival.next, m.arrival.prev
+	for p := range pattern(patterns) {
+		if q.indexed[p] {
+			q.table.remove(m.key.under(p), &m.links[p])
+		}
+	}
+}
+
+// find returns the earliest message that a receive with the key matches, or nil.
+func (q *unexpected) find(k key) *message {
+	if q.count == 0 {
+		return nil
+	}
+	if p := k.pattern(); !q.indexed[p] {
+		q.indexed[p] = true
+		for m := range q.messages() {
+			q.index(m, p)
+		}
+	}
+	if l := q.table.first(k); l != nil {
+		return l.item
+	}
+	return nil
+}
+
+// offer returns the message that a send with this exact key and id offered, or nil.
+func (q *unexpected) offer(k key, send id) *message {
+	oldest := q.find(k)
+	for m := oldest; m != nil; {
+		if m.offer.send == send {
+			return m
+		}
+		if m = m.links[0].next.item; m == oldest {
+			break
+		}
+	}
+	return nil
+}
+
+// messages yields them all, in order of arrival.
+func (q *unexpected) messages() iter.Seq[*message] {
+	return func(yield func(*message) bool) {
+		for l := q.all.next; l != nil && l != &q.all && yield(l.item); {
+			l = l.next
+		}
+	}
+}

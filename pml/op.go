@@ -1,0 +1,203 @@
+package pml
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A phase is where an operation stands, and so which list holds it.
+type phase uint8
+
+const (
+	idle  phase = iota // no operation
+	begun              // in no list yet
+
+	// Unmatched, so it can be withdrawn.
+	waiting    // a receive or matched probe: Engine.posted
+	probing    // Engine.probes
+	watching   // Engine.watches
+	queued     // a send that the ring had no room for: peer.backlog
+	offered    // a send whose envelope has gone
+	retracting // the same, but we have asked for it back
+
+	// Matched.
+	streaming // a send, in peer.streams, or the receive of one
+	sharing   // Engine.shares
+)
+
+// An id names an operation to a peer: a count of uses above its index in
+// Engine.ops. It is never zero, and a stale one names nothing.
+type id uint64
+
+// An op is the engine's record of one operation. It belongs to its slot.
+type op struct {
+	call.Message
+	slot  *request.Slot
+	id    id
+	kind  Kind
+	phase phase
+	peer  *peer       // nil while the source is wild
+	stop  func() bool // stops watching Ctx
+
+	// A receive or probe.
+	key    key
+	link   link[op]
+	serial uint64
+
+	// Once matched.
+	status  request.Status // the result, when the payload has moved
+	err     error
+	rest    []byte // what is still to be sent or filled
+	partner id     // the receive that a stream is for
+	share   share
+
+	flag Flag
+}
+
+func (o *op) Slot() *request.Slot { return o.slot }
+
+var noStatus = request.Status{Source: request.AnySource, Tag: request.AnyTag}
+
+func (e *Engine) begin(kind Kind, m *call.Message) *op {
+	s := e.pool.Get()
+	o, ok := s.Work.(*op)
+	if !ok {
+		o = &op{slot: s, id: id(len(e.ops))}
+		o.link.item, s.Work = o, o
+		e.ops = append(e.ops, o)
+	}
+	if o.id += 1 << 32; o.id>>32 == 0 {
+		o.id += 1 << 32
+	}
+	o.Message, o.kind, o.phase, o.peer, o.status = *m, kind, begun, nil, noStatus
+	if m.Peer >= 0 {
+		o.peer = e.peer(m.Group.WorldRank(m.Peer))
+	}
+	e.live++
+	e.catchUp()
+	return o
+}
+
+// refusal returns why an operation may not begin, if there is a reason.
+func (e *Engine) refusal(m *call.Message) error {
+	switch {
+	case e.failure != nil:
+		return m.Errorf(fault.ErrAborted, "%w", e.failure)
+	case e.closing:
+		return m.Errorf(fault.ErrArgument, "the rank has called Finalize")
+	case m.Lane == call.CollectiveLane:
+		if by, ok := e.revoked[m.Context()]; ok {
+			return brokenBy(m, by)
+		}
+	}
+	return nil
+}
+
+// started returns the request of an operation that is about to be handed to its
+// caller. From here on the end of its context withdraws it.
+func (e *Engine) started(o *op, r request.Request) request.Request {
+	if o.Ctx != nil && o.phase != idle {
+		id := o.id
+		o.stop = context.AfterFunc(o.Ctx, func() {
+			e.pool.Lock()
+			defer e.pool.Unlock()
+			if e.lookup(id) != nil {
+				e.withdraw(o, o.Canceled())
+			}
+		})
+	}
+	return r
+}
+
+func (e *Engine) lookup(i id) *op {
+	if index := int(uint32(i)); uint(index) < uint(len(e.ops)) && e.ops[index].id == i && e.ops[index].phase != idle {
+		return e.ops[index]
+	}
+	return nil
+}
+
+// pending yields the operations in progress. The loop may end them.
+func (e *Engine) pending() iter.Seq[*op] {
+	return func(yield func(*op) bool) {
+		for _, o := range e.ops {
+			if e.live == 0 || o.phase != idle && !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+// move takes an operation out of the list of its phase, and into another phase.
+// The caller puts it in that phase's list.
+func (e *Engine) move(o *op, to phase) {
+	switch o.phase {
+	case waiting:
+		e.posted.remove(o)
+	case probing:
+		e.probes = without(e.probes, o)
+	case watching:
+		e.watches = without(e.watches, o)
+	case offered, retracting:
+		o.peer.offers--
+	case sharing:
+		e.shares = without(e.shares, o)
+		fallthrough
+	case streaming:
+		o.peer.transfers--
+	}
+	switch o.phase = to; to {
+	case offered, retracting:
+		o.peer.offers++
+	case streaming, sharing:
+		o.peer.transfers++
+	}
+}
+
+func without[T comparable](list []T, item T) []T {
+	i := slices.Index(list, item)
+	return slices.Delete(list, i, i+1)
+}
+
+// complete ends an operation with the result that it holds.
+func (e *Engine) complete(o *op) {
+	if o.phase != begun {
+		e.move(o, begun)
+	}
+	if o.stop != nil {
+		o.stop()
+		o.stop = nil
+	}
+	if o.share.cell != nil {
+		e.releaseShare(o)
+	}
+	err := o.err
+	o.phase, o.Buf, o.rest, o.Grow, o.err = idle, nil, nil, nil, nil
+	e.live--
+	e.pool.Complete(o.slot, o.status, err)
+}
+
+// fail ends an operation that no peer will touch again.
+func (e *Engine) fail(o *op, err error) {
+	o.status, o.err = noStatus, err
+	e.complete(o)
+}
+
+// withdraw ends an operation with err, unless it has matched.
+func (e *Engine) withdraw(o *op, err error) {
+	switch o.phase {
+	case watching:
+		if o.flag.raised() {
+			err = nil
+		}
+		fallthrough
+	case waiting, probing, queued:
+		e.fail(o, err)
+	case offered:
+		e.retract(o, err)
+	}
+}

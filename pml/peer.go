@@ -1,0 +1,159 @@
+package pml
+
+import (
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/ring"
+)
+
+// A peer is what we keep about another rank, or about ourselves, from the first
+// time that either names the other.
+type peer struct {
+	rank      int
+	member    *job.Member
+	out       *ring.Producer // nil until we write
+	in        *ring.Consumer // nil until it writes
+	fragments *ring.FreeList // its own; nil until needed
+
+	polled  bool // in Engine.polled
+	heard   bool // since the last sweep
+	blocked bool // in Engine.blocked
+	backlog fifo[backlogged]
+	streams fifo[*op]
+
+	offers    int       // our unmatched sends whose envelopes have gone
+	transfers int       // matched operations, in either direction
+	state     job.State // as we have acted on it
+	kernel    reach
+}
+
+func (e *Engine) peer(rank int) *peer {
+	if p := e.peers[rank]; p != nil {
+		return p
+	}
+	return e.meet(rank)
+}
+
+func (e *Engine) meet(rank int) *peer {
+	p := &peer{rank: rank, member: e.job.Member(rank)}
+	e.peers[rank] = p
+	if rank != e.rank {
+		e.known = append(e.known, p)
+		if p.member.Watch(e.rank) >= job.Finishing {
+			e.self.Notify() // it finished too early to tell us
+		}
+	}
+	return p
+}
+
+// must is for constructors whose arguments the job's layout guarantees.
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+// reserve returns room for a record to p, or nil.
+func (e *Engine) reserve(p *peer, n int) []byte {
+	if p.out == nil {
+		p.out = must(ring.NewProducer(e.job.Ring(e.rank, p.rank)))
+	}
+	return p.out.Reserve(n)
+}
+
+// commit publishes the reserved record.
+func (e *Engine) commit(p *peer, l label) {
+	p.out.Commit(l)
+	e.jitter()
+	// order(talk): we publish, then check that p polls our ring; p stops polling
+	// it, then looks at it once more (sweep). One of us sees the other.
+	if talkers := p.member.Talkers(); !talkers.Has(e.rank) {
+		talkers.Add(e.rank)
+		p.member.Notify()
+		return
+	}
+	p.member.Ring()
+}
+
+func (e *Engine) fragmentsOf(p *peer) *ring.FreeList {
+	if p.fragments == nil {
+		p.fragments = must(ring.NewFreeList(p.member.Fragments(), e.tuning.Fragments, e.tuning.Fragment))
+	}
+	return p.fragments
+}
+
+// meetTalkers starts to poll the rings that have been written to.
+func (e *Engine) meetTalkers() {
+	for rank := range e.self.Talkers().Below(len(e.peers)) {
+		if rank != e.rank {
+			e.listen(e.peer(rank))
+		}
+	}
+}
+
+func (e *Engine) listen(p *peer) {
+	if p.in == nil {
+		p.in = must(ring.NewConsumer(e.job.Ring(p.rank, e.rank)))
+	}
+	if !p.polled {
+		p.polled, p.heard = true, true
+		e.polled = append(e.polled, p)
+	}
+}
+
+const (
+	fewPeers   = 4    // polling this many rings costs less than sweeping them
+	sweepEvery = 1024 // polls
+)
+
+// sweep stops polling the peers that have gone quiet, so that a conversation
+// costs the same however many there have been.
+func (e *Engine) sweep() {
+	if e.polls++; e.polls < sweepEvery {
+		return
+	}
+	e.polls = 0
+	e.polled = slices.DeleteFunc(e.polled, func(p *peer) bool {
+		if p.heard {
+			p.heard = false
+			return false
+		}
+		// order(talk): see commit.
+		e.self.Talkers().Remove(p.rank)
+		e.jitter()
+		if p.in.Ready() {
+			e.self.Talkers().Add(p.rank)
+			return false
+		}
+		p.polled = false
+		p.returnCredit()
+		return true
+	})
+}
+
+// returnCredit lets p see that we have read all that we have.
+func (p *peer) returnCredit() {
+	if p.in.Flush() {
+		p.member.Ring()
+	}
+}
+
+// A fifo is a queue that reuses its memory.
+type fifo[T any] struct {
+	items []T
+	next  int
+}
+
+func (q *fifo[T]) empty() bool { return q.next == len(q.items) }
+
+func (q *fifo[T]) front() *T { return &q.items[q.next] }
+
+func (q *fifo[T]) push(item T) { q.items = append(q.items, item) }
+
+func (q *fifo[T]) pop() {
+	if q.next++; 2*q.next >= len(q.items) {
+		q.items, q.next = slices.Delete(q.items, 0, q.next), 0
+	}
+}

@@ -1,0 +1,145 @@
+package pml
+
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/request"
+)
+
+// Recv returns when a message has been received.
+//
+// When it is the rank's only business, it first watches the sender's ring for a
+// moment and takes a small message straight from there, with no request. Until
+// then it is not posted, which no other receive can tell: one that came later
+// would be on another goroutine, and so has no order with it.
+func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
+	e.pool.Lock()
+	p := e.onlyBusiness(m)
+	if p != nil && e.idler.spins {
+		if w := watchFor(p.in.Signal()); !p.in.Ready() {
+			e.pool.Unlock()
+			e.idler.glance(w)
+			e.pool.Lock()
+			p = e.onlyBusiness(m)
+		}
+	}
+	if p != nil {
+		// A corrupt ring gives no record here, and its error on the general path.
+		if record, l, _ := p.in.Peek(); l == labelEager && len(record) >= envelopeBytes {
+			if v := envelopeOf(record); v.context == m.Context() && (int(v.tag) == m.Tag || m.Tag == request.AnyTag) {
+				var dst []byte
+				dst, status, err = m.Accept(m.Peer, int(v.tag), v.typ, len(record)-envelopeBytes)
+				copy(dst, record[envelopeBytes:])
+				p.release()
+				e.pool.Unlock()
+				return status, err
+			}
+		}
+	}
+	status, err = e.pool.Await(e.startRecv(Recv, m), m.Name)
+	e.pool.Unlock()
+	return status, err
+}
+
+// onlyBusiness returns the sender of m if the rank has nothing else in progress.
+func (e *Engine) onlyBusiness(m *call.Message) *peer {
+	if m.Peer < 0 || m.Match != nil || m.Lane != call.UserLane || e.live|e.unexpected.count|len(e.blocked) != 0 || !e.pool.Quiet() {
+		return nil
+	}
+	if p := e.peers[m.Group.WorldRank(m.Peer)]; p != nil && p.polled && e.current() {
+		return p
+	}
+	return nil
+}
+
+// Irecv borrows m.Buf until the request completes.
+func (e *Engine) Irecv(m *call.Message) request.Request {
+	e.pool.Lock()
+	r := e.startRecv(Recv, m)
+	e.pool.Unlock()
+	return r
+}
+
+// Probe describes the message that a receive would get.
+func (e *Engine) Probe(m *call.Message) (status request.Status, err error) {
+	if !m.Now {
+		e.pool.Lock()
+		defer e.pool.Unlock()
+		return e.pool.Await(e.startRecv(Probe, m), m.Name)
+	}
+	e.pool.Try(func() bool {
+		status, err = e.pool.Await(e.startRecv(Probe, m), m.Name)
+		return status.Source != request.Undefined
+	})
+	return status, err
+}
+
+// startRecv starts a receive or a probe.
+func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
+	o := e.begin(kind, m)
+	r := o.slot.Request()
+	if err := e.refusal(m); err != nil {
+		e.fail(o, err)
+		return r
+	}
+	if kind == Recv && m.Match != nil {
+		e.deliver(o, m.Match.Held.(*message))
+		return r
+	}
+	o.key = key{context: m.Context(), source: wild, tag: int32(m.Tag)}
+	if o.peer != nil {
+		o.key.source = int32(o.peer.rank)
+	}
+	switch found := e.unexpected.find(o.key); {
+	case found != nil && o.peeks():
+		e.describe(o, found)
+	case found != nil:
+		e.unexpected.remove(found)
+		e.deliver(o, found)
+	case o.peer != nil && o.peer.state >= job.Finishing:
+		e.fail(o, peerDone(o))
+	case m.Now:
+		o.status.Source = request.Undefined
+		e.complete(o)
+	case o.peeks():
+		o.phase = probing
+		e.probes = append(e.probes, o)
+	default:
+		o.phase = waiting
+		e.posted.add(o)
+	}
+	return e.started(o, r)
+}
+
+// peeks reports whether o is a probe that leaves its message in the queue.
+func (o *op) peeks() bool { return o.kind == Probe && o.Match == nil }
+
+// describe completes a probe.
+func (e *Engine) describe(o *op, m *message) {
+	o.status, o.err = o.Examine(o.Group.RankOf(int(m.key.source)), int(m.key.tag), m.typ, m.Size())
+	e.complete(o)
+}
+
+// deliver gives a message that is in no queue to the operation that matched it.
+func (e *Engine) deliver(o *op, m *message) {
+	if o.kind == Probe {
+		o.Match.Held = m
+		e.describe(o, m)
+		return
+	}
+	v := envelope{context: m.key.context, tag: m.key.tag, typ: m.typ}
+	if p := e.peers[m.key.source]; m.offer.send != 0 {
+		e.accept(o, p, v, m.offer)
+	} else {
+		e.fill(o, p, v, m.payload)
+	}
+	e.discard(m)
+}
+
+// fill completes a receive with an eager message.
+func (e *Engine) fill(o *op, p *peer, v envelope, payload []byte) {
+	var dst []byte
+	dst, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, len(payload))
+	copy(dst, payload)
+	e.complete(o)
+}

@@ -1,0 +1,131 @@
+package pml
+
+import (
+	"encoding/binary"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// An offer is a message whose payload is still in its sender's buffer.
+type offer struct {
+	send    id
+	size    int
+	address uint64  // in the sender's process
+	ref     job.Ref // zero unless we can address the buffer ourselves
+}
+
+// accept starts to move an offered payload to the receive that matched it. Only
+// what the receive takes is moved, which after an error may be nothing.
+func (e *Engine) accept(o *op, p *peer, v envelope, f offer) {
+	o.peer = p
+	o.rest, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, f.size)
+	switch {
+	case p.rank == e.rank:
+		send := e.lookup(f.send)
+		copy(o.rest, send.Buf)
+		e.complete(send)
+		e.complete(o)
+	case len(o.rest) == 0 || !e.startShare(o, f):
+		e.clear(o, f.send)
+	}
+}
+
+// clear asks the sender to stream the payload.
+func (e *Engine) clear(o *op, send id) {
+	e.control(o.peer, labelClear, words{uint64(send), uint64(o.id), uint64(len(o.rest))})
+	if e.move(o, streaming); len(o.rest) == 0 {
+		e.complete(o)
+	}
+}
+
+// matched returns the send that p has answered, cut to the length that p takes,
+// or nil if p is corrupt. A retraction that lost the race is forgotten.
+func (e *Engine) matched(p *peer, send id, length uint64) *op {
+	o := e.lookup(send)
+	if o == nil || o.kind != Send || o.peer != p || length > uint64(len(o.Buf)) ||
+		o.phase != offered && o.phase != retracting && o.phase != sharing {
+		e.corrupt(p, "a request for %d bytes of send %#x", length, send)
+		return nil
+	}
+	o.rest, o.err = o.Buf[:length], nil
+	return o
+}
+
+func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
+	switch o := e.matched(p, send, length); {
+	case o == nil:
+	case length == 0:
+		e.complete(o)
+	default:
+		o.partner = receive
+		e.move(o, streaming)
+		p.streams.push(o)
+		e.block(p)
+	}
+}
+
+// stream sends one piece of the oldest stream to p, so that the receiver copies
+// it out while we copy in the next, and reports whether there was room.
+func (e *Engine) stream(p *peer) bool {
+	o := *p.streams.front()
+	n := min(len(o.rest), e.tuning.Fragment)
+	if n <= e.tuning.Inline || !e.writeFragment(p, labelDataFragment, &words{uint64(o.partner)}, o.rest[:n]) {
+		n = min(n, p.out.MaxPayload()-wordBytes)
+		record := e.reserve(p, wordBytes+n)
+		if record == nil {
+			return false
+		}
+		copy(record[wordBytes:], o.rest)
+		binary.NativeEndian.PutUint64(record, uint64(o.partner))
+		e.commit(p, labelData)
+	}
+	if o.rest = o.rest[n:]; len(o.rest) == 0 {
+		p.streams.pop()
+		e.complete(o)
+	}
+	return true
+}
+
+// pour adds a piece of a stream to its receive.
+func (e *Engine) pour(p *peer, receive id, piece []byte) {
+	o := e.lookup(receive)
+	if o == nil || o.kind != Recv || o.peer != p || o.phase != streaming || len(piece) > len(o.rest) {
+		e.corrupt(p, "%d bytes for receive %#x", len(piece), receive)
+		return
+	}
+	if o.rest = o.rest[copy(o.rest, piece):]; len(o.rest) == 0 {
+		e.complete(o)
+	}
+}
+
+// retract asks for an offer back. The send fails with err if it comes.
+func (e *Engine) retract(o *op, err error) {
+	v := envelopeFor(&o.Message)
+	if o.peer.rank == e.rank {
+		if e.dropOffer(o.peer, v, o.id) {
+			e.fail(o, err)
+		}
+		return
+	}
+	o.err = err
+	e.move(o, retracting)
+	e.control(o.peer, labelRetract, words{v.context, v.packed(), uint64(o.id)})
+	o.peer.member.Nudge() // nobody here may be waiting, to do it later
+}
+
+// dropOffer reports whether the offer was still unmatched.
+func (e *Engine) dropOffer(p *peer, v envelope, send id) bool {
+	m := e.unexpected.offer(key{v.context, int32(p.rank), v.tag}, send)
+	if m != nil {
+		e.unexpected.remove(m)
+		e.discard(m)
+	}
+	return m != nil
+}
+
+func (e *Engine) retracted(p *peer, send id) {
+	// The send may have failed meanwhile, because p has finished.
+	if o := e.lookup(send); o != nil && o.peer == p && o.phase == retracting {
+		e.complete(o)
+	}
+}

@@ -1,0 +1,103 @@
+package pml
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/request"
+)
+
+// Register lets reports name a group's messages, until Forget.
+func (e *Engine) Register(g *call.Group) {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	e.groups[g.ID] = g
+}
+
+// Forget undoes Register.
+func (e *Engine) Forget(g *call.Group) {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	delete(e.groups, g.ID)
+}
+
+// Holds reports whether an operation in progress uses any of the memory.
+func (e *Engine) Holds(mem []byte) bool {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	for o := range e.pending() {
+		if datatype.Overlap(o.Buf, mem) {
+			return true
+		}
+	}
+	return false
+}
+
+// report says what the rank waits for, and what waits for it.
+func (e *Engine) report() job.Report {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	var r job.Report
+	blocked := slices.SortedStableFunc(e.pool.Blocked(), func(a, b request.Blocked) int { return cmp.Compare(b.Waited, a.Waited) })
+	for _, b := range blocked {
+		if len(r.Blocked) == job.MaxListed {
+			r.MoreBlocked++
+			continue
+		}
+		r.Blocked = append(r.Blocked, e.describeWait(b))
+	}
+	for m := range e.unexpected.messages() {
+		switch {
+		case call.Lane(m.key.context&1) == call.CollectiveLane:
+		case len(r.Unmatched) == job.MaxListed:
+			r.MoreUnmatched++
+		default:
+			r.Unmatched = append(r.Unmatched, e.describeMessage(m))
+		}
+	}
+	return r
+}
+
+func (e *Engine) describeWait(b request.Blocked) job.Blocked {
+	out := job.Blocked{Call: b.Call, Site: b.Stack.String(), Waited: b.Waited, Any: b.Any}
+	awaited := map[*request.Slot]bool{}
+	for _, s := range b.Slots {
+		awaited[s] = true
+	}
+	finalizing := e.goal != nil && awaited[e.goal.slot]
+	for o := range e.pending() {
+		switch {
+		case !finalizing && !awaited[o.slot] && !awaited[o.slot.Parent()]:
+		case len(out.Pending) == job.MaxListed:
+			out.More++
+		default:
+			out.Pending = append(out.Pending, describeOp(o))
+		}
+	}
+	return out
+}
+
+func describeOp(o *op) job.Operation {
+	out := job.Operation{Call: o.Name, Comm: o.Group.Name, Peer: o.Peer, WorldPeer: job.Any, Tag: o.Tag, Bytes: len(o.Buf)}
+	if o.peer != nil {
+		out.Peer, out.WorldPeer = o.Group.RankOf(o.peer.rank), o.peer.rank
+	}
+	if o.Lane == call.CollectiveLane {
+		out.Direction = job.For
+	} else if o.kind == Send {
+		out.Direction = job.To
+	}
+	return out
+}
+
+func (e *Engine) describeMessage(m *message) job.Operation {
+	source := int(m.key.source)
+	out := job.Operation{Comm: "an unknown or freed communicator", Peer: source, WorldPeer: source, Tag: int(m.key.tag), Bytes: m.Size()}
+	if g := e.groups[m.key.context>>1]; g != nil {
+		out.Comm, out.Peer = g.Name, g.RankOf(source)
+	}
+	return out
+}

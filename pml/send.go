@@ -1,0 +1,152 @@
+package pml
+
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/request"
+)
+
+// Send returns when m.Buf may be reused. If the message can go at once it takes
+// no request.
+func (e *Engine) Send(m *call.Message) (err error) {
+	e.pool.Lock()
+	if !e.sendNow(m) {
+		_, err = e.pool.Await(e.startSend(m), m.Name)
+	}
+	e.pool.Unlock()
+	return err
+}
+
+// TrySend sends the message if it can go at once.
+func (e *Engine) TrySend(m *call.Message) bool {
+	e.pool.Lock()
+	sent := e.sendNow(m)
+	e.pool.Unlock()
+	return sent
+}
+
+// Isend borrows m.Buf until the request completes.
+func (e *Engine) Isend(m *call.Message) (r request.Request) {
+	e.pool.Lock()
+	if e.sendNow(m) {
+		s := e.pool.Get()
+		r = s.Request()
+		e.pool.Complete(s, noStatus, nil)
+	} else {
+		r = e.startSend(m)
+	}
+	e.pool.Unlock()
+	return r
+}
+
+func (e *Engine) sendNow(m *call.Message) bool {
+	p := e.peers[m.Group.WorldRank(m.Peer)]
+	return p != nil && p.out != nil && p.state < job.Finishing && p.backlog.empty() &&
+		m.Lane == call.UserLane && e.current() && e.sendEager(p, m)
+}
+
+func (e *Engine) startSend(m *call.Message) request.Request {
+	o := e.begin(Send, m)
+	r, p := o.slot.Request(), o.peer
+	switch err := e.refusal(m); {
+	case err != nil:
+		e.fail(o, err)
+	case p.state >= job.Finishing:
+		e.fail(o, peerDone(o))
+	case p.rank == e.rank:
+		e.sendToSelf(o)
+	case !p.backlog.empty() || !e.launch(o):
+		o.phase = queued
+		e.enqueue(p, backlogged{send: o.id})
+	}
+	return e.started(o, r)
+}
+
+func envelopeFor(m *call.Message) envelope {
+	return envelope{context: m.Context(), tag: int32(m.Tag), typ: m.Type.ID}
+}
+
+// launch puts a send's envelope in the ring, if there is room.
+func (e *Engine) launch(o *op) bool {
+	p := o.peer
+	if e.sendEager(p, &o.Message) {
+		e.complete(o)
+		return true
+	}
+	if e.mayBeEager(p, &o.Message) && len(o.Buf) <= e.tuning.Inline {
+		return false // wait for room, rather than for the receive
+	}
+	v := envelopeFor(&o.Message)
+	offer := words{v.context, v.packed(), uint64(o.id), uint64(len(o.Buf)), overlay.Address(o.Buf), uint64(e.job.Heap().Locate(o.Buf))}
+	if !e.write(p, labelOffer, &offer) {
+		return false
+	}
+	e.move(o, offered)
+	e.pool.Interrupt() // a sleeping poller must learn that it may have to nudge p
+	return true
+}
+
+func (e *Engine) mayBeEager(p *peer, m *call.Message) bool {
+	return len(m.Buf) <= e.tuning.Eager && !m.Sync && !p.member.Congested().Load()
+}
+
+// sendEager sends a message with its payload, if it may and there is room.
+func (e *Engine) sendEager(p *peer, m *call.Message) bool {
+	if !e.mayBeEager(p, m) {
+		return false
+	}
+	v := envelopeFor(m)
+	if len(m.Buf) > e.tuning.Inline {
+		return e.writeFragment(p, labelEagerFragment, &words{v.context, v.packed()}, m.Buf)
+	}
+	record := e.reserve(p, envelopeBytes+len(m.Buf))
+	if record == nil {
+		return false
+	}
+	copy(record[envelopeBytes:], m.Buf)
+	v.put(record)
+	e.commit(p, labelEager)
+	return true
+}
+
+// write puts a record of fixed words in p's ring, if there is room.
+func (e *Engine) write(p *peer, l label, w *words) bool {
+	record := e.reserve(p, int(fixedWords[l])*wordBytes)
+	if record == nil {
+		return false
+	}
+	w.put(record)
+	e.commit(p, l)
+	return true
+}
+
+// writeFragment is write for a record whose last two words name a fragment,
+// which it fills. It also needs one to be free.
+func (e *Engine) writeFragment(p *peer, l label, w *words, payload []byte) bool {
+	n := int(fixedWords[l])
+	if e.reserve(p, n*wordBytes) == nil {
+		return false
+	}
+	fragment, index, err := e.fragmentsOf(e.peer(e.rank)).Take()
+	if err != nil {
+		e.corrupt(p, "%v", err)
+	}
+	if fragment == nil {
+		return false
+	}
+	w[n-2], w[n-1] = uint64(index), uint64(copy(fragment, payload))
+	return e.write(p, l, w)
+}
+
+// sendToSelf needs no ring: the message arrives as it is sent.
+func (e *Engine) sendToSelf(o *op) {
+	v := envelopeFor(&o.Message)
+	if e.mayBeEager(o.peer, &o.Message) {
+		e.arriveEager(o.peer, v, o.Buf)
+		e.complete(o)
+		return
+	}
+	e.move(o, offered)
+	e.arriveOffer(o.peer, v, offer{send: o.id, size: len(o.Buf)})
+}

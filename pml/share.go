@@ -1,0 +1,209 @@
+package pml
+
+import (
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/shm"
+)
+
+// A share is one side of a copy that sender and receiver divide between them.
+//
+// The payload is cut into chunks, and one word in the receiver's area, the cell,
+// counts those claimed from the front, those claimed from the back and those
+// done. Each side claims from its own end until they meet. So two cores copy if
+// both are free, and either finishes alone if the other is away. Nobody sends
+// word of the end: both read it from the cell.
+//
+// The lower rank always takes the front, so that a buffer which goes back and
+// forth keeps each half in one core's cache.
+type share struct {
+	cell    *atomic.Uint64
+	ticket  ticket
+	send    id
+	remote  []byte // the other side's buffer, if we can address it
+	address uint64 // if not, where the kernel finds it
+	able    bool
+	chunk   int
+	chunks  uint64
+}
+
+// A cell holds a generation above the three counts. The receiver reuses it only
+// when all is done, so to a late sender another generation means just that.
+const (
+	countBits  = 10
+	maxChunks  = 1<<countBits - 1
+	doneShift  = 0
+	backShift  = countBits
+	frontShift = 2 * countBits
+	genShift   = 3 * countBits
+)
+
+func count(cell uint64, shift int) uint64 { return cell >> shift & maxChunks }
+
+// A ticket is a cell's generation, where the cell has it, and below that its
+// index and whether the kernel does the copying.
+type ticket uint64
+
+const viaKernel ticket = 1 << 16
+
+func (t ticket) index() int { return int(uint16(t)) }
+
+func (t ticket) holds(cell uint64) bool { return uint64(t)>>genShift == cell>>genShift }
+
+// The most that a side copies between looks at the cell. A system call needs
+// more to pay for itself.
+const (
+	directChunk = 64 << 10
+	kernelChunk = 256 << 10
+)
+
+// startShare offers the sender a part in the copy, unless streaming is better.
+func (e *Engine) startShare(o *op, f offer) bool {
+	p, ref := o.peer, e.job.Heap().Locate(o.rest)
+	var t ticket
+	if f.ref == 0 && ref == 0 {
+		if !e.preferKernel(p, len(o.rest)) {
+			return false
+		}
+		t = viaKernel
+	}
+	index, ok := e.copier.takeCell(e.self)
+	if !ok {
+		return false
+	}
+	cell := &e.copier.cells[index].Word
+	generation := (cell.Load()>>genShift + 1) << genShift
+	cell.Store(generation)
+	t |= ticket(generation) | ticket(index)
+	e.join(o, cell, t, f.address, f.ref)
+	o.share.send = f.send
+	e.control(p, labelShare, words{uint64(f.send), uint64(t), uint64(len(o.rest)), overlay.Address(o.rest), uint64(ref)})
+	return true
+}
+
+// shared is the sender's side of startShare.
+func (e *Engine) shared(p *peer, send id, t ticket, length, address uint64, ref job.Ref) {
+	switch o := e.matched(p, send, length); {
+	case o == nil:
+	case t.index() >= job.Cells || length == 0 || o.phase == sharing:
+		e.corrupt(p, "a share of %d bytes in cell %d", length, t.index())
+	default:
+		e.join(o, &p.member.Cells()[t.index()].Word, t, address, ref)
+	}
+}
+
+func (e *Engine) join(o *op, cell *atomic.Uint64, t ticket, address uint64, ref job.Ref) {
+	n, limit := len(o.rest), directChunk
+	s := share{cell: cell, ticket: t, address: address}
+	if t&viaKernel != 0 {
+		s.able, limit = e.reaches(o.peer), kernelChunk
+	} else if ref != 0 {
+		s.remote = e.job.Heap().Resolve(ref, n)
+		if s.able = s.remote != nil; !s.able {
+			e.corrupt(o.peer, "%d bytes at %#x, outside the shared heap", n, ref)
+		}
+	}
+	s.chunk = overlay.RoundUp(max(min((n+1)/2, limit), n/maxChunks+1), 4096)
+	s.chunks = uint64((n + s.chunk - 1) / s.chunk)
+	o.share = s
+	e.move(o, sharing)
+	e.shares = append(e.shares, o)
+}
+
+func (e *Engine) releaseShare(o *op) {
+	if o.kind == Recv {
+		e.copier.freeCells = append(e.copier.freeCells, o.share.ticket.index())
+	}
+	o.share = share{}
+}
+
+func (s *share) over(cell uint64) bool {
+	return !s.ticket.holds(cell) || count(cell, doneShift) == s.chunks
+}
+
+func (s *share) open(cell uint64) bool {
+	return s.able && count(cell, frontShift)+count(cell, backShift) < s.chunks
+}
+
+// advanceShares completes the shares that are over and copies one chunk: of the
+// oldest receive, or else of the newest send, which its receiver will reach last.
+func (e *Engine) advanceShares() bool {
+	moved := false
+	var next *op
+	for i := len(e.shares) - 1; i >= 0; i-- {
+		o := e.shares[i]
+		// order(chunk): pairs with the addition in copyChunk.
+		switch cell := o.share.cell.Load(); {
+		case o.share.over(cell):
+			e.complete(o)
+			moved = true
+		case o.share.open(cell) && (next == nil || o.kind == Recv):
+			next = o
+		}
+	}
+	if next != nil {
+		e.copyChunk(next)
+	}
+	return moved || next != nil
+}
+
+func (e *Engine) copyChunk(o *op) {
+	s, p, shift := &o.share, o.peer, backShift
+	if e.rank < p.rank {
+		shift = frontShift
+	}
+	cell := s.cell.Load()
+	if s.over(cell) || !s.open(cell) || !s.cell.CompareAndSwap(cell, cell+1<<shift) {
+		return
+	}
+	index := count(cell, shift)
+	if shift == backShift {
+		index = s.chunks - 1 - index
+	}
+	e.jitter()
+	off := int(index) * s.chunk
+	switch {
+	case e.transfer(o, off, min(s.chunk, len(o.rest)-off)):
+		// order(chunk): the chunk is copied before it counts as done.
+		if s.over(s.cell.Add(1 << doneShift)) {
+			p.member.Ring()
+			e.complete(o)
+		}
+	case e.job.Failed(): // the next poll ends the operation
+	case o.kind == Send:
+		// The kernel has stopped helping us. The receiver takes the chunk.
+		s.able, p.kernel = false, unreachable
+		s.cell.Add(^uint64(0) << shift)
+		p.member.Ring()
+	default:
+		// Our chunk stays claimed, so the sender cannot think that all is done
+		// before it reads that it must stream the whole payload instead.
+		p.kernel = unreachable
+		e.clear(o, s.send)
+	}
+}
+
+// transfer copies n bytes at off between the two buffers.
+func (e *Engine) transfer(o *op, off, n int) bool {
+	s, local := &o.share, o.rest[off:off+n]
+	if s.remote == nil {
+		pid, _ := o.peer.member.PID()
+		move := shm.Process.Read
+		if o.kind == Send {
+			move = shm.Process.Write
+		}
+		return move(shm.Process(pid), local, uintptr(s.address)+uintptr(off)) == nil
+	}
+	if !e.job.BeginCopy() {
+		return false
+	}
+	defer e.job.EndCopy()
+	if o.kind == Send {
+		copy(s.remote[off:], local)
+	} else {
+		copy(local, s.remote[off:])
+	}
+	return true
+}

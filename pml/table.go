@@ -1,0 +1,100 @@
+package pml
+
+// A key is what a receive asks for or a message offers. A receive's source, a
+// world rank, and its tag may be wild.
+type key struct {
+	context     uint64
+	source, tag int32
+}
+
+// A link puts an item in one circular list.
+type link[T any] struct {
+	prev, next *link[T]
+	item       *T
+}
+
+// A table maps each key to a first-in, first-out queue, in constant time and
+// without allocating once it has grown. It is open addressing with linear
+// probing, because a Go map's insert and delete cost more than a whole receive.
+type table[T any] struct {
+	entries []entry[T]
+	keys    int
+}
+
+type entry[T any] struct {
+	key    key
+	oldest *link[T] // nil in a vacant entry
+}
+
+func (t *table[T]) home(k key) int {
+	const golden = 0x9e3779b97f4a7c15
+	mixed := (k.context*golden + uint64(uint32(k.source))<<20 + uint64(uint32(k.tag))) * golden
+	return int((mixed >> 32) * uint64(len(t.entries)) >> 32)
+}
+
+// find returns the index of the key's entry, or of the vacancy where it belongs.
+func (t *table[T]) find(k key) int {
+	i := t.home(k)
+	for t.entries[i].oldest != nil && t.entries[i].key != k {
+		i = (i + 1) & (len(t.entries) - 1)
+	}
+	return i
+}
+
+// first returns the link of the oldest item under the key, or nil.
+func (t *table[T]) first(k key) *link[T] {
+	if t.keys == 0 {
+		return nil
+	}
+	return t.entries[t.find(k)].oldest
+}
+
+func (t *table[T]) push(k key, l *link[T]) {
+	if 2*t.keys >= len(t.entries) {
+		t.grow()
+	}
+	e := &t.entries[t.find(k)]
+	if e.oldest == nil {
+		l.prev, l.next = l, l
+		e.key, e.oldest = k, l
+		t.keys++
+		return
+	}
+	l.prev, l.next = e.oldest.prev, e.oldest
+	l.prev.next, l.next.prev = l, l
+}
+
+// remove takes out a link that was pushed under the key.
+func (t *table[T]) remove(k key, l *link[T]) {
+	i := t.find(k)
+	if l.next == l {
+		t.vacate(i)
+		return
+	}
+	l.prev.next, l.next.prev = l.next, l.prev
+	if t.entries[i].oldest == l {
+		t.entries[i].oldest = l.next
+	}
+}
+
+// vacate empties an entry, and moves back those that had probed past it.
+func (t *table[T]) vacate(hole int) {
+	mask := len(t.entries) - 1
+	for i := (hole + 1) & mask; t.entries[i].oldest != nil; i = (i + 1) & mask {
+		if (i-t.home(t.entries[i].key))&mask >= (i-hole)&mask {
+			t.entries[hole], hole = t.entries[i], i
+		}
+	}
+	t.entries[hole].oldest = nil
+	t.keys--
+}
+
+func (t *table[T]) grow() {
+	old := t.entries
+	t.entries = make([]entry[T], max(16, 2*len(old)))
+	for _, e := range old {
+		if e.oldest != nil {
+			t.entries[t.find(e.key)] = e
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package pml
+
+import (
+	"context"
+	"errors"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A Transport carries out a rank's operations. Its methods are called from any
+// goroutine. Every operation, of every present and future Kind, passes through
+// one of the two, except those with ProcNull and those refused for a bad
+// argument.
+type Transport interface {
+	// Do returns when the operation is complete.
+	Do(op Op) (request.Status, error)
+	// Start begins the operation. Request.OnComplete tells when it ends.
+	Start(op Op) request.Request
+}
+
+// A Kind is a class of operations. Later releases may add more.
+type Kind uint8
+
+// The kinds. A call that both sends and receives is one operation of each.
+const (
+	Send Kind = iota + 1
+	Recv
+	Probe
+	Collective
+	NewComm
+	FreeComm
+)
+
+// An Op describes one operation. A wrapper passes it down unchanged, to the
+// same method that it came by.
+type Op struct {
+	kind Kind
+	call *call.Call
+}
+
+// NewOp is for package mpi.
+func NewOp(kind Kind, c *call.Call) Op { return Op{kind, c} }
+
+// CallOf is for this module's transports and wrappers.
+func CallOf(_ seal.Key, op Op) *call.Call { return op.call }
+
+// Kind returns the operation's class.
+func (op Op) Kind() Kind { return op.kind }
+
+// Name returns the name of the call that the program made, such as "Isend",
+// "Allreduce" or "Split". It is "Start" for a persistent operation.
+func (op Op) Name() string { return op.call.Name }
+
+// Comm returns the communicator's name, which is "world" or derives from it and
+// is the same on all its members.
+func (op Op) Comm() string { return op.call.Group.Name }
+
+// Rank returns the caller's rank in the communicator.
+func (op Op) Rank() int { return op.call.Group.Rank }
+
+// Size returns the number of ranks in the communicator.
+func (op Op) Size() int { return op.call.Group.Size() }
+
+// Peer returns the destination, the source (which may be AnySource) or a
+// collective's root, as a rank in the communicator; otherwise Undefined.
+func (op Op) Peer() int { return op.call.Peer }
+
+// Tag returns the tag, which may be AnyTag, of a send, receive or probe;
+// otherwise Undefined.
+func (op Op) Tag() int { return op.call.Tag }
+
+// Context returns the context that ends the operation.
+func (op Op) Context() context.Context {
+	if op.call.Ctx == nil {
+		return context.Background()
+	}
+	return op.call.Ctx
+}
+
+// SendBuffer returns the bytes that the caller contributes, or nil. They are
+// lent, for reading, until the operation is complete.
+func (op Op) SendBuffer() []byte {
+	switch c := op.call.Collective; {
+	case c != nil:
+		return c.Send
+	case op.kind == Send:
+		return op.call.Buf
+	}
+	return nil
+}
+
+// RecvBuffer returns the bytes that the operation fills, lent until it is
+// complete. It is nil if there are none or their length is not yet known.
+func (op Op) RecvBuffer() []byte {
+	switch c := op.call.Collective; {
+	case c != nil:
+		return c.Recv
+	case op.kind == Recv:
+		return op.call.Buf
+	}
+	return nil
+}
+
+// Completed returns a request that already has the given result, for a wrapper
+// whose Start acts in place of the operation.
+func (op Op) Completed(status request.Status, err error) request.Request {
+	return op.call.Pool.Completed(status, err)
+}
+
+// Stack is for package mpi. It wraps base so that the first wrapper is the
+// outermost, and no wrapper can drop an error from below it.
+func Stack(_ seal.Key, base Transport, wrappers []func(Transport) Transport) Transport {
+	t := Transport(keeper{base})
+	for i := range wrappers {
+		t = keeper{wrappers[len(wrappers)-1-i](t)}
+	}
+	return t
+}
+
+// A keeper adds to its transport's result the error that the next keeper down
+// returned last.
+type keeper struct{ Transport }
+
+func (k keeper) Do(op Op) (request.Status, error) {
+	op.call.Err = nil
+	status, err := k.Transport.Do(op)
+	if below := op.call.Err; below != nil && !errors.Is(err, below) {
+		err = errors.Join(err, below)
+	}
+	op.call.Err = err
+	return status, err
+}

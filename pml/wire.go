@@ -1,0 +1,68 @@
+package pml
+
+import (
+	"encoding/binary"
+
+	"github.com/shmrun/shmrun/internal/datatype"
+)
+
+// A label says what a ring record holds. Numbers are 64-bit words.
+type label = uint8
+
+const (
+	labelEager         label = iota + 1 // envelope, payload
+	labelEagerFragment                  // envelope, fragment, length
+	labelOffer                          // envelope, send, length, address, ref
+	labelRetract                        // envelope, send
+	labelRetracted                      // send
+	labelClear                          // send, receive, length
+	labelShare                          // send, ticket, length, address, ref
+	labelData                           // receive, payload
+	labelDataFragment                   // receive, fragment, length
+	labelRevoke                         // context
+)
+
+const (
+	wordBytes     = 8
+	envelopeBytes = 2 * wordBytes
+	maxWords      = 6
+)
+
+// fixedWords is how many words each kind of record starts with.
+var fixedWords = [256]uint8{
+	labelEager: 2, labelEagerFragment: 4, labelOffer: 6, labelRetract: 3, labelRetracted: 1,
+	labelClear: 3, labelShare: 5, labelData: 1, labelDataFragment: 3, labelRevoke: 1,
+}
+
+// words is the fixed part of a record.
+type words [maxWords]uint64
+
+func (w *words) put(record []byte) {
+	for i := range len(record) / wordBytes {
+		binary.NativeEndian.PutUint64(record[i*wordBytes:], w[i])
+	}
+}
+
+func word(record []byte, i int) uint64 { return binary.NativeEndian.Uint64(record[i*wordBytes:]) }
+
+// An envelope is what matching and type checking need. The ring that carried it
+// says who sent it.
+type envelope struct {
+	context uint64
+	tag     int32
+	typ     datatype.ID
+}
+
+// packed returns the envelope's second word.
+func (v envelope) packed() uint64 { return uint64(uint32(v.tag)) | uint64(v.typ)<<32 }
+
+func (v envelope) put(record []byte) {
+	binary.NativeEndian.PutUint64(record[wordBytes:], v.packed())
+	binary.NativeEndian.PutUint64(record, v.context)
+}
+
+// envelopeOf drops the tag's sign bit, so that no message carries a wildcard.
+func envelopeOf(record []byte) envelope {
+	packed := word(record, 1)
+	return envelope{context: word(record, 0), tag: int32(packed & (1<<31 - 1)), typ: datatype.ID(packed >> 32)}
+}

@@ -1,0 +1,70 @@
+package request
+
+import (
+	"fmt"
+	"runtime/debug"
+)
+
+// A Hook sees an operation's result before its waiter does, and may replace it.
+type Hook func(Status, error) (Status, error)
+
+// Then adds a hook to r, even if r is already complete. It takes the lock.
+func (p *Pool) Then(r Request, hook Hook) {
+	r.locked(func(p *Pool, s *Slot) { p.hook(s, hook) })
+}
+
+// Absorb makes part a step of the composite operation whole: the hook gets its
+// result, and the request becomes null. It takes the lock.
+func (p *Pool) Absorb(whole, part Request, hook func(Status, error)) {
+	part.locked(func(p *Pool, s *Slot) {
+		s.parent = whole.slot
+		p.hook(s, func(status Status, err error) (Status, error) {
+			hook(status, err)
+			return status, err
+		})
+		p.disown(s)
+	})
+}
+
+func (p *Pool) hook(s *Slot, hook Hook) {
+	s.hooks = append(s.hooks, hook)
+	if s.state == complete {
+		p.Complete(s, s.status, s.err)
+	}
+}
+
+// runHooks lets go of the lock around each hook.
+func (p *Pool) runHooks() {
+	if p.running || len(p.ready) == 0 {
+		return
+	}
+	p.running = true
+	for i := 0; i < len(p.ready); i++ { // hooks add to both lists
+		s := p.ready[i]
+		for k := 0; k < len(s.hooks); k++ {
+			hook, status, err := s.hooks[k], s.status, s.err
+			p.mu.Unlock()
+			status, err = p.call(hook, status, err)
+			p.mu.Lock()
+			s.status, s.err = status, err
+		}
+		clear(s.hooks)
+		s.hooks = s.hooks[:0]
+		p.finish(s)
+	}
+	p.ready, p.running = p.ready[:0], false
+}
+
+// call turns a panic in user code into the request's error, because the
+// goroutine that it happens to run on may have nothing to do with it.
+func (p *Pool) call(hook Hook, in Status, inErr error) (status Status, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			status, err = in, fmt.Errorf("mpi: rank %d: panic as a request completed: %v\n%s", p.rank, cause, debug.Stack())
+			if inErr != nil {
+				err = fmt.Errorf("%w, then %w", inErr, err)
+			}
+		}
+	}()
+	return hook(in, inErr)
+}

@@ -1,0 +1,201 @@
+package request
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shmrun/shmrun/internal/fault"
+)
+
+// WaitAll waits for every request, even if some fail. Its error joins theirs,
+// each with its index.
+func WaitAll(rs ...Request) error { return waitAll("WaitAll", nil, rs) }
+
+// WaitStatuses is WaitAll that also stores each request's status in sts, which
+// is at least as long as rs.
+func WaitStatuses(sts []Status, rs ...Request) error {
+	if len(sts) < len(rs) {
+		return fmt.Errorf("mpi: WaitStatuses: %w: room for %d statuses, but %d requests", fault.ErrArgument, len(sts), len(rs))
+	}
+	return waitAll("WaitStatuses", sts, rs)
+}
+
+func waitAll(call string, sts []Status, rs []Request) error {
+	p, err := poolOf(call, rs)
+	if p == nil {
+		for i := range min(len(sts), len(rs)) {
+			sts[i] = empty
+		}
+		return err
+	}
+	p.Lock()
+	p.await(rs, call, false)
+	err = p.collectAll(sts, rs)
+	p.Unlock()
+	return err
+}
+
+// TestAll reports whether every request is complete, and if so returns what
+// WaitAll would. If not, it changes none of them.
+func TestAll(rs ...Request) (bool, error) {
+	p, err := poolOf("TestAll", rs)
+	if p == nil {
+		return err == nil, err
+	}
+	done := p.Try(func() bool {
+		for _, r := range rs {
+			if r.live() && r.slot.state != complete {
+				return false
+			}
+		}
+		err = p.collectAll(nil, rs)
+		return true
+	})
+	return done, err
+}
+
+// WaitAny waits for one request that is not null, and returns its index and
+// result. If all are null the index is Undefined.
+func WaitAny(rs ...Request) (int, Status, error) {
+	p, err := poolOf("WaitAny", rs)
+	if p == nil {
+		return Undefined, empty, err
+	}
+	p.Lock()
+	defer p.Unlock()
+	for {
+		if i, ok := firstComplete(rs); ok {
+			return p.collectAt(rs, i)
+		}
+		p.await(rs, "WaitAny", true)
+	}
+}
+
+// TestAny is WaitAny that reports false, and Undefined, instead of waiting.
+func TestAny(rs ...Request) (index int, status Status, done bool, err error) {
+	index, status = Undefined, empty
+	p, err := poolOf("TestAny", rs)
+	if p == nil {
+		return index, status, err == nil, err
+	}
+	done = p.Try(func() bool {
+		i, ok := firstComplete(rs)
+		if ok {
+			index, status, err = p.collectAt(rs, i)
+		}
+		return ok
+	})
+	return index, status, done, err
+}
+
+// WaitSome waits for one request that is not null, and returns the indices and
+// statuses of all that are then complete, so that none starves. If all are null
+// it returns none. Its error is as WaitAll's.
+func WaitSome(rs ...Request) ([]int, []Status, error) {
+	p, err := poolOf("WaitSome", rs)
+	if p == nil {
+		return nil, nil, err
+	}
+	p.Lock()
+	defer p.Unlock()
+	for p.poll(); ; p.await(rs, "WaitSome", true) {
+		if _, ok := firstComplete(rs); ok {
+			return p.collectSome(rs)
+		}
+	}
+}
+
+// TestSome is WaitSome that returns none instead of waiting.
+func TestSome(rs ...Request) (indices []int, sts []Status, err error) {
+	p, err := poolOf("TestSome", rs)
+	if p == nil {
+		return nil, nil, err
+	}
+	p.Try(func() bool {
+		indices, sts, err = p.collectSome(rs)
+		return len(indices) > 0
+	})
+	return indices, sts, err
+}
+
+// Try makes one turn of progress and then calls attempt, under the lock, as a
+// test does. It takes the lock.
+func (p *Pool) Try(attempt func() bool) bool {
+	p.Lock()
+	moved := p.poll()
+	ok := attempt()
+	yield := !ok && !moved && p.driver.Missed()
+	p.Unlock()
+	if yield {
+		p.driver.Yield()
+	}
+	return ok
+}
+
+// poolOf returns the pool of the requests, or nil if all are zero.
+func poolOf(call string, rs []Request) (*Pool, error) {
+	var p *Pool
+	for i, r := range rs {
+		switch {
+		case r.slot == nil:
+		case p == nil:
+			p = r.slot.pool
+		case p != r.slot.pool:
+			return nil, fault.New(fault.ErrArgument, p.rank, call, "request %d belongs to another rank or job", i)
+		}
+	}
+	return p, nil
+}
+
+// firstComplete returns the index of the first complete request, or Undefined
+// if all are null. It reports false if the rest are all pending.
+func firstComplete(rs []Request) (int, bool) {
+	null := true
+	for i, r := range rs {
+		if r.live() {
+			if r.slot.state == complete {
+				return i, true
+			}
+			null = false
+		}
+	}
+	return Undefined, null
+}
+
+func (p *Pool) collectAt(rs []Request, i int) (int, Status, error) {
+	if i == Undefined {
+		return i, empty, nil
+	}
+	status, err := p.collect(rs[i])
+	return i, status, err
+}
+
+func (p *Pool) collectAll(sts []Status, rs []Request) error {
+	var failed []error
+	for i, r := range rs {
+		status, err := p.Await(r, "WaitAll") // waits only if a hook was added meanwhile
+		if sts != nil {
+			sts[i] = status
+		}
+		failed = noteFailure(failed, i, err)
+	}
+	return errors.Join(failed...)
+}
+
+func (p *Pool) collectSome(rs []Request) (indices []int, sts []Status, _ error) {
+	var failed []error
+	for i, r := range rs {
+		if r.live() && r.slot.state == complete {
+			status, err := p.collect(r)
+			indices, sts, failed = append(indices, i), append(sts, status), noteFailure(failed, i, err)
+		}
+	}
+	return indices, sts, errors.Join(failed...)
+}
+
+func noteFailure(failed []error, i int, err error) []error {
+	if err == nil {
+		return failed
+	}
+	return append(failed, fmt.Errorf("request %d: %w", i, err))
+}
