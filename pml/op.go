@@ -7,6 +7,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -81,6 +82,20 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	e.live++
 	e.catchUp()
 	return o
+}
+
+// Refusal returns why the rank can start nothing at all, if there is a reason.
+// While there is none it takes no lock.
+func (e *Engine) Refusal(m *call.Message) error {
+	if !e.job.Failed() && e.self.State() < job.Finishing {
+		return nil
+	}
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	if e.job.Failed() {
+		e.abort()
+	}
+	return e.refusal(m)
 }
 
 // refusal returns why an operation may not begin, if there is a reason.

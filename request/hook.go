@@ -14,16 +14,20 @@ func (p *Pool) Then(r Request, hook Hook) {
 }
 
 // Absorb makes part a step of the composite operation whole: the hook gets its
-// result, and the request becomes null. It takes the lock.
+// result, and nobody need wait for it. It can be cancelled until then. Absorb
+// takes the lock.
 func (p *Pool) Absorb(whole, part Request, hook func(Status, error)) {
+	null := true
 	part.locked(func(p *Pool, s *Slot) {
-		s.parent = whole.slot
+		null, s.parent, s.disowned = false, whole.slot, true
 		p.hook(s, func(status Status, err error) (Status, error) {
 			hook(status, err)
 			return status, err
 		})
-		p.disown(s)
 	})
+	if null {
+		hook(empty, nil)
+	}
 }
 
 func (p *Pool) hook(s *Slot, hook Hook) {

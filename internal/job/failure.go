@@ -1,6 +1,9 @@
 package job
 
-import "strings"
+import (
+	"errors"
+	"strings"
+)
 
 // Outside is the culprit of a failure that no rank caused, such as a timeout.
 const Outside = -1
@@ -45,6 +48,20 @@ func (j *Job) Fail(culprit int) bool {
 		j.members[rank].Nudge()
 	}
 	return first
+}
+
+// Stop fails the job from outside, for a cause that only this process can see.
+func (j *Job) Stop(cause error) {
+	j.stopCause.CompareAndSwap(nil, &cause)
+	j.Fail(Outside)
+}
+
+// StopCause returns why a job whose culprit is Outside failed.
+func (j *Job) StopCause() error {
+	if cause := j.stopCause.Load(); cause != nil {
+		return *cause
+	}
+	return errors.New("the launcher ended it")
 }
 
 // Failed reports whether the job has failed.

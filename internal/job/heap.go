@@ -40,6 +40,25 @@ func newHeap(j *Job) Heap {
 	}
 }
 
+// noBoard is no Ref.
+const noBoard = 1
+
+// WorldBoard returns the n bytes of the heap that the world's collectives use,
+// or zero if there is no room. Every rank gets the same answer.
+func (j *Job) WorldBoard(n int) Ref {
+	j.founding.Lock()
+	defer j.founding.Unlock()
+	if j.header.board.Load() == 0 {
+		ref, _, err := j.heap.Alloc(n, false)
+		if err != nil {
+			j.header.board.CompareAndSwap(0, noBoard)
+		} else if !j.header.board.CompareAndSwap(0, uint64(ref)) {
+			_ = j.heap.Free(ref, n) // untouched, so at worst address space is lost
+		}
+	}
+	return Ref(j.header.board.Load() &^ noBoard)
+}
+
 func errNoRoom(n, size int) error {
 	return fmt.Errorf("no room for %d bytes in a shared heap of %d", n, size)
 }

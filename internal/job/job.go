@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	private "go.uber.org/atomic"
+
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/tuning"
@@ -40,6 +42,9 @@ type Job struct {
 	header  *header
 	members []Member
 	heap    Heap
+
+	stopCause private.Pointer[error]
+	founding  sync.Mutex // spares this process's ranks a race in WorldBoard
 
 	// A job of goroutines only.
 	mu      sync.Mutex

@@ -34,7 +34,9 @@ type header struct {
 	configLen uint64        // the creator writes
 	_         [pair - 16]byte
 	failed    atomic.Uint32 // whoever fails the job first: the culprit's rank plus two
-	_         [pair - 4]byte
+	_         [4]byte
+	board     atomic.Uint64 // whoever needs it first: the Ref of the world's board, or noBoard
+	_         [pair - 16]byte
 	config    [16 << 10]byte // the creator writes
 }
 

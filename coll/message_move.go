@@ -1,0 +1,123 @@
+package coll
+
+import (
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/pml"
+)
+
+// ahead returns the member that is a distance after us, around the ring.
+func (s *schedule) ahead(distance int) int { return (s.rank + distance + s.ranks) % s.ranks }
+
+func pairwiseBarrier(s *schedule) {
+	for distance := 1; distance < s.ranks; distance *= 2 {
+		s.recv(s.ahead(-distance), nil)
+		s.send(s.ahead(distance), nil)
+		s.fence()
+	}
+}
+
+func treeBcast(s *schedule) { s.broadcast(s.Recv, s.Root) }
+
+// broadcast sends buf down a binomial tree.
+func (s *schedule) broadcast(buf []byte, root int) {
+	place, distance := (s.rank-root+s.ranks)%s.ranks, 1
+	for distance < s.ranks && place&distance == 0 {
+		distance *= 2
+	}
+	if place != 0 {
+		s.recv(s.ahead(-distance), buf)
+		s.fence()
+	}
+	for distance /= 2; distance > 0; distance /= 2 {
+		if place+distance < s.ranks {
+			s.send(s.ahead(distance), buf)
+		}
+	}
+}
+
+// window is how many peers an exchange deals with at a time, which bounds the
+// unexpected messages that it causes.
+const window = 16
+
+// exchange moves send(reader) on each writer to recv(writer) on each reader. Both
+// ends know every length, so nothing is sent for an empty block.
+func (s *schedule) exchange(typ *datatype.Type, writers, readers party, send, recv func(member int) []byte) {
+	writes, reads := writers.has(s.rank), readers.has(s.rank)
+	// Our own block goes first, while the peers are still on their way.
+	if writes && reads {
+		s.then(func() { transfer(recv(s.rank), send(s.rank)) })
+	}
+	for distance := 1; distance < s.ranks; distance++ {
+		if from := s.ahead(-distance); reads && writers.has(from) && len(recv(from)) != 0 {
+			s.add(pml.Recv, from, s.message.Tag, typ, recv(from))
+		}
+		if to := s.ahead(distance); writes && readers.has(to) && len(send(to)) != 0 {
+			s.add(pml.Send, to, s.message.Tag, typ, send(to))
+		}
+		if distance%window == 0 {
+			s.fence()
+		}
+	}
+}
+
+func (s *schedule) sendBlock(member int) []byte { return blockOf(s.Send, s.Block, member) }
+func (s *schedule) recvBlock(member int) []byte { return blockOf(s.Recv, s.Block, member) }
+
+// always returns the function that gives the same buffer for every member.
+func always(buf []byte) func(int) []byte { return func(int) []byte { return buf } }
+
+func pairwiseGather(s *schedule) {
+	s.exchange(s.Type, everyone, party(s.Root), always(s.Send), s.recvBlock)
+}
+
+func pairwiseScatter(s *schedule) {
+	s.exchange(s.Type, party(s.Root), everyone, s.sendBlock, always(s.Recv))
+}
+
+func pairwiseAllgather(s *schedule) {
+	s.exchange(s.Type, everyone, everyone, always(s.Send), s.recvBlock)
+}
+
+func pairwiseAlltoall(s *schedule) {
+	s.exchange(s.Type, everyone, everyone, s.sendBlock, s.recvBlock)
+}
+
+// ringAllgather talks to two neighbours only, so it opens n rings rather than n².
+func ringAllgather(s *schedule) {
+	s.then(func() { transfer(s.recvBlock(s.rank), s.Send) })
+	for turn := range s.ranks - 1 {
+		s.recv(s.ahead(-1), s.recvBlock(s.ahead(-turn-1)))
+		s.send(s.ahead(1), s.recvBlock(s.ahead(-turn)))
+		s.fence()
+	}
+}
+
+// The v forms exchange their counts in the pattern of their data, then the data.
+
+func (s *schedule) countsThen(writers, readers party, send func(member int) []byte, data func(*schedule)) {
+	s.exchange(datatype.Of[byte](), writers, readers, send, countOf(s.RecvCounts))
+	s.then(func() { data(s) })
+}
+
+func (s *schedule) sendCount() func(int) []byte { return always(datatype.Bytes([]int{len(s.Send)})) }
+
+func pairwiseGatherv(s *schedule) { s.countsThen(everyone, party(s.Root), s.sendCount(), gathervData) }
+
+func pairwiseAllgatherv(s *schedule) { s.countsThen(everyone, everyone, s.sendCount(), allgathervData) }
+
+func pairwiseScatterv(s *schedule) {
+	s.countsThen(party(s.Root), everyone, countOf(s.SendCounts), scattervData)
+}
+
+func pairwiseAlltoallv(s *schedule) {
+	s.countsThen(everyone, everyone, countOf(s.SendCounts), alltoallvData)
+}
+
+func (s *schedule) data(writers, readers party, send func(member int) []byte) {
+	s.exchange(s.Type, writers, readers, send, receiveBlocks(&s.Collective))
+}
+
+func gathervData(s *schedule)    { s.data(everyone, party(s.Root), always(s.Send)) }
+func allgathervData(s *schedule) { s.data(everyone, everyone, always(s.Send)) }
+func scattervData(s *schedule)   { s.data(party(s.Root), everyone, blocks(s.Send, s.SendCounts)) }
+func alltoallvData(s *schedule)  { s.data(everyone, everyone, blocks(s.Send, s.SendCounts)) }

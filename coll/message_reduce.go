@@ -1,0 +1,108 @@
+package coll
+
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+)
+
+// scratch returns n bytes that stay ours until the team's next collective, and
+// may hold anything. A schedule asks once.
+func (s *schedule) scratch(n int) []byte {
+	if t := s.team; len(t.scratch) < n || len(t.scratch) > max(4*n, 1<<20) {
+		t.scratch = datatype.Aligned(n)
+	}
+	return s.team.scratch[:n]
+}
+
+// reduceToFirst combines up a binomial tree, which is the fixed order, and
+// returns where rank 0 will have the result.
+func (s *schedule) reduceToFirst() []byte {
+	partial := s.Send
+	var scratch []byte
+	for distance := 1; distance < s.ranks; distance *= 2 {
+		if s.rank&distance != 0 {
+			s.send(s.rank-distance, partial)
+			s.fence()
+			break
+		}
+		if s.rank+distance < s.ranks {
+			if scratch == nil {
+				scratch = s.scratch(2 * s.Block)
+			}
+			left, right, sum := partial, scratch[:s.Block], scratch[s.Block:]
+			s.recv(s.rank+distance, right)
+			s.then(func() { s.Combine(sum, left, right) })
+			partial = sum
+		}
+	}
+	return partial
+}
+
+func treeReduce(s *schedule) {
+	s.exchange(s.Type, party(0), party(s.Root), always(s.reduceToFirst()), always(s.Recv))
+}
+
+func treeAllreduce(s *schedule) {
+	if result := s.reduceToFirst(); s.rank == 0 {
+		s.then(func() { transfer(s.Recv, result) })
+	}
+	s.broadcast(s.Recv, 0)
+}
+
+// reduceParts sends each member its part of our operand, and combines ours.
+func (s *schedule) reduceParts(send func(member int) []byte, result []byte) {
+	scratch := s.scratch(s.ranks * len(result))
+	operand := func(member int) []byte {
+		if member == s.rank {
+			return send(member)
+		}
+		return blockOf(scratch, len(result), member)
+	}
+	s.exchange(s.Type, everyone, everyone, send, operand)
+	s.then(func() { s.team.folder.fold(&s.Collective, result, s.ranks, operand) })
+}
+
+func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.sendBlock, s.Recv) }
+
+// pairwiseAllreduce divides the arithmetic, and then gathers the parts.
+func pairwiseAllreduce(s *schedule) {
+	partOf := func(buf []byte) func(member int) []byte {
+		return func(member int) []byte { return part(s.Block, s.Type.Size, member, s.ranks).of(buf) }
+	}
+	ours := partOf(s.Recv)(s.rank)
+	s.reduceParts(partOf(s.Send), ours)
+	s.exchange(s.Type, everyone, everyone, always(ours), partOf(s.Recv))
+}
+
+// doublingScan exchanges the totals of ever larger aligned groups of ranks. Each
+// group below us goes on the left of our prefix, which gives the fixed order.
+func doublingScan(s *schedule) {
+	scratch := s.scratch(2 * s.Block)
+	total, theirs := scratch[:s.Block], scratch[s.Block:]
+	begun := s.Kind == call.Scan
+	s.then(func() {
+		if copy(total, s.Send); begun {
+			transfer(s.Recv, s.Send)
+		}
+	})
+	for distance := 1; distance < s.ranks; distance *= 2 {
+		partner := s.rank ^ distance
+		if partner >= s.ranks {
+			continue
+		}
+		s.recv(partner, theirs)
+		s.send(partner, total)
+		s.then(func() {
+			if partner > s.rank {
+				s.Combine(total, total, theirs)
+				return
+			}
+			if s.Combine(total, theirs, total); begun {
+				s.Combine(s.Recv, theirs, s.Recv)
+			} else {
+				copy(s.Recv, theirs)
+			}
+			begun = true
+		})
+	}
+}

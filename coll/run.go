@@ -1,0 +1,174 @@
+package coll
+
+import (
+	"iter"
+
+	"github.com/shmrun/shmrun/internal/call"
+)
+
+// A run is a blocking collective in progress, and the steps that algorithms
+// through the segment are written in. The first failure sticks: every later
+// step does nothing and reports false.
+type run struct {
+	call.Collective
+	team      *Team
+	message   call.Message
+	signature signature
+	hash      uint64
+	rank      int
+	ranks     int
+	exposed   []exposure
+	err       error
+}
+
+func (x *run) do(m *call.Message, c *call.Collective) error {
+	t := x.team
+	x.Collective, x.message, x.rank, x.ranks = *c, *m, t.group.Rank, t.group.Size()
+	x.message.Lane = call.CollectiveLane
+	x.signature = t.next(c, blocking)
+	x.hash = x.signature.hash()
+	if x.err = t.refusal(&x.message); x.err == nil {
+		// With checks on, no rank leaves before it has compared with all.
+		if !t.policy.check || t.board == nil || x.meet() {
+			x.follow(t.policy.pick(&x.Collective, t.board, nil))
+		}
+	}
+	if x.err != nil {
+		t.breakDown(x.err)
+	}
+	x.Send, x.Recv, x.Grow = nil, nil, nil
+	return x.err
+}
+
+func (x *run) follow(a *algorithm) {
+	if a.segment != nil {
+		a.segment(x)
+		return
+	}
+	x.schedule(func(s *schedule) { s.agree(a.messages) })
+}
+
+// schedule runs what build writes down, to its end.
+func (x *run) schedule(build func(*schedule)) {
+	s := x.team.newSchedule(&x.message, &x.Collective, false)
+	r := s.request
+	s.open(x.signature)
+	build(s)
+	s.advance()
+	x.err = x.team.await(r, x.message.Name)
+}
+
+// claim returns room for the n bytes of our next post. The latest step can still
+// be read until publish.
+func (x *run) claim(n int) ([]byte, bool) {
+	b := x.team.board
+	for x.err == nil && !b.roomy(n) {
+		if member, step, d := b.survey(n); d != nil {
+			x.err = mismatch(&x.message, d)
+		} else if step != 0 {
+			x.await(member, step)
+		}
+	}
+	return b.data(x.rank, b.step+1, n), x.err == nil
+}
+
+func (x *run) publish() { x.team.publish(x.signature, x.hash) }
+
+// post takes the next step, with a copy of data.
+func (x *run) post(data []byte) bool {
+	room, ok := x.claim(len(data))
+	if ok {
+		copy(room, data)
+		x.publish()
+	}
+	return ok
+}
+
+func (x *run) await(member int, step int64) {
+	flag := x.team.board.flag(member, step)
+	x.message.Peer = member
+	x.err = x.team.Engine.Await(&x.message, &flag)
+}
+
+// hear waits for a member's post of our latest step, and checks its signature.
+func (x *run) hear(member int) bool {
+	b := x.team.board
+	if x.err == nil && !b.posted(member, b.step) {
+		x.await(member, b.step)
+	}
+	if x.err == nil {
+		if d := b.compare(member, x.signature); d != nil {
+			x.err = mismatch(&x.message, d)
+		}
+	}
+	return x.err == nil
+}
+
+// hearBelow hears the members below n.
+func (x *run) hearBelow(n int) bool {
+	for member := range n {
+		if member != x.rank && !x.hear(member) {
+			return false
+		}
+	}
+	if n == x.ranks {
+		x.team.board.horizon = x.team.board.step
+	}
+	return true
+}
+
+func (x *run) hearAll() bool { return x.hearBelow(x.ranks) }
+
+// meet is a step in which everyone hears everyone.
+func (x *run) meet() bool { return x.post(nil) && x.hearAll() }
+
+// data returns the n bytes that a member, whom we have heard, posted.
+func (x *run) data(member, n int) []byte {
+	b := x.team.board
+	return b.data(member, b.step, n)
+}
+
+// A span is part of a buffer.
+type span struct{ off, n int }
+
+// of returns as much of the span as lies in buf.
+func (s span) of(buf []byte) []byte {
+	return buf[min(s.off, len(buf)):min(s.off+s.n, len(buf))]
+}
+
+// spans cuts total bytes into pieces, until a step fails. Even nothing is one
+// piece, so that every collective has a step in which to compare signatures.
+func (x *run) spans(total, piece int) iter.Seq[span] {
+	return func(yield func(span) bool) {
+		for off := 0; yield(span{off, min(piece, total-off)}) && x.err == nil && off+piece < total; {
+			off += piece
+		}
+	}
+}
+
+// elements returns as many whole elements as fit a buffer's share, in bytes.
+func (x *run) elements(shares int) int {
+	if chunk := x.team.board.chunk; shares > 1 || x.Block > chunk {
+		return chunk / shares / x.Type.Size * x.Type.Size
+	}
+	return x.Block
+}
+
+// part returns a member's share of n bytes, in whole elements of the given size.
+func part(n, size, member, members int) span {
+	each := (n/size + members - 1) / members * size
+	off := min(member*each, n)
+	return span{off, min(each, n-off)}
+}
+
+// blockOf returns a member's block of a buffer that has one for each, or nil.
+func blockOf(buf []byte, block, member int) []byte {
+	return span{member * block, block}.of(buf)
+}
+
+// transfer is copy, except that data in place stays untouched.
+func transfer(dst, src []byte) {
+	if len(dst) != 0 && len(src) != 0 && &dst[0] != &src[0] {
+		copy(dst, src)
+	}
+}

@@ -1,0 +1,176 @@
+package coll
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"go.uber.org/atomic"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A schedule is a collective written down as transfers and local actions. The
+// transfers between two actions run together, and the last of them to complete
+// goes on with the next action, so no goroutine belongs to a schedule.
+type schedule struct {
+	call.Collective
+	team      *Team
+	message   call.Message
+	signature signature
+	rank      int
+	ranks     int
+
+	items    []item
+	inFlight atomic.Int32
+	err      atomic.Pointer[error]
+	request  request.Request
+	complete func(request.Status, error)
+	ended    func() // may be nil
+}
+
+// An item is a transfer to start, or else an action.
+type item struct {
+	start  func() request.Request
+	action func()
+}
+
+func (t *Team) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
+	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size()}
+	s.message.Lane = call.CollectiveLane
+	s.request, s.complete = t.Pool.Begin(request.General{Background: background})
+	return s
+}
+
+// signatureTag is that of the messages that carry signatures. The others' fit
+// the 23 bits that some MPI libraries allow.
+const signatureTag = 0
+
+func (s *schedule) open(sig signature) {
+	s.signature = sig
+	s.message.Tag = int(sig.hash()>>2) + 1
+}
+
+func (s *schedule) add(kind pml.Kind, peer, tag int, typ *datatype.Type, buf []byte) {
+	c := &call.Call{Message: s.message, Pool: s.team.Pool}
+	c.Peer, c.Tag, c.Type, c.Buf = peer, tag, typ, buf
+	s.items = append(s.items, item{start: func() request.Request { return s.team.Transport.Start(pml.NewOp(kind, c)) }})
+}
+
+func (s *schedule) send(to int, buf []byte)   { s.add(pml.Send, to, s.message.Tag, s.Type, buf) }
+func (s *schedule) recv(from int, buf []byte) { s.add(pml.Recv, from, s.message.Tag, s.Type, buf) }
+
+// then runs an action after all that came before it. The last action may add more.
+func (s *schedule) then(action func()) { s.items = append(s.items, item{action: action}) }
+
+// fence makes what follows wait for what came before.
+func (s *schedule) fence() { s.then(func() {}) }
+
+func (s *schedule) watch(member int, step int64) {
+	m, flag := s.message, s.team.board.flag(member, step)
+	m.Peer = member
+	s.items = append(s.items, item{start: func() request.Request { return s.team.Engine.Watch(&m, &flag) }})
+}
+
+// agree compares signatures, and then has build write down the algorithm.
+func (s *schedule) agree(build func(*schedule)) {
+	before, b := (s.rank+s.ranks-1)%s.ranks, s.team.board
+	if b == nil {
+		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()
+		s.add(pml.Recv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
+		s.add(pml.Send, (s.rank+1)%s.ranks, signatureTag, bytes, datatype.Bytes(pair[:1]))
+		s.then(func() {
+			if !pair[0].agrees(pair[1]) {
+				s.disagree(&disagreement{pair[0], pair[1], before})
+			}
+			build(s)
+		})
+		return
+	}
+	if !b.roomy(0) {
+		member, step, d := b.survey(0)
+		if s.disagree(d); step != 0 {
+			s.watch(member, step)
+		}
+		s.then(func() { s.agree(build) })
+		return
+	}
+	s.team.publish(s.signature, s.signature.hash())
+	for member := range s.ranks {
+		if member == before || s.team.policy.check {
+			if !b.posted(member, b.step) {
+				s.watch(member, b.step)
+			}
+			s.then(func() { s.disagree(b.compare(member, s.signature)) })
+		}
+	}
+	s.then(func() { build(s) })
+}
+
+func (s *schedule) disagree(d *disagreement) {
+	if d != nil {
+		s.fail(mismatch(&s.message, d))
+	}
+}
+
+// fail keeps the first error, and breaks the team to end the other transfers.
+func (s *schedule) fail(err error) {
+	if s.err.CompareAndSwap(nil, &err) {
+		s.team.breakDown(err)
+	}
+}
+
+// advance goes on until it must wait for transfers, or is done.
+func (s *schedule) advance() {
+	for len(s.items) != 0 && s.err.Load() == nil {
+		if action := s.items[0].action; action != nil {
+			s.items = s.items[1:]
+			s.act(action)
+			continue
+		}
+		s.inFlight.Store(1) // so that no transfer is the last until all have started
+		for ; len(s.items) != 0 && s.items[0].start != nil; s.items = s.items[1:] {
+			s.inFlight.Inc()
+			s.team.Pool.Absorb(s.request, s.items[0].start(), s.transferred)
+		}
+		if s.inFlight.Dec() != 0 {
+			return
+		}
+	}
+	var err error
+	if first := s.err.Load(); first != nil {
+		err = *first
+	}
+	// The turn goes first, so that a caller who has seen us complete finds it free.
+	if s.ended != nil {
+		s.ended()
+	}
+	s.complete(request.Status{Source: request.AnySource, Tag: request.AnyTag}, err)
+}
+
+// act makes a panic in the user's operation the collective's error, since the
+// goroutine that it runs on may be anyone's.
+func (s *schedule) act(action func()) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			s.fail(fmt.Errorf("mpi: rank %d: %s: panic: %v\n%s", s.team.group.Self(), s.message.Name, cause, debug.Stack()))
+		}
+	}()
+	action()
+}
+
+func (s *schedule) transferred(_ request.Status, err error) {
+	if errors.Is(err, fault.ErrType) || errors.Is(err, fault.ErrTruncated) {
+		err = s.message.Errorf(fault.ErrMismatch, "on %s, rank %d called %v: %v", s.team.group.Name, s.rank, s.signature, err)
+	}
+	if err != nil {
+		s.fail(err)
+	}
+	if s.inFlight.Dec() == 0 {
+		s.advance()
+	}
+}

@@ -1,0 +1,88 @@
+package coll
+
+import "github.com/shmrun/shmrun/internal/call"
+
+// foldPosts sets dst to the combination of the first n members' operands: own for
+// ourselves, and for the others a part of the size bytes that each posted.
+func (x *run) foldPosts(dst []byte, n int, own []byte, size int, part span) {
+	x.team.folder.fold(&x.Collective, dst, n, func(member int) []byte {
+		if member == x.rank {
+			return own
+		}
+		return part.of(x.data(member, size))
+	})
+}
+
+// contributors returns how many ranks, from the first, make up our result.
+func (x *run) contributors() int {
+	switch {
+	case x.Kind == call.Scan:
+		return x.rank + 1
+	case x.Kind == call.Exscan:
+		return x.rank
+	case x.Kind == call.Reduce && x.rank != x.Root:
+		return 0
+	}
+	return x.ranks
+}
+
+// flatReduce has each rank that wants a result work all of it out. That is one
+// step a chunk, and the least work too when there are two ranks.
+func flatReduce(x *run) {
+	n := x.contributors()
+	for s := range x.spans(x.Block, x.elements(1)) {
+		if own := s.of(x.Send); x.post(own) && x.hearBelow(n) {
+			x.foldPosts(s.of(x.Recv), n, own, s.n, span{0, s.n})
+		}
+	}
+}
+
+// leaderAllreduce has rank 0 work out the result and post it: 2n reads, not n².
+func leaderAllreduce(x *run) {
+	for s := range x.spans(x.Block, x.elements(1)) {
+		own, result := s.of(x.Send), s.of(x.Recv)
+		switch {
+		case x.rank == 0 && x.meet():
+			x.foldPosts(result, x.ranks, own, s.n, span{0, s.n})
+			x.post(result)
+		case x.rank != 0 && x.post(own) && x.post(nil) && x.hear(0):
+			copy(result, x.data(0, s.n))
+		}
+	}
+}
+
+// splitReduce has each rank work out one part of every chunk, and post that.
+func splitReduce(x *run) {
+	for s := range x.spans(x.Block, x.elements(1)) {
+		partOf := func(member int) span { return part(s.n, x.Type.Size, member, x.ranks) }
+		send, recv, ours := s.of(x.Send), s.of(x.Recv), partOf(x.rank)
+		room, ok := x.claim(s.n)
+		if !ok {
+			return
+		}
+		copy(room, send[:ours.off])
+		copy(room[ours.off+ours.n:], send[ours.off+ours.n:])
+		x.publish()
+		x.hearAll()
+		if room, ok = x.claim(ours.n); !ok {
+			return
+		}
+		x.foldPosts(room, x.ranks, ours.of(send), s.n, ours)
+		x.publish()
+		if x.contributors() != 0 {
+			copy(ours.of(recv), room)
+			x.listen(everyone, func(member int) {
+				theirs := partOf(member)
+				copy(theirs.of(recv), x.data(member, theirs.n))
+			})
+		}
+	}
+}
+
+func flatReduceScatter(x *run) {
+	for s := range x.spans(x.Block, max(x.elements(x.ranks), 1)) {
+		if x.postEach(s, x.sendBlock) && x.hearAll() {
+			x.foldPosts(s.of(x.Recv), x.ranks, s.of(x.sendBlock(x.rank)), x.ranks*s.n, span{x.rank * s.n, s.n})
+		}
+	}
+}

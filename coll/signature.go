@@ -1,0 +1,113 @@
+package coll
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/kernel"
+)
+
+// A signature is all that the members must agree on about one collective.
+type signature struct {
+	size uint64 // the sequence number above 48 bits of length in bytes
+	what uint64 // from the top: mode, operation, kind, 12 bits of root, 32 of type
+}
+
+const (
+	seqShift  = 48
+	rootShift = 32
+	kindShift = 44
+	opShift   = 52
+	modeShift = 60
+	typeMask  = 1<<rootShift - 1
+	hashBits  = 24
+)
+
+// A mode is how a collective was called.
+type mode uint8
+
+const (
+	blocking mode = iota
+	nonblocking
+	refused // for a bad argument. All refusals agree with each other.
+)
+
+func sign(c *call.Collective, seq uint16, m mode) signature {
+	s := signature{size: uint64(seq) << seqShift, what: uint64(m) << modeShift}
+	if m != refused {
+		s.size |= uint64(c.Block)
+		s.what |= uint64(c.Op)<<opShift | uint64(c.Kind)<<kindShift | uint64(c.Root)<<rootShift | uint64(c.Type.ID)
+	}
+	return s
+}
+
+func (s signature) kind() call.Kind  { return call.Kind(s.what >> kindShift) }
+func (s signature) op() kernel.Op    { return kernel.Op(s.what >> opShift) }
+func (s signature) typ() datatype.ID { return datatype.ID(s.what) }
+
+// essence drops the type where bytes may stand in for any: when data is only
+// moved, and its length is agreed.
+func (s signature) essence() signature {
+	const moves = 1<<call.Bcast | 1<<call.Gather | 1<<call.Scatter | 1<<call.Allgather | 1<<call.Alltoall
+	if uint64(moves)>>s.kind()&1 != 0 {
+		s.what &^= typeMask
+	}
+	return s
+}
+
+func (s signature) agrees(other signature) bool {
+	return s == other || s.essence() == other.essence() && s.typ().Accepts(other.typ())
+}
+
+// hash is the same for signatures that agree.
+func (s signature) hash() uint64 {
+	const golden = 0x9e3779b97f4a7c15
+	s = s.essence()
+	mixed := s.size*golden ^ s.what
+	return (mixed ^ mixed>>29) * golden >> (64 - hashBits)
+}
+
+// String reads as the call: "Ireduce of 8 bytes of float64 with Sum, root 0".
+func (s signature) String() string {
+	m, kind := mode(s.what>>modeShift), s.kind()
+	if m == refused {
+		return "a collective that was refused for a bad argument"
+	}
+	text := kind.String()
+	if m == nonblocking {
+		text = "I" + strings.ToLower(text[:1]) + text[1:]
+	}
+	switch kind {
+	case call.Barrier:
+	case call.Gatherv, call.Scatterv, call.Allgatherv, call.Alltoallv:
+		text += fmt.Sprintf(" of %v", s.typ())
+	default:
+		text += fmt.Sprintf(" of %d bytes of %v", s.size&(1<<seqShift-1), s.typ())
+	}
+	if op := s.op(); op == call.UserOp {
+		text += " with a function"
+	} else if op != 0 {
+		text += fmt.Sprintf(" with %v", op)
+	}
+	const rooted = 1<<call.Bcast | 1<<call.Reduce | 1<<call.Gather | 1<<call.Gatherv | 1<<call.Scatter | 1<<call.Scatterv
+	if root := s.what >> rootShift & (1<<(kindShift-rootShift) - 1); root != 0 || uint64(rooted)>>kind&1 != 0 {
+		text += fmt.Sprintf(", root %d", root)
+	}
+	return text
+}
+
+// A disagreement is two members' signatures for the same place in the sequence.
+type disagreement struct {
+	ours, theirs signature
+	peer         int
+}
+
+func (d *disagreement) describe(g *call.Group) string {
+	text := fmt.Sprintf("on %s, rank %d called %v, but rank %d called %v", g.Name, g.Rank, d.ours, d.peer, d.theirs)
+	if d.ours.size>>seqShift != d.theirs.size>>seqShift {
+		text += ", and they had already disagreed about an earlier collective"
+	}
+	return text
+}

@@ -1,0 +1,193 @@
+package coll
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tuning"
+)
+
+// An algorithm runs through the segment or over messages.
+type algorithm struct {
+	name     string
+	segment  func(*run)
+	messages func(*schedule)
+	// shares is whether it divides a station's buffer among the members.
+	shares bool
+}
+
+// legal says when an algorithm gives the right answer.
+func (a *algorithm) legal(c *call.Collective, b *board) bool {
+	if a.segment == nil || b == nil {
+		return a.segment == nil
+	}
+	unit := 1
+	if c.Combine != nil {
+		unit = c.Type.Size
+	}
+	if a.shares {
+		unit *= len(b.stations)
+	}
+	return unit <= b.chunk
+}
+
+// A row says when an algorithm is preferred. Zero is no bound.
+type row struct {
+	*algorithm
+	maxRanks           int
+	minBytes, maxBytes int // of Collective.Block
+	ownCPUs            bool
+}
+
+func flat(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f} }
+
+func dealt(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f, shares: true} }
+
+func pairwise(f func(*schedule)) *algorithm { return &algorithm{name: "pairwise", messages: f} }
+
+var (
+	// directly and table are set by init, because direct may fall back on the table.
+	directly algorithm
+	// table gives, for each collective, the rows in order of preference. The last
+	// is always legal, and always preferred.
+	table [call.Kinds][]row
+)
+
+func init() {
+	const (
+		few   = 32 // ranks that can all afford to hear each other
+		small = 2 << 10
+		large = 32 << 10
+		huge  = 128 << 10
+	)
+	directly = algorithm{name: "direct", segment: direct}
+	split := &algorithm{name: "split", segment: splitReduce}
+	scan := []row{
+		{algorithm: flat(flatReduce), maxRanks: 8},
+		{algorithm: flat(flatReduce), maxRanks: few, maxBytes: small},
+		{algorithm: &algorithm{name: "doubling", messages: doublingScan}},
+	}
+	table = [call.Kinds][]row{
+		call.Barrier: {
+			{algorithm: flat(flatBarrier), maxRanks: 16},
+			{algorithm: &algorithm{name: "dissemination", segment: disseminationBarrier}, ownCPUs: true},
+			{algorithm: flat(flatBarrier), maxRanks: few},
+			{algorithm: &algorithm{name: "leader", segment: leaderBarrier}},
+			{algorithm: pairwise(pairwiseBarrier)},
+		},
+		call.Bcast: {
+			{algorithm: &directly, minBytes: huge, maxRanks: few},
+			{algorithm: flat(flatBcast)},
+			{algorithm: &algorithm{name: "tree", messages: treeBcast}},
+		},
+		call.Reduce: {
+			{algorithm: &directly, minBytes: large, maxRanks: few},
+			{algorithm: flat(flatReduce), maxRanks: 4},
+			{algorithm: split, minBytes: large, maxRanks: few},
+			{algorithm: flat(flatReduce)},
+			{algorithm: &algorithm{name: "tree", messages: treeReduce}},
+		},
+		call.Allreduce: {
+			{algorithm: &directly, minBytes: huge, maxRanks: few},
+			{algorithm: flat(flatReduce), maxRanks: 2},
+			{algorithm: flat(flatReduce), maxRanks: few, maxBytes: small},
+			{algorithm: split, minBytes: small, maxRanks: 4 * few},
+			{algorithm: &algorithm{name: "leader", segment: leaderAllreduce}, maxBytes: large},
+			{algorithm: pairwise(pairwiseAllreduce), minBytes: large, maxRanks: few},
+			{algorithm: &algorithm{name: "tree", messages: treeAllreduce}},
+		},
+		call.ReduceScatter: {
+			{algorithm: &directly, minBytes: large, maxRanks: few},
+			{algorithm: dealt(flatReduceScatter)},
+			{algorithm: pairwise(pairwiseReduceScatter)},
+		},
+		call.Scan:   scan,
+		call.Exscan: scan,
+		call.Gather: {
+			{algorithm: flat(flatGather), maxBytes: large},
+			{algorithm: pairwise(pairwiseGather)},
+		},
+		call.Scatter: {
+			{algorithm: dealt(flatScatter), maxBytes: large},
+			{algorithm: pairwise(pairwiseScatter)},
+		},
+		call.Allgather: {
+			{algorithm: flat(flatAllgather), maxBytes: large},
+			{algorithm: pairwise(pairwiseAllgather), maxRanks: few},
+			{algorithm: &algorithm{name: "ring", messages: ringAllgather}},
+		},
+		call.Alltoall: {
+			{algorithm: dealt(flatAlltoall), maxBytes: large},
+			{algorithm: pairwise(pairwiseAlltoall)},
+		},
+		call.Gatherv:    {{algorithm: flat(flatGatherv)}, {algorithm: pairwise(pairwiseGatherv)}},
+		call.Scatterv:   {{algorithm: dealt(flatScatterv)}, {algorithm: pairwise(pairwiseScatterv)}},
+		call.Allgatherv: {{algorithm: flat(flatAllgatherv)}, {algorithm: pairwise(pairwiseAllgatherv)}},
+		call.Alltoallv:  {{algorithm: dealt(flatAlltoallv)}, {algorithm: pairwise(pairwiseAlltoallv)}},
+	}
+}
+
+// A policy is the facts that choose a row. They are the same on every member.
+type policy struct {
+	ranks   int
+	crowded bool
+	check   bool
+	forced  [call.Kinds]*algorithm
+}
+
+func (p *policy) adopt(j *job.Job) {
+	p.crowded, p.check = j.Crowded(), j.Config.Check
+	for kind, key := range tuning.Collectives {
+		p.forced[kind] = named(call.Kind(kind), j.Tuning.Algorithms[key])
+	}
+}
+
+func named(kind call.Kind, name string) *algorithm {
+	if i := slices.IndexFunc(table[kind], func(r row) bool { return r.name == name }); i >= 0 {
+		return table[kind][i].algorithm
+	}
+	return nil
+}
+
+// pick returns the algorithm for a collective, other than except. With no board
+// it is one over messages. A forced algorithm is used wherever it is legal.
+func (p *policy) pick(c *call.Collective, b *board, except *algorithm) *algorithm {
+	if a := p.forced[c.Kind]; a != nil && a != except && a.legal(c, b) {
+		return a
+	}
+	for i := range table[c.Kind] {
+		if r := &table[c.Kind][i]; p.prefers(r, c.Block) && r.algorithm != except && r.legal(c, b) {
+			return r.algorithm
+		}
+	}
+	panic(fmt.Sprintf("coll: no algorithm for %v", c.Kind))
+}
+
+func (p *policy) prefers(r *row, bytes int) bool {
+	return bytes >= r.minBytes && (r.maxBytes == 0 || bytes <= r.maxBytes) &&
+		(r.maxRanks == 0 || p.ranks <= r.maxRanks) && (!r.ownCPUs || !p.crowded)
+}
+
+// Algorithms returns the names that the tuning setting accepts for a collective.
+func Algorithms(kind call.Kind) []string {
+	var names []string
+	for _, r := range table[kind] {
+		if !slices.Contains(names, r.name) {
+			names = append(names, r.name)
+		}
+	}
+	return names
+}
+
+// CheckTuning reports whether every forced algorithm exists.
+func CheckTuning(t tuning.Tuning) error {
+	for kind, key := range tuning.Collectives {
+		if name, ok := t.Algorithms[key]; ok && named(call.Kind(kind), name) == nil {
+			return fmt.Errorf("tuning %q: no such algorithm; there are %s", key+"="+name, strings.Join(Algorithms(call.Kind(kind)), ", "))
+		}
+	}
+	return nil
+}
