@@ -36,3 +36,11 @@ func receiveBlocks(c *call.Collective) func(member int) []byte {
 func countOf(counts []int) func(member int) []byte {
 	return func(member int) []byte { return datatype.Bytes(counts[member : member+1]) }
 }
+
+// valueBuffer returns what a BcastValue of n bytes sends from or receives into.
+func valueBuffer(c *call.Collective, n int) []byte {
+	if c.Grow == nil {
+		return c.Send
+	}
+	return c.Grow(n)
+}

@@ -18,6 +18,12 @@ func pairwiseBarrier(s *schedule) {
 
 func treeBcast(s *schedule) { s.broadcast(s.Recv, s.Root) }
 
+func treeBcastValue(s *schedule) {
+	length := []int{len(s.Send)}
+	s.broadcast(datatype.Bytes(length), s.Root)
+	s.then(func() { s.broadcast(valueBuffer(&s.Collective, length[0]), s.Root) })
+}
+
 // broadcast sends buf down a binomial tree.
 func (s *schedule) broadcast(buf []byte, root int) {
 	place, distance := (s.rank-root+s.ranks)%s.ranks, 1

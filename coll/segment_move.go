@@ -94,6 +94,13 @@ func (x *run) recvBlock(member int) []byte { return blockOf(x.Recv, x.Block, mem
 
 func flatBcast(x *run) { x.broadcast(x.Recv) }
 
+func flatBcastValue(x *run) {
+	length := []int{len(x.Send)}
+	if x.broadcast(datatype.Bytes(length)); x.err == nil {
+		x.broadcast(valueBuffer(&x.Collective, length[0]))
+	}
+}
+
 func (x *run) broadcast(buf []byte) {
 	var send []byte
 	if x.rank == x.Root {

@@ -80,7 +80,7 @@ func (s signature) String() string {
 		text = "I" + strings.ToLower(text[:1]) + text[1:]
 	}
 	switch kind {
-	case call.Barrier:
+	case call.Barrier, call.BcastValue:
 	case call.Gatherv, call.Scatterv, call.Allgatherv, call.Alltoallv:
 		text += fmt.Sprintf(" of %v", s.typ())
 	default:
@@ -91,7 +91,7 @@ func (s signature) String() string {
 	} else if op != 0 {
 		text += fmt.Sprintf(" with %v", op)
 	}
-	const rooted = 1<<call.Bcast | 1<<call.Reduce | 1<<call.Gather | 1<<call.Gatherv | 1<<call.Scatter | 1<<call.Scatterv
+	const rooted = 1<<call.Bcast | 1<<call.Reduce | 1<<call.Gather | 1<<call.Gatherv | 1<<call.Scatter | 1<<call.Scatterv | 1<<call.BcastValue
 	if root := s.what >> rootShift & (1<<(kindShift-rootShift) - 1); root != 0 || uint64(rooted)>>kind&1 != 0 {
 		text += fmt.Sprintf(", root %d", root)
 	}

@@ -127,6 +127,7 @@ func init() {
 		call.Scatterv:   {{algorithm: dealt(flatScatterv)}, {algorithm: pairwise(pairwiseScatterv)}},
 		call.Allgatherv: {{algorithm: flat(flatAllgatherv)}, {algorithm: pairwise(pairwiseAllgatherv)}},
 		call.Alltoallv:  {{algorithm: dealt(flatAlltoallv)}, {algorithm: pairwise(pairwiseAlltoallv)}},
+		call.BcastValue: {{algorithm: flat(flatBcastValue)}, {algorithm: &algorithm{name: "tree", messages: treeBcastValue}}},
 	}
 }
 

@@ -43,12 +43,13 @@ const (
 	Allgatherv
 	Alltoall
 	Alltoallv
+	BcastValue // a Bcast of root's Send, whose length only root knows
 	Kinds
 )
 
 var kindNames = [Kinds]string{
 	"Barrier", "Bcast", "Reduce", "Allreduce", "ReduceScatter", "Scan", "Exscan", "Gather", "Gatherv",
-	"Scatter", "Scatterv", "Allgather", "Allgatherv", "Alltoall", "Alltoallv",
+	"Scatter", "Scatterv", "Allgather", "Allgatherv", "Alltoall", "Alltoallv", "BcastValue",
 }
 
 func (k Kind) String() string {

@@ -37,6 +37,9 @@ type Message struct {
 	Sync  bool // a send that completes only once it has been matched
 	Now   bool // a probe that reports Source Undefined rather than wait
 
+	// Buffered marks a send that its caller has already been told is complete.
+	Buffered bool
+
 	// Grow, if set, gives a receive its buffer once the length is known. It runs
 	// under the rank's lock.
 	Grow func(bytes int) []byte

@@ -86,7 +86,7 @@ func (t *Tuning) knobs() map[string]knob {
 // Collectives lists the keys that force an algorithm.
 var Collectives = []string{
 	"barrier", "bcast", "reduce", "allreduce", "reducescatter", "scan", "exscan", "gather", "gatherv",
-	"scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv",
+	"scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv", "bcastvalue",
 }
 
 // Parse applies a setting such as "eager=4K,copy=kernel" to the defaults for a

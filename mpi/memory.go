@@ -1,0 +1,204 @@
+package mpi
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"go.uber.org/atomic"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+// Alloc returns n zeroed elements of memory that every rank can address. Any call
+// accepts it, and moves it with one copy and no system call. It is for large,
+// long-lived buffers: it takes address space in units of 64 KiB, and the garbage
+// collector does not free it, so unless it is freed it outlives the job. Running
+// out is ErrNoMemory. Alloc is not collective.
+func Alloc[T any](c *Comm, n int) ([]T, error) {
+	block, err := c.alloc("Alloc", datatype.Of[T](), n)
+	if err != nil || n == 0 {
+		return nil, err
+	}
+	m := &c.rank.memory
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.blocks == nil {
+		m.blocks, m.loans = map[uint64]allocation{}, map[*loan]struct{}{}
+	}
+	m.blocks[overlay.Address(block.bytes)] = block
+	m.used.Store(true)
+	return datatype.Slice[T](block.bytes), nil
+}
+
+// Free releases memory that Alloc returned on this rank. It refuses memory that a
+// request still holds.
+func Free[T any](c *Comm, buf []T) error {
+	const name = "Free"
+	if cap(buf) == 0 {
+		return nil
+	}
+	r, address := c.rank, overlay.Address(datatype.Bytes(buf[:1]))
+	block, ok := r.memory.find(address)
+	if ok && (r.memory.lent(block.bytes) || r.Engine != nil && r.Engine.Holds(block.bytes)) {
+		return c.errorf(ErrArgument, name, "an operation in progress still holds the memory at %#x", address)
+	}
+	if !ok || !r.memory.remove(address) {
+		return c.errorf(ErrArgument, name, "Alloc did not return the memory at %#x on this rank, or it has been freed", address)
+	}
+	return c.release(name, block)
+}
+
+// Share gives all ranks one copy of a data set. Root's fill gets n zeroed
+// elements, and then every rank gets those same pages, which last as long as the
+// job. Ranks should only read them. If fill fails, so does Share on every rank.
+// It is collective, and fill is ignored except on root.
+func Share[T any](c *Comm, n, root int, fill func([]T) error) ([]T, error) {
+	const name = "Share"
+	type notice struct {
+		n      int
+		typ    datatype.ID
+		ref    job.Ref
+		filled bool
+	}
+	typ := datatype.Of[T]()
+	news := []notice{{n: n, typ: typ.ID}}
+	p := c.plan(name, call.Bcast, datatype.Of[notice]()).rooted(root).bcast(datatype.Bytes(news))
+	if p.atRoot() && fill == nil {
+		p.refuse("the function is nil")
+	}
+	if p.err == nil {
+		p.err = c.checkAlloc(name, typ, n)
+	}
+	var (
+		block   allocation
+		failure error
+	)
+	if p.err == nil && p.atRoot() {
+		if block, failure = c.alloc(name, typ, n); failure == nil {
+			failure = fill(datatype.Slice[T](block.bytes))
+		}
+		if news[0].ref, news[0].filled = block.ref, failure == nil; failure != nil {
+			_ = c.release(name, block) // the first error says more
+		}
+	}
+	switch err := p.do(); {
+	case failure != nil:
+		return nil, failure
+	case err != nil:
+		return nil, err
+	case !news[0].filled:
+		return nil, c.errorf(ErrCanceled, name, "rank %d could not allocate or fill the data", root)
+	case news[0].n != n || news[0].typ != typ.ID:
+		return nil, c.errorf(ErrMismatch, name, "rank %d asked for %d of %s, but rank %d shares %d of %v",
+			c.Rank(), n, typ.Name, root, news[0].n, news[0].typ)
+	case c.rank.Engine != nil:
+		return datatype.Slice[T](c.heap().Resolve(news[0].ref, n*typ.Size)), nil
+	}
+	// With no memory in common, each rank gets a copy.
+	data := make([]T, n)
+	copy(datatype.Bytes(data), block.bytes)
+	return data, c.plan(name, call.Bcast, datatype.Of[T]()).rooted(root).bcast(datatype.Bytes(data)).do()
+}
+
+// An allocation is a piece of the shared heap, or with no ref of Go's.
+type allocation struct {
+	ref   job.Ref
+	bytes []byte
+}
+
+func (c *Comm) heap() job.Heap { return c.rank.Engine.Member().Job().Heap() }
+
+func (c *Comm) checkAlloc(name string, typ *datatype.Type, n int) error {
+	switch {
+	case typ.Err != nil:
+		return c.errElement(name, typ)
+	case n < 0:
+		return c.errorf(ErrArgument, name, "length %d is negative", n)
+	case n > math.MaxInt/2/typ.Size:
+		return c.errorf(ErrNoMemory, name, "no machine has room for %d of %s", n, typ.Name)
+	}
+	return nil
+}
+
+func (c *Comm) alloc(name string, typ *datatype.Type, n int) (allocation, error) {
+	if err := c.checkAlloc(name, typ, n); err != nil || n == 0 {
+		return allocation{}, err
+	}
+	if c.rank.Engine == nil {
+		return allocation{bytes: datatype.Aligned(n * typ.Size)}, nil
+	}
+	ref, bytes, err := c.heap().Alloc(n*typ.Size, true)
+	if err != nil {
+		return allocation{}, c.errorf(ErrNoMemory, name, "%w", err)
+	}
+	return allocation{ref, bytes}, nil
+}
+
+func (c *Comm) release(name string, block allocation) error {
+	if block.ref == 0 {
+		return nil
+	}
+	if err := c.heap().Free(block.ref, len(block.bytes)); err != nil {
+		return c.errorf(ErrNoMemory, name, "%w", err)
+	}
+	return nil
+}
+
+// memory is what a rank has from Alloc, and the loans that its engine cannot see.
+type memory struct {
+	used   atomic.Bool
+	mu     sync.Mutex
+	blocks map[uint64]allocation // by address
+	loans  map[*loan]struct{}
+}
+
+// A loan is the buffers of a request that is not one send or receive.
+type loan [][]byte
+
+func (m *memory) find(address uint64) (allocation, bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	block, ok := m.blocks[address]
+	return block, ok
+}
+
+func (m *memory) remove(address uint64) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_, ok := m.blocks[address]
+	delete(m.blocks, address)
+	return ok
+}
+
+func (m *memory) lent(block []byte) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for l := range m.loans {
+		if slices.ContainsFunc(*l, func(buf []byte) bool { return datatype.Overlap(buf, block) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// lend keeps Free from the buffers until the request, which it returns, completes.
+func (r *rank) lend(to Request, bufs ...[]byte) Request {
+	m := &r.memory
+	if !m.used.Load() || to == (Request{}) {
+		return to
+	}
+	l := loan(slices.Clone(bufs))
+	m.mu.Lock()
+	m.loans[&l] = struct{}{}
+	m.mu.Unlock()
+	to.OnComplete(func(Status, error) {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		delete(m.loans, &l)
+	})
+	return to
+}

@@ -1,0 +1,132 @@
+package mpi
+
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/pml"
+)
+
+// message describes a point-to-point call.
+func message[T any](c *Comm, name string, buf []T, peer, tag int) call.Message {
+	return call.Message{Name: name, Group: c.group, Ctx: c.ctx, Buf: datatype.Bytes(buf), Type: datatype.Of[T](), Peer: peer, Tag: tag}
+}
+
+// A direction says whether a call may use wildcards.
+type direction bool
+
+const (
+	sending   direction = false
+	receiving direction = true
+)
+
+// plain reports whether a call surely goes to the engine as it is. It is the
+// fast path around settle.
+func (c *Comm) plain(m *call.Message) bool {
+	return uint(m.Peer) < uint(c.group.Size()) && uint(m.Tag) <= call.MaxTag && m.Type.Err == nil &&
+		m.Ctx == nil && c.direct != nil && !c.freed.Load()
+}
+
+// settle reports whether a call is over before it reaches a transport, because
+// it is refused or its peer is ProcNull, and if so gives its result.
+func (c *Comm) settle(m *call.Message, d direction) (over bool, _ Status, err error) {
+	if err = c.check(m, d); err != nil {
+		return true, noStatus, err
+	}
+	if m.Peer == ProcNull {
+		return true, nullStatus, nil
+	}
+	if m.Ctx != nil && m.Ctx.Err() != nil {
+		return true, noStatus, m.Canceled()
+	}
+	return false, noStatus, nil
+}
+
+func (c *Comm) check(m *call.Message, d direction) error {
+	switch {
+	case c.freed.Load():
+		return c.errFreed(m.Name)
+	case m.Type.Err != nil:
+		return c.errElement(m.Name, m.Type)
+	case d == sending && m.Peer == AnySource:
+		return m.Errorf(ErrArgument, "destination %d is AnySource, which is only for receives", m.Peer)
+	case d == sending && m.Tag == AnyTag:
+		return m.Errorf(ErrArgument, "tag %d is AnyTag, which is only for receives", m.Tag)
+	case (m.Peer < 0 || m.Peer >= c.Size()) && m.Peer != AnySource && m.Peer != ProcNull:
+		return m.Errorf(ErrArgument, "rank %d is not in %s, which has ranks 0 to %d", m.Peer, c.group.Name, c.Size()-1)
+	case (m.Tag < 0 || m.Tag > call.MaxTag) && m.Tag != AnyTag:
+		return m.Errorf(ErrArgument, "tag %d is not from 0 to %d", m.Tag, call.MaxTag)
+	}
+	return nil
+}
+
+func (c *Comm) errElement(name string, t *datatype.Type) error {
+	if t.Size == 0 {
+		return c.errorf(ErrType, name, "%w", t.Err)
+	}
+	return c.errorf(ErrType, name, "%w; SendValue and the other Value calls carry such types", t.Err)
+}
+
+func (c *Comm) send(m *call.Message) error {
+	if !c.plain(m) {
+		if over, _, err := c.settle(m, sending); over {
+			return err
+		}
+		if c.direct == nil {
+			_, err := c.pass(pml.Send, m)
+			return err
+		}
+	}
+	return c.direct.Send(m)
+}
+
+func (c *Comm) recv(m *call.Message) (Status, error) {
+	if !c.plain(m) {
+		if over, status, err := c.settle(m, receiving); over {
+			return status, err
+		}
+		if c.direct == nil {
+			return c.pass(pml.Recv, m)
+		}
+	}
+	return c.direct.Recv(m)
+}
+
+func (c *Comm) isend(m *call.Message) Request {
+	if !c.plain(m) {
+		if over, status, err := c.settle(m, sending); over {
+			return c.rank.Pool.Completed(status, err)
+		}
+		if c.direct == nil {
+			return c.begin(pml.Send, m)
+		}
+	}
+	return c.direct.Isend(m)
+}
+
+func (c *Comm) irecv(m *call.Message) Request {
+	if !c.plain(m) {
+		if over, status, err := c.settle(m, receiving); over {
+			return c.rank.Pool.Completed(status, err)
+		}
+		if c.direct == nil {
+			return c.begin(pml.Recv, m)
+		}
+	}
+	return c.direct.Irecv(m)
+}
+
+// pass takes a blocking operation through the wrappers.
+func (c *Comm) pass(kind pml.Kind, m *call.Message) (Status, error) {
+	return c.rank.top().Do(pml.NewOp(kind, c.describe(m)))
+}
+
+// begin takes a nonblocking operation through the wrappers.
+func (c *Comm) begin(kind pml.Kind, m *call.Message) Request {
+	return c.rank.top().Start(pml.NewOp(kind, c.describe(m)))
+}
+
+// failed returns the request of a call that was refused.
+func (c *Comm) failed(err error) Request { return c.rank.Pool.Completed(noStatus, err) }
+
+// clone copies a buffer, keeping its alignment.
+func clone(buf []byte) []byte { return append(datatype.Aligned(len(buf))[:0], buf...) }

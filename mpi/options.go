@@ -1,0 +1,51 @@
+package mpi
+
+import (
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/shmrun/shmrun/pml"
+)
+
+// An Option is a setting for Main, Init, Run or RunContext.
+type Option struct{ apply func(*options) }
+
+type options struct {
+	wrappers   []func(pml.Transport) pml.Transport
+	tuning     string
+	stuckAfter time.Duration
+	onStuck    func(report string)
+}
+
+func gather(opts []Option) *options {
+	o := &options{stuckAfter: 10 * time.Second, onStuck: func(report string) { fmt.Fprint(os.Stderr, report) }}
+	for _, opt := range opts {
+		if opt.apply != nil {
+			opt.apply(o)
+		}
+	}
+	return o
+}
+
+// Wrap puts a wrapper around the transport, through which the rank's operations
+// then pass. Each rank calls wrap once. Of several wrappers the first is the
+// outermost, and none can lose an error that Do returns from below it.
+func Wrap(wrap func(below pml.Transport) pml.Transport) Option {
+	return Option{func(o *options) { o.wrappers = append(o.wrappers, wrap) }}
+}
+
+// Tune changes thresholds and forces algorithms, with a setting such as
+// "eager=4K,barrier=flat". It is for Run. Main and Init refuse it, because their
+// ranks must agree and so all take the launcher's SHMRUN_TUNE.
+func Tune(setting string) Option {
+	return Option{func(o *options) { o.tuning += "," + setting }}
+}
+
+// OnStuck has Run call f, instead of writing to standard error, with its report
+// of who waits for whom, when every rank has been blocked for the given time
+// instead of ten seconds. A nil f turns the report off. Under Main and Init the
+// launcher does the reporting.
+func OnStuck(after time.Duration, f func(report string)) Option {
+	return Option{func(o *options) { o.stuckAfter, o.onStuck = after, f }}
+}

@@ -1,0 +1,69 @@
+package mpi
+
+import (
+	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+)
+
+// Sendrecv sends and receives at once, so that ranks which exchange messages
+// cannot deadlock. The buffers must not overlap. An error says which half
+// happened, and after a bad argument neither has.
+func Sendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTag int) (Status, error) {
+	out, in := message(c, "Sendrecv", send, dst, sendTag), message(c, "Sendrecv", recv, src, recvTag)
+	return c.sendrecv(&out, &in)
+}
+
+// Isendrecv starts a Sendrecv. Cancelling it cancels the receive.
+func Isendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTag int) Request {
+	out, in := message(c, "Isendrecv", send, dst, sendTag), message(c, "Isendrecv", recv, src, recvTag)
+	switch err := c.checkExchange(&out, &in); {
+	case err != nil:
+		return c.failed(err)
+	case dst == ProcNull:
+		return c.irecv(&in)
+	case src == ProcNull:
+		r := c.isend(&out)
+		c.rank.Pool.Then(r, func(_ Status, err error) (Status, error) { return nullStatus, err })
+		return r
+	}
+	return coll.Exchange{Send: &out, Recv: &in}.Start(c.rank.top(), c.rank.Pool)
+}
+
+// SendrecvReplace is a Sendrecv that sends buf and receives in its place.
+func SendrecvReplace[T any](c *Comm, buf []T, dst, sendTag, src, recvTag int) (Status, error) {
+	out, in := message(c, "SendrecvReplace", buf, dst, sendTag), message(c, "SendrecvReplace", buf, src, recvTag)
+	copied := borrow(len(out.Buf))
+	defer copied.release()
+	out.Buf = append(copied.bytes[:0], out.Buf...)
+	return c.sendrecv(&out, &in)
+}
+
+func (c *Comm) sendrecv(out, in *call.Message) (Status, error) {
+	if !c.plain(out) || !c.plain(in) || datatype.Overlap(out.Buf, in.Buf) {
+		switch err := c.checkExchange(out, in); {
+		case err != nil:
+			return noStatus, err
+		case out.Peer == ProcNull:
+			return c.recv(in)
+		case in.Peer == ProcNull:
+			return nullStatus, c.send(out)
+		case c.direct == nil:
+			return coll.Exchange{Send: out, Recv: in}.Do(c.rank.top(), c.rank.Pool)
+		}
+	}
+	return coll.Exchange{Send: out, Recv: in}.DoDirect(c.direct)
+}
+
+func (c *Comm) checkExchange(out, in *call.Message) error {
+	if _, _, err := c.settle(out, sending); err != nil {
+		return err
+	}
+	if _, _, err := c.settle(in, receiving); err != nil {
+		return err
+	}
+	if out.Peer != ProcNull && in.Peer != ProcNull && datatype.Overlap(out.Buf, in.Buf) {
+		return out.Errorf(ErrArgument, "the buffers overlap; SendrecvReplace uses one for both")
+	}
+	return nil
+}

@@ -1,0 +1,112 @@
+package mpi
+
+import (
+	"reflect"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/codec"
+	"github.com/shmrun/shmrun/internal/datatype"
+)
+
+// encoded is the element type of a message that is a value.
+var encoded = &datatype.Type{ID: datatype.Value, Size: 1, Kind: reflect.Uint8, Name: "a value"}
+
+// SendValue sends v as one message, for RecvValue. It is for what Send cannot
+// carry: strings, maps, slices, pointers, and structs of them. Encoding costs
+// tens of microseconds, so numbers in bulk belong in Send.
+//
+// What arrives equals what was sent, so a type is refused with ErrType, whatever
+// its value, if it holds an interface, channel, function or unexported field and
+// does not marshal itself. So is a value with a cycle.
+func SendValue[T any](c *Comm, v T, dst, tag int) (err error) {
+	m := valueMessage(c, "SendValue", dst, tag)
+	if m.Buf, err = encode(c, m.Name, v); err != nil {
+		return err
+	}
+	return c.send(&m)
+}
+
+// IsendValue starts a SendValue. It does not borrow v.
+func IsendValue[T any](c *Comm, v T, dst, tag int) Request {
+	m := valueMessage(c, "IsendValue", dst, tag)
+	var err error
+	if m.Buf, err = encode(c, m.Name, v); err != nil {
+		return c.failed(err)
+	}
+	return c.isend(&m)
+}
+
+// RecvValue receives what SendValue sent, as a type of the same shape: the same
+// kinds and field names, in the same order. Any other is ErrType. The status
+// counts one element.
+func RecvValue[T any](c *Comm, src, tag int) (v T, status Status, err error) {
+	m := valueMessage(c, "RecvValue", src, tag)
+	deliver, err := expect(c, &m, &v)
+	if err != nil {
+		return v, noStatus, err
+	}
+	status, err = deliver(c.recv(&m))
+	return v, status, err
+}
+
+// IrecvValue starts a RecvValue that replaces *v if it succeeds.
+func IrecvValue[T any](c *Comm, v *T, src, tag int) Request {
+	m := valueMessage(c, "IrecvValue", src, tag)
+	deliver, err := expect(c, &m, v)
+	if err != nil {
+		return c.failed(err)
+	}
+	r := c.irecv(&m)
+	c.rank.Pool.Then(r, deliver)
+	return r
+}
+
+func valueMessage(c *Comm, name string, peer, tag int) call.Message {
+	return call.Message{Name: name, Group: c.group, Ctx: c.ctx, Type: encoded, Peer: peer, Tag: tag}
+}
+
+// expect readies m to receive a value, and returns what turns the receive's
+// result into the call's.
+func expect[T any](c *Comm, m *call.Message, v *T) (func(Status, error) (Status, error), error) {
+	name := m.Name
+	if err := checkValue(c, name, v); err != nil {
+		return nil, err
+	}
+	var data []byte
+	m.Grow = growing(&data)
+	return func(status Status, err error) (Status, error) {
+		if err != nil || status.Source == ProcNull {
+			return status, err
+		}
+		status.Count = 1
+		return status, decode(c, name, data, status.Source, v)
+	}, nil
+}
+
+// checkValue refuses a place for a value before any message is consumed.
+func checkValue[T any](c *Comm, name string, v *T) error {
+	if v == nil {
+		return c.errNil(name)
+	}
+	if err := codec.Check(reflect.TypeFor[T]()); err != nil {
+		return c.errorf(ErrType, name, "%w", err)
+	}
+	return nil
+}
+
+func encode[T any](c *Comm, name string, v T) ([]byte, error) {
+	data, err := codec.Encode(v)
+	if err != nil {
+		return nil, c.errorf(ErrType, name, "%w", err)
+	}
+	return data, nil
+}
+
+func decode[T any](c *Comm, name string, data []byte, source int, v *T) error {
+	decoded, err := codec.Decode[T](data)
+	if err != nil {
+		return c.errorf(ErrType, name, "the value from rank %d: %w", source, err)
+	}
+	*v = decoded
+	return nil
+}
