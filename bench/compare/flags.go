@@ -1,0 +1,91 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const help = `compare [flags] [SUITE...]   any of small, large, shared, coll and crowd (default: all)
+
+  --mpi MPICC[,MPIRUN]  a library to compare with; repeat it for more (default: mpicc).
+                        MPIRUN defaults to MPICC with mpirun for mpicc in its name
+  --bin DIR             where shmrun and shmbench are (default: bin)
+  --svg FILE            also draw the ratios as a bar chart
+  --rounds N            runs of each contestant (default: 7)
+  --quick               one round of each suite's first two cells, to see that it works
+`
+
+// A toolchain is the two commands of an MPI library.
+type toolchain struct{ mpicc, mpirun string }
+
+type config struct {
+	toolchains []toolchain
+	bin, svg   string
+	rounds     int
+	suites     []suite
+}
+
+func parse(args []string) (c config, err error) {
+	flags := flag.NewFlagSet("compare", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.Func("mpi", "", func(text string) error {
+		t, err := parseToolchain(text)
+		c.toolchains = append(c.toolchains, t)
+		return err
+	})
+	flags.StringVar(&c.bin, "bin", "bin", "")
+	flags.StringVar(&c.svg, "svg", "", "")
+	flags.IntVar(&c.rounds, "rounds", 7, "")
+	quick := flags.Bool("quick", false, "")
+	for {
+		if err := flags.Parse(args); err != nil {
+			return c, err
+		}
+		if flags.NArg() == 0 {
+			break
+		}
+		i := slices.IndexFunc(suites, func(s suite) bool { return s.name == flags.Arg(0) })
+		if i < 0 {
+			return c, fmt.Errorf("no suite is called %q", flags.Arg(0))
+		}
+		c.suites, args = append(c.suites, suites[i]), flags.Args()[1:]
+	}
+
+	if c.rounds < 1 {
+		return c, fmt.Errorf("--rounds is %d; want 1 or more", c.rounds)
+	}
+	// Better now than after minutes of measuring.
+	if info, err := os.Stat(filepath.Dir(c.svg)); err != nil || !info.IsDir() {
+		return c, fmt.Errorf("--svg: there is no directory %q", filepath.Dir(c.svg))
+	}
+	if c.toolchains == nil {
+		c.toolchains = []toolchain{{"mpicc", "mpirun"}}
+	}
+	if c.suites == nil {
+		c.suites = slices.Clone(suites)
+	}
+	if *quick {
+		c.rounds = 1
+		for i := range c.suites {
+			c.suites[i].cells = c.suites[i].cells[:2]
+		}
+	}
+	return c, nil
+}
+
+func parseToolchain(text string) (toolchain, error) {
+	mpicc, mpirun, both := strings.Cut(text, ",")
+	if dir, name := filepath.Split(mpicc); !both && strings.Contains(name, "mpicc") {
+		mpirun = dir + strings.Replace(name, "mpicc", "mpirun", 1)
+	}
+	if mpicc == "" || mpirun == "" {
+		return toolchain{}, errors.New("want a compiler and its launcher, as in mpicc.mpich,mpirun.mpich")
+	}
+	return toolchain{mpicc, mpirun}, nil
+}
