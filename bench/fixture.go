@@ -1,0 +1,91 @@
+package bench
+
+import (
+	"errors"
+	"runtime/debug"
+
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// A fixture is all that one rank needs to repeat a pattern at one size, made
+// beforehand so that a step allocates nothing.
+type fixture struct {
+	world       *mpi.Comm
+	rank, ranks int
+	size        int // of one message or block, in bytes
+	out, in     buffer
+	requests    []mpi.Request
+	counts      []int      // size, for each rank
+	root        int        // of the last rooted collective
+	elapsed     [1]float64 // what a stopwatch reduces
+
+	// What the nonblocking v forms deliver through pointers.
+	got       []byte
+	gotCounts []int
+
+	shared [][]float64 // what to give back to the shared heap
+}
+
+// withFixture calls use with a fixture for p. Its buffers come from the shared
+// heap if shared is set.
+func withFixture(world *mpi.Comm, p *pattern, size int, shared bool, use func(*fixture) error) (err error) {
+	f := &fixture{
+		world: world, rank: world.Rank(), ranks: world.Size(), size: size, root: -1,
+		requests: make([]mpi.Request, p.blocks),
+		counts:   make([]int, world.Size()),
+	}
+	for rank := range f.counts {
+		f.counts[rank] = size
+	}
+	defer func() { err = errors.Join(err, f.free()) }()
+	length := size * p.blocksFor(f.ranks)
+	if f.out, err = f.newBuffer(length, shared); err != nil {
+		return err
+	}
+	if f.in, err = f.newBuffer(length, shared); err != nil {
+		return err
+	}
+	// The last fixture's memory goes now, as it would in C, and not in the
+	// background while the clock runs.
+	debug.FreeOSMemory()
+	return use(f)
+}
+
+func (f *fixture) newBuffer(length int, shared bool) (b buffer, err error) {
+	var memory []float64
+	if n := length/floatBytes + 1 + slack; shared {
+		if memory, err = mpi.Alloc[float64](f.world, n); err != nil {
+			return b, err
+		}
+		f.shared = append(f.shared, memory)
+	} else {
+		memory = make([]float64, n)
+	}
+	for i := range memory {
+		memory[i] = 1
+	}
+	return alignedBuffer(memory, length), nil
+}
+
+func (f *fixture) free() (err error) {
+	for _, memory := range f.shared {
+		err = errors.Join(err, mpi.Free(f.world, memory))
+	}
+	return err
+}
+
+// block returns the i'th message's part of b.
+func (f *fixture) block(b buffer, i int) []byte { return b.bytes[i*f.size:][:f.size] }
+
+// nextRoot moves the root on with every call, so that it cannot run ahead of
+// the other ranks.
+func (f *fixture) nextRoot() int {
+	f.root = (f.root + 1) % f.ranks
+	return f.root
+}
+
+// landing offers the receive buffer to a nonblocking v form.
+func (f *fixture) landing() *[]byte {
+	f.got = f.in.bytes
+	return &f.got
+}
