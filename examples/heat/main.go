@@ -1,0 +1,87 @@
+// Heat lets hot spots spread over a square plate, and draws the result.
+//
+//	shmrun -n 8 go run ./examples/heat -size 512 -steps 3000 -output heat.png
+//
+// Each rank owns a strip of rows, and trades its first and last with its
+// neighbors before every step. The checksum that heat prints is the same for
+// any number of ranks.
+package main
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// maxSize makes a grid of 2 GiB, all of which rank 0 holds to draw it.
+const maxSize = 1 << 14
+
+type options struct {
+	size, steps int
+	output      string
+}
+
+func main() {
+	var o options
+	flag.IntVar(&o.size, "size", 512, "`cells` along each side of the plate")
+	flag.IntVar(&o.steps, "steps", 3000, "`number` of time steps")
+	flag.StringVar(&o.output, "output", "heat.png", "PNG `file` to write")
+	flag.Parse()
+	if flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	mpi.Main(func(world *mpi.Comm) error { return run(world, o, os.Stdout) })
+}
+
+func run(c *mpi.Comm, o options, stdout io.Writer) error {
+	if err := o.check(c.Size()); err != nil {
+		return err
+	}
+	s := newStrip(c, o.size)
+	for s.step < o.steps {
+		if err := s.exchange(c); err != nil {
+			return err
+		}
+		s.advance()
+	}
+
+	plate, _, err := mpi.Gatherv(c, s.owned(), nil, 0)
+	if err != nil || c.Rank() != 0 {
+		return err
+	}
+	fmt.Fprintf(stdout, "%dx%d cells after %d steps: checksum %s\n", o.size, o.size, s.step, checksum(plate))
+	return writePNG(o.output, plate, o.size)
+}
+
+// check refuses bad options before any work is done.
+func (o options) check(ranks int) error {
+	if o.size < ranks || o.size > maxSize {
+		return fmt.Errorf("-size %d: want from %d (a row for each rank) to %d", o.size, ranks, maxSize)
+	}
+	if o.steps < 0 {
+		return fmt.Errorf("-steps %d: want 0 or more", o.steps)
+	}
+	if _, err := os.Stat(filepath.Dir(o.output)); err != nil {
+		return fmt.Errorf("-output %s: %w", o.output, err)
+	}
+	return nil
+}
+
+// checksum depends on every bit of every cell.
+func checksum(cells []float64) string {
+	hash := sha256.New()
+	var buf [8]byte
+	for _, cell := range cells {
+		binary.LittleEndian.PutUint64(buf[:], math.Float64bits(cell))
+		hash.Write(buf[:])
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
+}
