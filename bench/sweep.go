@@ -49,7 +49,7 @@ func (s *session) parsePair(args []string, largest int) error {
 
 func (s *session) collective(p *pattern, args []string) error {
 	accepted := []string{"csv", "nonblocking", "batch"}
-	what := fmt.Sprintf("one call on %d ranks", s.world.Size())
+	what := fmt.Sprintf("one call in a job of %d", s.world.Size())
 	if p != barrier {
 		accepted = append(accepted, "shared", "min", "max")
 		// By default a buffer stays within 16 MiB, however many blocks it holds.
