@@ -57,7 +57,8 @@ func Abort(c *Comm, code int) {
 	if code &= 0xff; code == 0 {
 		code = exitError
 	}
-	c.rank.leave(c.rank.fail(code, err))
+	c.rank.fail(code, err)
+	c.rank.leave(c.rank.failure.Load())
 }
 
 func joinJob(o *options) (*rank, error) {

@@ -129,7 +129,7 @@ func (r *rank) conclude(code int, err error) *RankError {
 }
 
 // fail makes err the rank's failure, unless it has one, and so ends the job.
-func (r *rank) fail(code int, err error) *RankError {
+func (r *rank) fail(code int, err error) {
 	r.failure.CompareAndSwap(nil, &RankError{Rank: r.world.Rank(), Code: code, Err: err})
 	first := r.failure.Load()
 	cause := first.Err.Error()
@@ -137,7 +137,6 @@ func (r *rank) fail(code int, err error) *RankError {
 		cause = p.headline()
 	}
 	r.link.fail(first.Code, cause)
-	return first
 }
 
 // finalize leaves the job, after a body that ended with outcome.

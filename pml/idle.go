@@ -116,7 +116,8 @@ func (e *Engine) settle() bool {
 // reports false if there is something already. Each is loaded before the test
 // of what it stands for, so no change falls in between.
 func (e *Engine) watchAll() bool {
-	list := append(e.idler.watches[:0], watch{e.newsWord, e.news})
+	list := e.idler.watches[:0]
+	list = append(list, watch{e.newsWord, e.news})
 	quiet := e.newsWord.Load() == e.news
 	if e.failure == nil {
 		for _, p := range e.polled {

@@ -43,9 +43,9 @@ func (p *Pool) runHooks() {
 		return
 	}
 	p.running = true
-	for i := 0; i < len(p.ready); i++ { // hooks add to both lists
+	for i := 0; i < len(p.ready); i++ { //nolint:intrange // hooks add to the list
 		s := p.ready[i]
-		for k := 0; k < len(s.hooks); k++ {
+		for k := 0; k < len(s.hooks); k++ { //nolint:intrange // and to this one
 			hook, status, err := s.hooks[k], s.status, s.err
 			p.mu.Unlock()
 			status, err = p.call(hook, status, err)
