@@ -47,7 +47,6 @@ func chart(results []result) string {
 		}
 		y += rowHeight * 3 / 2
 		writeText(&b, 0, y, `font-weight="bold"`, r.String())
-		writeText(&b, even, y, `text-anchor="middle" font-size="11"`, "best peer")
 		fmt.Fprintf(&b, `<path d="M%.1f %dv%d" stroke="%s" stroke-dasharray="3 3"/>`+"\n",
 			even, y+5, rowHeight*len(r.cells), inkColor)
 		for _, c := range r.cells {
@@ -59,9 +58,14 @@ func chart(results []result) string {
 			writeText(&b, barLeft-8, y, `text-anchor="end"`, c.String())
 			fmt.Fprintf(&b, `<rect x="%d" y="%d" width="%.1f" height="%d" rx="2" fill="%s"/>`+"\n",
 				barLeft, y-barHeight+2, length(ratio), barHeight, color)
+			if ratio > longest {
+				writeText(&b, barLeft+barRoom+2, y, `font-weight="bold"`, "»")
+			}
 			writeText(&b, chartWidth-4, y, `text-anchor="end"`, fmt.Sprintf("%.2f", ratio))
 		}
 	}
+	y += rowHeight
+	writeText(&b, even, y, `text-anchor="middle" font-size="11"`, "best peer")
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%[1]d" height="%[2]d" viewBox="0 0 %[1]d %[2]d"`+
 		` role="img" font-family="sans-serif" font-size="13" fill="%[3]s">`+"\n<title>%[4]s</title>\n%[5]s</svg>\n",
 		chartWidth, y+rowHeight/2, inkColor, html.EscapeString(chartTitle), b.String())

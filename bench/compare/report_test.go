@@ -87,7 +87,7 @@ func TestChart(t *testing.T) {
 	r := sample()
 	r.title = `<b>&"`
 	d := parseChart(t, chart([]result{r, {suite: suites[0]}}))
-	for _, want := range []string{`<b>&", 2 ranks`, "pingpong 8 B", "0.50", "8.00"} {
+	for _, want := range []string{`<b>&", 2 ranks`, "pingpong 8 B", "0.50", "8.00", "»"} {
 		if !slices.Contains(d.Texts, want) {
 			t.Errorf("no text %q among %q", want, d.Texts)
 		}
