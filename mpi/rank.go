@@ -37,6 +37,7 @@ type rank struct {
 
 	groups atomic.Uint64 // how many this rank has numbered
 	memory memory
+	files  files
 
 	finalized atomic.Bool
 	failure   atomic.Pointer[RankError]

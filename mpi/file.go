@@ -1,0 +1,196 @@
+package mpi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+	"sync"
+	"syscall"
+)
+
+// A File is one file that all the ranks of a communicator have open. Elements
+// are stored as they lie in memory, at offsets that count bytes.
+//
+// A collective call on a File fails on every rank if it fails on any, with an
+// error that names the lowest such rank and wraps its syscall.Errno.
+type File struct {
+	comm  *Comm // its own, so that its collectives need no order with the program's
+	file  *os.File
+	turns chan struct{} // bounds the threads that nonblocking calls occupy
+
+	inUse  sync.RWMutex // held for reading by each transfer
+	closed bool
+}
+
+// fileThreads is how many of a file's nonblocking transfers run at once.
+const fileThreads = 8
+
+// OpenFile is a collective os.OpenFile, for which every rank gives the same name
+// and flag. The file is created or truncated once, before any rank has it.
+// os.O_APPEND is refused, since all writes are at offsets. The file's calls end
+// with c's context.
+func OpenFile(c *Comm, name string, flag int, perm fs.FileMode) (*File, error) {
+	const call = "OpenFile"
+	own, err := c.Dup()
+	if err != nil {
+		return nil, err
+	}
+	own.ctx = c.ctx
+	f := &File{comm: own, turns: make(chan struct{}, fileThreads)}
+	err = f.sameEverywhere(call, fmt.Sprintf("%q with flag %#x", name, flag))
+	if err == nil && flag&os.O_APPEND != 0 {
+		err = c.errorf(ErrArgument, call, "%s: O_APPEND cannot be used with writes at offsets", name)
+	}
+	open := func(ours bool, flag int) (err error) {
+		if ours {
+			f.file, err = os.OpenFile(name, flag, perm)
+		}
+		return f.agree(call, err)
+	}
+	if err == nil {
+		err = open(c.Rank() == 0, flag)
+	}
+	if err == nil {
+		err = open(c.Rank() != 0, flag&^(os.O_CREATE|os.O_EXCL|os.O_TRUNC))
+	}
+	if err != nil {
+		_, _ = f.file.Close(), own.Free() // nothing was written, and err says more
+		return nil, err
+	}
+	c.rank.files.add(c.rank, f)
+	return f, nil
+}
+
+// Size returns the file's length in bytes.
+func (f *File) Size() (int64, error) {
+	info, err := f.file.Stat()
+	if err != nil {
+		return 0, f.wrap("Size", err)
+	}
+	return info.Size(), nil
+}
+
+// Sync returns once the writes that had completed on any rank when it called Sync
+// are on the disk. It is collective.
+func (f *File) Sync() error {
+	if f.comm.freed.Load() {
+		return f.errClosed("Sync")
+	}
+	return f.agree("Sync", f.file.Sync())
+}
+
+// Close waits for the file's requests to complete, and closes it. It is collective,
+// so afterwards any rank sees what all have written.
+func (f *File) Close() error {
+	const name = "Close"
+	wasOpen, err := f.shut()
+	if !wasOpen {
+		return f.errClosed(name)
+	}
+	return cmp.Or(f.agree(name, err), f.comm.Free())
+}
+
+// shut is the local part of Close.
+func (f *File) shut() (wasOpen bool, _ error) {
+	f.inUse.Lock()
+	defer f.inUse.Unlock()
+	if f.closed {
+		return false, nil
+	}
+	f.closed = true
+	f.comm.rank.files.remove(f)
+	return true, f.file.Close()
+}
+
+func (f *File) wrap(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("mpi: rank %d: %s: %w", f.comm.group.Self(), name, err)
+}
+
+func (f *File) errClosed(name string) error {
+	return f.comm.errorf(ErrArgument, name, "%s: %w", f.file.Name(), fs.ErrClosed)
+}
+
+// sameEverywhere checks that every rank describes its arguments as we do.
+func (f *File) sameEverywhere(name, ours string) error {
+	all, counts, err := Allgatherv(f.comm, []byte(ours), nil)
+	for rank, n := range counts {
+		if theirs := string(all[:n]); theirs != ours {
+			return f.comm.errorf(ErrMismatch, name, "rank %d gave %s, but rank %d gave %s", f.comm.Rank(), ours, rank, theirs)
+		}
+		all = all[n:]
+	}
+	return err
+}
+
+// A remoteError is another rank's failure, as much of it as can travel.
+type remoteError struct {
+	Text  string
+	Errno syscall.Errno
+}
+
+func (e remoteError) Error() string { return e.Text }
+
+func (e remoteError) Unwrap() error {
+	if e.Errno == 0 {
+		return nil
+	}
+	return e.Errno
+}
+
+// agree turns each rank's own result into that of a collective call.
+func (f *File) agree(name string, own error) error {
+	c, first := f.comm, []int{f.comm.Size()}
+	var failure remoteError
+	if own != nil {
+		first[0], failure.Text = c.Rank(), own.Error()
+		failure.Errno, _ = errors.AsType[syscall.Errno](own)
+	}
+	err := Allreduce(c, first, first, Min)
+	if err == nil && first[0] < c.Size() {
+		if err = BcastValue(c, &failure, first[0]); err == nil {
+			err = f.wrap(name, fmt.Errorf("on rank %d: %w", first[0], failure))
+		}
+	}
+	return cmp.Or(f.wrap(name, own), err)
+}
+
+// files is the files that a rank has open. It closes them as it ends, so that no
+// transfer outlives it.
+type files struct {
+	mu   sync.Mutex
+	open map[*File]struct{}
+}
+
+func (s *files) add(r *rank, f *File) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.open == nil {
+		s.open = map[*File]struct{}{}
+		r.onExit(s.shut)
+	}
+	s.open[f] = struct{}{}
+}
+
+func (s *files) remove(f *File) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.open, f)
+}
+
+func (s *files) shut(error) (all error) {
+	s.mu.Lock()
+	open := slices.Collect(maps.Keys(s.open))
+	s.mu.Unlock()
+	for _, f := range open {
+		_, err := f.shut()
+		all = errors.Join(all, f.wrap("Finalize", err))
+	}
+	return all
+}
