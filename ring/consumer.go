@@ -70,4 +70,8 @@ func (c *Consumer) Flush() (credited bool) {
 // Signal returns a word that changes when the next record is committed. Any
 // goroutine may load it, so one can wait without owning the Consumer: load the
 // word, find that the ring is not Ready, then spin until the word differs.
+//
+// Once that record has been released the word may become part of a payload. A
+// waiter that is still loading it learns only that it should look again, and
+// the race detector reports the load.
 func (c *Consumer) Signal() *atomic.Uint64 { return c.header(c.pos) }

@@ -16,8 +16,8 @@
 //     header is never taken for a new one and the consumer clears nothing.
 //  3. An old payload might look like a header. So before it commits a record,
 //     the producer zeroes the word where the next header will go, unless that
-//     line is known to have held a header on the previous lap. For this one line
-//     always stays free.
+//     line is known to have held a header on the previous lap. To allow that, one
+//     line always stays free.
 //  4. A record is contiguous. One that crosses the end of the ring runs on into
 //     slack behind it, and the lines that it stands for at the start are skipped.
 //  5. The consumer returns credit in batches of an eighth of the ring, and the

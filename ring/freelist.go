@@ -51,24 +51,26 @@ func NewFreeList(mem []byte, count, size int) (*FreeList, error) {
 
 // Take returns a free fragment and its index, or nil if all are out. Only the
 // owner calls it, from one goroutine at a time. It prefers fragments that have
-// been used, so memory is touched only as far as the traffic needs.
+// been used, so memory is touched only as far as the traffic needs. An error
+// means that the list is corrupt.
 func (f *FreeList) Take() (fragment []byte, index int, err error) {
 	if f.stash == 0 && f.returned.next.Load() != 0 {
-		// order(fragment): pairs with the swap in Return.
+		// order(fragment): pairs with the compare-and-swap in Return.
 		f.stash = f.returned.next.Swap(0)
 	}
 	switch {
+	case uint64(f.stash) > uint64(f.fresh):
+		return nil, 0, fmt.Errorf("ring: fragment %d was returned, but only %d have been taken", f.stash-1, f.fresh)
 	case f.stash != 0:
 		index = int(f.stash - 1)
+		f.stash = f.links[index].next.Load()
 	case f.fresh < len(f.links):
 		index = f.fresh
 		f.fresh++
 	default:
 		return nil, 0, nil
 	}
-	if fragment, err = f.Fragment(index); err == nil && f.stash != 0 {
-		f.stash = f.links[index].next.Load()
-	}
+	fragment, err = f.Fragment(index)
 	return fragment, index, err
 }
 
@@ -81,7 +83,8 @@ func (f *FreeList) Fragment(index int) ([]byte, error) {
 	return f.data[index*f.size:][:f.size:f.size], nil
 }
 
-// Return gives back a fragment that was taken. Any goroutine may call it.
+// Return gives back, once, a fragment that was taken. Any goroutine may call
+// it. It panics on an index that [FreeList.Fragment] would refuse.
 func (f *FreeList) Return(index int) {
 	for {
 		top := f.returned.next.Load()

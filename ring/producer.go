@@ -11,8 +11,9 @@ type Producer struct {
 	geometry
 	pos      uint64 // of the next record
 	released uint64 // the consumer's credit, as last read
-	suspect  uint64 // lines before this position may hold last lap's payloads
+	suspect  uint64 // lines before this position may hold old payloads
 	reserved int    // the length given to Reserve, or -1
+	err      error
 }
 
 // NewProducer returns the writing end of the ring in mem, which starts on a
@@ -30,24 +31,42 @@ func NewProducer(mem []byte) (*Producer, error) {
 func (p *Producer) MaxPayload() int { return p.maxPayload }
 
 // Reserve returns n bytes to fill with the next record, or nil if the ring has
-// no room now. They are 8-byte aligned and lent until Commit or the next
-// Reserve. It panics if n is negative or exceeds MaxPayload.
+// no room now; see [Producer.Err]. They are 8-byte aligned and lent until Commit
+// or the next Reserve. It panics if n is negative or exceeds MaxPayload.
 func (p *Producer) Reserve(n int) []byte {
 	if uint(n) > uint(p.maxPayload) {
 		panic(fmt.Sprintf("ring: Reserve(%d), but a record holds 0 to %d bytes", n, p.maxPayload))
 	}
-	end := p.pos + span(n) + line
-	if end-p.released > p.capacity {
-		// order(credit): pairs with the store in Consumer.Flush.
-		p.released = p.control.released.Load()
-		if end-p.released > p.capacity {
+	next := p.pos + span(n)
+	if !p.fits(next) {
+		if p.readCredit(); !p.fits(next) {
 			p.reserved = -1
 			return nil
 		}
 	}
+	// Here rather than in Commit, since the caller may fill a reservation and
+	// then abandon it.
+	if lap := next + p.capacity; n > line-headerBytes && int64(lap-p.suspect) > 0 {
+		p.suspect = lap
+	}
 	p.reserved = n
 	return p.payload(p.pos, n)
 }
+
+// fits reports whether there is credit up to next and for the line after it.
+func (p *Producer) fits(next uint64) bool { return next+line-p.released <= p.capacity }
+
+func (p *Producer) readCredit() {
+	// order(credit): pairs with the store in Consumer.Flush.
+	if released := p.control.released.Load(); released-p.released <= p.pos-p.released {
+		p.released = released
+	} else if p.err == nil {
+		p.err = fmt.Errorf("ring: credit up to position %d, but the records out are from %d to %d", released, p.released, p.pos)
+	}
+}
+
+// Err tells a corrupt ring from a full one, after Reserve has returned nil.
+func (p *Producer) Err() error { return p.err }
 
 // Commit publishes the reserved record with a label of the caller's choosing.
 // It is a sequentially consistent store: a load that follows it, of a flag that
@@ -60,9 +79,6 @@ func (p *Producer) Commit(label uint8) {
 	next := p.pos + span(n)
 	if int64(p.suspect-next) > 0 {
 		binary.NativeEndian.PutUint64(p.records[p.off(next):], 0)
-	}
-	if n > line-headerBytes {
-		p.suspect = next + p.capacity
 	}
 	// order(record): the payload and the zeroed word are written before the
 	// header; Consumer.Peek loads the header before it reads either.
