@@ -30,6 +30,9 @@ func (p Process) copy(trap uintptr, buf []byte, address uintptr) error {
 		remote := unix.RemoteIovec{Base: address, Len: len(buf)}
 		n, _, errno := unix.Syscall6(trap, uintptr(p), uintptr(unsafe.Pointer(&local)), 1,
 			uintptr(unsafe.Pointer(&remote)), 1, 0)
+		if errno == 0 && n == 0 {
+			errno = unix.EIO // only a system call filter answers so
+		}
 		if errno != 0 {
 			return fmt.Errorf("shm: copying %d bytes at %#x in process %d: %w", len(buf), address, p, errno)
 		}

@@ -80,6 +80,9 @@ func (s *Segment) File() *os.File { return s.file }
 // Commit backs n bytes from off with memory now, so that a shortage is an
 // error here rather than a signal at first touch.
 func (s *Segment) Commit(off, n int) error {
+	if err := s.check(off, n); err != nil {
+		return err
+	}
 	// In steps, because a signal undoes the whole of a call that it interrupts.
 	const step = 4 << 20
 	for end := off + n; off < end; off += step {
@@ -93,13 +96,20 @@ func (s *Segment) Commit(off, n int) error {
 // Discard returns the memory behind n bytes from off to the system. They read
 // as zeros afterwards, in every process.
 func (s *Segment) Discard(off, n int) error {
+	if err := s.check(off, n); err != nil {
+		return err
+	}
 	return s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, off, n)
 }
 
-func (s *Segment) fallocate(mode uint32, off, n int) error {
+func (s *Segment) check(off, n int) error {
 	if off < 0 || n < 0 || n > len(s.mem)-off {
 		return fmt.Errorf("shm: %d bytes at offset %d leave a segment of %d", n, off, len(s.mem))
 	}
+	return nil
+}
+
+func (s *Segment) fallocate(mode uint32, off, n int) error {
 	for n > 0 {
 		if err := unix.Fallocate(int(s.file.Fd()), mode, int64(off), int64(n)); !errors.Is(err, unix.EINTR) {
 			return os.NewSyscallError("shm: fallocate", err)
