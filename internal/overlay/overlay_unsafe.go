@@ -2,7 +2,10 @@
 // Every cast checks bounds and alignment and returns an ordinary type.
 package overlay
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // Line is the size of a cache line. Words with different writers sit two
 // lines apart, because prefetchers fetch lines in pairs.
@@ -16,7 +19,8 @@ func At[T any](mem []byte) *T {
 // Slice returns the n values of T that start mem. T must hold no pointers.
 func Slice[T any](mem []byte, n int) []T {
 	var zero T
-	if uintptr(len(mem)) < uintptr(n)*unsafe.Sizeof(zero) || Address(mem)%uint64(unsafe.Alignof(zero)) != 0 {
+	over, size := bits.Mul(uint(n), uint(unsafe.Sizeof(zero)))
+	if over != 0 || size > uint(len(mem)) || Address(mem)%uint64(unsafe.Alignof(zero)) != 0 {
 		panic("overlay: memory is too short or misaligned")
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(mem))), n)

@@ -1,0 +1,79 @@
+package tuning
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func TestSettings(t *testing.T) {
+	for setting, change := range map[string]func(*Tuning){
+		" , ,":                     func(*Tuning) {},
+		"eager=4K,copy=kernel":     func(t *Tuning) { t.Eager, t.Copy = 4096, CopyKernel },
+		" Budget = 3 MiB ,heap=2g": func(t *Tuning) { t.Budget, t.Heap = 3<<20, 2<<30 },
+		"jitter=1,jitter=7":        func(t *Tuning) { t.Jitter = 7 },
+		"fragments=0,chunk=64":     func(t *Tuning) { t.Fragments, t.Chunk = 0, 64 },
+		"Bcast=Flat,scan=chain":    func(t *Tuning) { t.Algorithms = map[string]string{"bcast": "flat", "scan": "chain"} },
+
+		// What cannot fit is cut down, whatever the order of the keys.
+		"inline=1m,ring=512":             func(t *Tuning) { t.Ring, t.Inline = 512, 104 },
+		"eager=1m,fragment=64,inline=80": func(t *Tuning) { t.Eager, t.Fragment, t.Inline = 80, 64, 80 },
+		"eager=1m,fragment=64,inline=8":  func(t *Tuning) { t.Eager, t.Fragment, t.Inline = 64, 64, 8 },
+	} {
+		want := defaults(2)
+		change(&want)
+		if got, err := Parse(setting, 2); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%q gave %+v and %v, want %+v", setting, got, err, want)
+		}
+	}
+}
+
+func TestErrorsQuoteTheItemAndSayWhatIsWanted(t *testing.T) {
+	for item, want := range map[string]string{
+		"rings=512":                  "no such key; there are budget, chunk",
+		"=1":                         "no such key",
+		"ring":                       "want a number from 512 to 4194304",
+		"ring=k":                     "want a number",
+		"ring=1kk":                   "want a number",
+		"ring=1.5k":                  "want a number",
+		"ring=1000":                  "1000 is not a power of two",
+		"chunk=3k":                   "3k is not a power of two",
+		"heap=-1":                    "want a number from 0",
+		"heap=17179869184g":          "want a number", // 2^64
+		"eager=99999999999999999999": "want a number",
+		"copy=fast":                  "want auto, pipeline or kernel",
+	} {
+		_, err := Parse("eager=1,"+item, 2)
+		if want = fmt.Sprintf("tuning %q: %s", item, want); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestEveryKnobStopsAtItsLimits(t *testing.T) {
+	var tuning Tuning
+	for key, k := range tuning.knobs() {
+		for value, legal := range map[int64]bool{k.low - 1: false, k.low: true, k.high: true, k.high + 1: false, 2 * k.high: false} {
+			err := tuning.set(key, fmt.Sprint(value))
+			field := reflect.ValueOf(tuning).FieldByNameFunc(func(name string) bool { return strings.EqualFold(name, key) })
+			if (err == nil) != legal || legal && field.Int() != value {
+				t.Errorf("%s=%d gave %v and %v", key, value, field, err)
+			}
+		}
+	}
+}
+
+func TestDefaultsAreLegalAndShrinkWithTheJob(t *testing.T) {
+	for ranks := 1; ranks <= 1024; ranks++ {
+		tuning := defaults(ranks)
+		for key, k := range tuning.knobs() {
+			if err := k.set(fmt.Sprint(*k.field)); err != nil && key != "heap" {
+				t.Fatalf("%s for %d ranks: %v", key, ranks, err)
+			}
+		}
+		if next := defaults(ranks + 1); next.Ring > tuning.Ring || next.Chunk > tuning.Chunk {
+			t.Fatalf("%d ranks get %+v, and one more gets %+v", ranks, tuning, next)
+		}
+	}
+}
