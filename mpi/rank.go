@@ -71,7 +71,7 @@ func (l segmentLink) fail(code int, cause string) {
 // from ctx.
 func newRank(ctx context.Context, m *job.Member, o *options) *rank {
 	r := &rank{}
-	r.ctx, r.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
+	r.ctx, r.cancel = context.WithCancelCause(job.NewContext(context.WithoutCancel(ctx), m.Job()))
 	e := pml.NewEngine(m, r.cancel)
 	r.Base, r.link = coll.Base{Transport: e, Pool: e.Pool(), Engine: e}, segmentLink{e}
 	r.open(call.World(m.Rank(), m.Job().Config.Ranks), o)

@@ -128,6 +128,8 @@ func (e *Engine) abort() {
 		e.failure = fmt.Errorf("rank %d failed: %s", f.Rank, f.Cause)
 	}
 	e.job.Quiesce()
+	err := fmt.Errorf("mpi: rank %d: %w: %w", e.rank, fault.ErrAborted, e.failure)
+	e.onFail(err) // first, so that whoever sees a call fail finds the context ended
 	for o := range e.pending() {
 		// One that has only begun is in the hands of our caller, who will refuse it.
 		if o.phase != begun {
@@ -137,7 +139,5 @@ func (e *Engine) abort() {
 	if e.goal != nil {
 		e.checkGoal()
 	}
-	err := fmt.Errorf("mpi: rank %d: %w: %w", e.rank, fault.ErrAborted, e.failure)
 	e.pool.Abort(err)
-	e.onFail(err)
 }
