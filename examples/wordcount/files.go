@@ -58,12 +58,13 @@ func readWords(name string) (map[string]int, error) {
 	var word []byte
 	for {
 		r, _, err := text.ReadRune()
+		end := errors.Is(err, io.EOF)
 		switch {
 		case errors.Is(err, encoding.ErrInvalidUTF8):
 			return nil, fmt.Errorf("%s: invalid UTF-8: if it is text, save it as UTF-8", name)
 		case err == nil && r == 0:
 			return nil, fmt.Errorf("%s: has a NUL byte: if it is text, save it as UTF-8", name)
-		case err != nil && err != io.EOF:
+		case err != nil && !end:
 			return nil, err
 		case unicode.IsLetter(r), unicode.IsDigit(r), len(word) > 0 && unicode.IsMark(r):
 			word = utf8.AppendRune(word, unicode.ToLower(r))
@@ -71,7 +72,7 @@ func readWords(name string) (map[string]int, error) {
 			words[string(word)]++
 			word = word[:0]
 		}
-		if err == io.EOF {
+		if end {
 			return words, nil
 		}
 	}
