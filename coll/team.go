@@ -98,7 +98,11 @@ func (t *Team) await(r request.Request, name string) (err error) {
 
 // Start begins a collective, which borrows c's buffers until it completes.
 func (t *Team) Start(m *call.Message, c *call.Collective) request.Request {
-	return t.start(m, c, nonblocking)
+	r := t.start(m, c, nonblocking)
+	if t.Engine != nil {
+		t.Engine.NoteCollective(m, r)
+	}
+	return r
 }
 
 // Refuse stands in the sequence for a collective that had a bad argument. It

@@ -38,7 +38,7 @@ func (r *rank) newComm(g *call.Group, team *coll.Team) *Comm {
 	if r.wrapped == nil {
 		c.direct = r.Engine
 	}
-	return &Comm{communicator: c}
+	return r.roster.add(&Comm{communicator: c})
 }
 
 // Rank returns the caller's number in the communicator.

@@ -36,6 +36,7 @@ type rank struct {
 	leave   func(*RankError) // ends the process or the goroutine, for Abort
 
 	groups atomic.Uint64 // how many this rank has numbered
+	roster roster
 	memory memory
 	files  files
 
@@ -83,6 +84,7 @@ func (r *rank) open(world *call.Group, o *options) {
 	if len(o.wrappers) != 0 {
 		r.wrapped = pml.Stack(seal.Key{}, r.Transport, o.wrappers)
 	}
+	r.ctx = r.bridged()
 	r.world = r.newComm(world, r.NewWorld(world))
 }
 

@@ -88,6 +88,7 @@ func (c *Comm) Free() error {
 		if c.freed.Swap(true) {
 			return c.errFreed(name)
 		}
+		c.rank.roster.remove(c)
 		if c.team.Free(); c.rank.Engine != nil {
 			c.rank.Engine.Forget(c.group)
 		}

@@ -50,6 +50,7 @@ func (e *Engine) handle(p *peer, l label, record []byte) {
 		}
 	case labelOffer:
 		f := offer{send: id(word(record, 2)), size: int(word(record, 3)), address: word(record, 4), ref: job.Ref(word(record, 5))}
+		f.sync = word(record, 1)&syncBit != 0
 		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage {
 			e.corrupt(p, "an offer of %d bytes for send %#x", f.size, f.send)
 			return

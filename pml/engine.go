@@ -40,6 +40,8 @@ type Engine struct {
 	shares     []*op
 	copier     copier
 	goal       *goal
+	ledger     atomic.Pointer[ledger] // nil unless the rank takes checkpoints
+	claimed    atomic.Int64           // messages that matched probes hold
 
 	groups  map[uint64]*call.Group
 	revoked map[uint64]int // by which world rank, for each broken context

@@ -79,7 +79,9 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	if m.Peer >= 0 {
 		o.peer = e.peer(m.Group.WorldRank(m.Peer))
 	}
-	e.live++
+	if e.live++; e.ledger.Load() != nil {
+		e.noteOp(o)
+	}
 	e.catchUp()
 	return o
 }

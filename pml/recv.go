@@ -83,6 +83,7 @@ func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 		return r
 	}
 	if kind == Recv && m.Match != nil {
+		e.claimed.Add(-1)
 		e.deliver(o, m.Match.Held.(*message))
 		return r
 	}
@@ -124,6 +125,7 @@ func (e *Engine) describe(o *op, m *message) {
 func (e *Engine) deliver(o *op, m *message) {
 	if o.kind == Probe {
 		o.Match.Held = m
+		e.claimed.Add(1)
 		e.describe(o, m)
 		return
 	}

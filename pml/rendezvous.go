@@ -12,6 +12,7 @@ type offer struct {
 	size    int
 	address uint64  // in the sender's process
 	ref     job.Ref // zero unless we can address the buffer ourselves
+	sync    bool    // only a receive may complete the send
 }
 
 // accept starts to move an offered payload to the receive that matched it. Only

@@ -61,6 +61,9 @@ func (v envelope) put(record []byte) {
 	binary.NativeEndian.PutUint64(record, v.context)
 }
 
+// syncBit, in place of the tag's sign, marks the offer of a synchronous send.
+const syncBit = 1 << 31
+
 // envelopeOf drops the tag's sign bit, so that no message carries a wildcard.
 func envelopeOf(record []byte) envelope {
 	packed := word(record, 1)

@@ -8,6 +8,7 @@
 //	blocks      one per rank: its doorbell, state, process and last words
 //	areas       one per rank: transfer cells, report, fragments
 //	rings       one per directed pair, grouped by receiver
+//	checkpoints requests for one, and how far each rank has come
 //	heap        a bitmap, then the memory that it describes
 //
 // A job of goroutines has the same parts on the Go heap, where the race

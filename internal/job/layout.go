@@ -91,7 +91,7 @@ func (a array) at(i int) span { return span{a.off + i*a.stride, a.size} }
 
 // layout says where every part lies. It follows from the Config alone.
 type layout struct {
-	control                          span
+	control, checkpoints             span
 	cells, reports, fragments, rings array
 	bitmap, heap                     span
 }
@@ -110,6 +110,7 @@ func newLayout(ranks int, t tuning.Tuning) layout {
 	l.reports = carve(ranks, reportBytes, pair)
 	l.fragments = carve(ranks, ring.FreeListSize(t.Fragments, t.Fragment), 4096)
 	l.rings = carve(ranks*ranks, ring.Size(t.Ring), 4096)
+	l.checkpoints = carve(1, checkpointSize(ranks), pair).at(0)
 	l.bitmap = carve(1, overlay.RoundUp(heap/granule, 64)/8, pair).at(0)
 	l.heap = carve(1, heap, granule).at(0)
 	return l

@@ -1,0 +1,201 @@
+package job
+
+import (
+	"fmt"
+	"runtime"
+	"structs"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+// A Phase is how far a job is with a checkpoint.
+type Phase uint8
+
+// The phases, in order. Only Stopped does not lead back to Idle.
+const (
+	Idle     Phase = iota
+	Choosing       // a rank is picking the Point to stop at
+	Armed          // ranks park as they reach that Point
+	Cutting        // all have parked, and are saving their state
+	Writing        // they have gone on, and the checkpoint is not yet over
+	Stopped        // a checkpoint is durable, and the ranks are to exit
+)
+
+// A Plan is a Phase and, when that is Armed or Cutting, which call of Point it
+// is about. The zero Plan is Idle.
+type Plan uint64
+
+// Phase returns the plan's phase.
+func (p Plan) Phase() Phase { return Phase(p) }
+
+// Point returns the number of the call, counting from 1.
+func (p Plan) Point() uint64 { return uint64(p >> 8) }
+
+// At returns the plan that is in this phase for a call of Point.
+func (p Phase) At(point uint64) Plan { return Plan(point<<8) | Plan(p) }
+
+// agenda is the job's part of the checkpoint area.
+type agenda struct {
+	_ structs.HostLayout
+
+	// Read by every Point, and rarely written.
+	plan   atomic.Uint64 // ranks swap
+	asked  atomic.Uint64 // anyone adds; the sums are tickets
+	served atomic.Uint64 // the last ticket answered; the rank that ends a checkpoint stores
+	_      [pair - 24]byte
+
+	stop       atomic.Bool   // anyone sets; the rank that takes the requests clears
+	succeeded  atomic.Uint32 // ranks add
+	saved      atomic.Uint64 // the last ticket answered with a checkpoint; rank 0 stores
+	generation atomic.Uint64 // the number of that checkpoint; rank 0 stores
+	dirLen     atomic.Uint64 // rank 0 stores
+	_          [pair - 32]byte
+	dir        [4096]byte // rank 0 writes
+}
+
+// An Attendance is one rank's part of the checkpoint area. That rank stores.
+type Attendance struct {
+	_      structs.HostLayout
+	Points atomic.Uint64 // its calls of Point since the last Save
+	Parked atomic.Uint64 // the last of those at which it parked
+	Saves  atomic.Uint64 // its calls of Save
+	Left   atomic.Bool   // it will call neither again
+	_      [pair - 28]byte
+}
+
+func checkpointSize(ranks int) int {
+	return overlay.Size[agenda]() + ranks*overlay.Size[Attendance]()
+}
+
+// Checkpoints is where requests for checkpoints are left, and where ranks agree
+// on when to take one. Package ckpt has the protocol. Outsiders only ask and
+// read, so one that dies holds up nobody.
+type Checkpoints struct {
+	*agenda
+	Ranks []Attendance
+	job   *Job
+}
+
+// Checkpoints returns the job's checkpoint area.
+func (j *Job) Checkpoints() *Checkpoints {
+	mem := j.part(j.layout.checkpoints)
+	return &Checkpoints{overlay.At[agenda](mem), overlay.Slice[Attendance](mem[overlay.Size[agenda]():], j.Config.Ranks), j}
+}
+
+// SetDir announces that the job can now take checkpoints, and where.
+func (c *Checkpoints) SetDir(dir string) error {
+	if len(dir) > len(c.dir) {
+		return fmt.Errorf("the directory's path has %d bytes; the limit is %d", len(dir), len(c.dir))
+	}
+	// order(dir): the text is written before its length; Dir loads the length first.
+	c.dirLen.Store(uint64(copy(c.dir[:], dir)))
+	return nil
+}
+
+// Dir returns what SetDir was given, or "".
+func (c *Checkpoints) Dir() string {
+	// order(dir): see SetDir.
+	if n := c.dirLen.Load(); n <= uint64(len(c.dir)) {
+		return string(c.dir[:n])
+	}
+	return ""
+}
+
+// Ask requests a checkpoint, and perhaps a stop after it. The ticket is for Answer.
+func (c *Checkpoints) Ask(stop bool) (ticket uint64) {
+	// order(stop): the wish precedes its ticket, and Take reads them the other
+	// way round. So no ticket is answered without its wish.
+	if stop {
+		c.stop.Store(true)
+	}
+	return c.asked.Add(1)
+}
+
+// Wanted reports whether a request is unanswered.
+func (c *Checkpoints) Wanted() bool { return c.asked.Load() != c.served.Load() }
+
+// Take returns the requests so far, for Serve.
+func (c *Checkpoints) Take() (ticket uint64, stop bool) {
+	// order(stop): see Ask.
+	return c.asked.Load(), c.stop.Swap(false)
+}
+
+// Serve answers the requests up to a ticket with the number of a durable
+// checkpoint, or with zero for a failure.
+func (c *Checkpoints) Serve(ticket, generation uint64) {
+	if generation != 0 {
+		c.generation.Store(generation)
+		c.saved.Store(ticket)
+	}
+	c.served.Store(ticket)
+}
+
+// Answer reports whether a request has been answered, and gives the number of a
+// durable checkpoint that is newer than the request, or zero.
+func (c *Checkpoints) Answer(ticket uint64) (generation uint64, answered bool) {
+	answered = c.served.Load() >= ticket
+	if c.saved.Load() >= ticket {
+		return c.generation.Load(), true
+	}
+	return 0, answered
+}
+
+// Plan returns the present plan.
+func (c *Checkpoints) Plan() Plan { return Plan(c.plan.Load()) }
+
+// Settled returns the plan once nobody is choosing, or the job has failed.
+func (c *Checkpoints) Settled() Plan {
+	for {
+		if plan := c.Plan(); plan.Phase() != Choosing || c.job.Failed() {
+			return plan
+		}
+		runtime.Gosched()
+	}
+}
+
+// Choose arms a checkpoint, if one is wanted and none is under way, for the first
+// Point that no rank can miss. A caller that is in Point, and has yet to look at
+// the plan, gives its rank; any other gives Outside.
+func (c *Checkpoints) Choose(inPoint int) {
+	if !c.Wanted() || !c.plan.CompareAndSwap(uint64(Idle), uint64(Choosing)) {
+		return
+	}
+	if !c.Wanted() { // a whole checkpoint came between our look and our swap
+		c.plan.Store(uint64(Idle))
+		return
+	}
+	// order(point): we swap the plan, then load the counts; Point stores its
+	// count, then loads the plan. One of us sees the other.
+	var point uint64
+	for rank := range c.Ranks {
+		next := c.Ranks[rank].Points.Load()
+		if rank != inPoint {
+			next++
+		}
+		point = max(point, next)
+	}
+	c.plan.Store(uint64(Armed.At(point)))
+}
+
+// Decide replaces the plan unless it has changed, and wakes the ranks to see it.
+func (c *Checkpoints) Decide(from, to Plan) bool {
+	if !c.plan.CompareAndSwap(uint64(from), uint64(to)) {
+		return false
+	}
+	c.Announce()
+	return true
+}
+
+// Enter moves on from Cutting or Writing, which nobody waits out or contests.
+func (c *Checkpoints) Enter(p Phase) { c.plan.Store(uint64(p)) }
+
+// Announce has every waiting rank look at the area again.
+func (c *Checkpoints) Announce() {
+	for rank := range c.job.members {
+		c.job.members[rank].Notify()
+	}
+}
+
+// Succeed counts a rank that has succeeded, and reports whether all now have.
+func (c *Checkpoints) Succeed() bool { return int(c.succeeded.Add(1)) == len(c.Ranks) }

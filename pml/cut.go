@@ -1,0 +1,144 @@
+package pml
+
+import (
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/request"
+)
+
+// This file is the engine's part in a checkpoint. It counts no messages. Once
+// every rank has stopped sending and called Flush, all that is in flight lies in
+// rings and unexpected queues, and InFlight need only read the rings to their end.
+//
+// While one of these calls runs, no other goroutine of the rank may receive.
+
+// A Letter is a message that has been sent and not received.
+type Letter struct {
+	Group   uint64 // its ID
+	Source  int    // in the world
+	Tag     int
+	Type    datatype.ID
+	Payload []byte
+}
+
+// Park makes progress until done, which runs under the lock, holds. Meanwhile it
+// pulls offered payloads to the heap, so that standard sends to this rank
+// complete as if they were buffered. Whoever makes done true calls Notify on the
+// rank's member.
+func (e *Engine) Park(name string, done func() bool) error {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	return e.park(name, done)
+}
+
+// Flush returns when the envelopes of all the rank's sends are in the rings.
+func (e *Engine) Flush(name string) error {
+	return e.Park(name, func() bool {
+		return !slices.ContainsFunc(e.blocked, func(p *peer) bool { return !p.backlog.empty() })
+	})
+}
+
+// InFlight returns copies of the messages to this rank, in order of arrival. They
+// stay to be received. Every rank must have called Flush and sent nothing since.
+func (e *Engine) InFlight(name string) (letters []Letter, _ error) {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	err := e.park(name, func() bool {
+		return e.current() && !slices.ContainsFunc(e.polled, func(p *peer) bool { return p.in.Ready() })
+	})
+	if err != nil {
+		return nil, err
+	}
+	for m := range e.unexpected.messages() {
+		if m.key.lane() == call.UserLane && m.offer.send == 0 {
+			letters = append(letters, Letter{m.key.context >> 1, int(m.key.source), int(m.key.tag), m.typ, slices.Clone(m.payload)})
+		}
+	}
+	return letters, nil
+}
+
+// Replay makes a saved message arrive again.
+func (e *Engine) Replay(l Letter) {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	e.arriveEager(e.peer(l.Source), envelope{context: l.Group << 1, tag: int32(l.Tag), typ: l.Type}, l.Payload)
+}
+
+func (k key) lane() call.Lane { return call.Lane(k.context & 1) }
+
+func (e *Engine) park(name string, done func() bool) error {
+	p := puller{Engine: e, name: name}
+	err := p.pullUntil(done)
+	for _, r := range p.pulls {
+		_, _ = e.pool.Await(r, name) // a pull fails only with the job
+	}
+	if err == nil && e.failure != nil {
+		return e.pursue(name, done) // says so
+	}
+	return err
+}
+
+// A puller turns the offers in the unexpected queue into messages with payloads,
+// each in its place.
+type puller struct {
+	*Engine
+	name  string
+	last  *message // no offer up to here is left to pull
+	pulls []request.Request
+}
+
+func (p *puller) pullUntil(done func() bool) error {
+	for over := false; !over; {
+		for p.failure == nil && p.next() != nil {
+			p.pull()
+		}
+		err := p.pursue(p.name, func() bool {
+			offered := p.next() != nil
+			over = !offered && done()
+			return offered || over
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// next returns the oldest offer of a standard send, or nil.
+func (p *puller) next() *message {
+	q := &p.unexpected
+	l := q.all.next
+	if p.last != nil {
+		l = p.last.arrival.next
+	}
+	for ; l != nil && l != &q.all; l = l.next {
+		switch m := l.item; {
+		case m.key.lane() != call.UserLane || m.offer.sync: // may leave the queue under us
+		case m.offer.send != 0:
+			return m
+		default:
+			p.last = m
+		}
+	}
+	return nil
+}
+
+func (p *puller) pull() {
+	// The collective lane keeps it off the ledger, and out of Cancel's reach.
+	o := p.begin(Recv, &call.Message{
+		Name: p.name, Group: p.groups[0], Type: datatype.Of[byte](), Peer: request.AnySource, Lane: call.CollectiveLane,
+	})
+	p.pulls = append(p.pulls, o.slot.Request())
+	m := p.next() // begin reads the news, which can change the queue
+	if m == nil || p.failure != nil {
+		p.complete(o)
+		return
+	}
+	f, before := m.offer, m.cost()
+	m.payload, m.offer = datatype.Aligned(f.size), offer{}
+	p.inbox.held += m.cost() - before
+	o.Buf = m.payload
+	p.accept(o, p.peers[m.key.source], envelope{m.key.context, m.key.tag, m.typ}, f)
+}
