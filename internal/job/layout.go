@@ -65,10 +65,9 @@ type block struct {
 	pid      atomic.Int32  // whoever joins as the rank swaps it in
 	naps     atomic.Uint64 // the rank adds
 	pidSpace atomic.Uint64 // the rank stores
-	probe    atomic.Uint64 // the rank stores
 	code     atomic.Int32  // whoever claimed the cause stores
 	causeLen atomic.Int32  // 0, then -1 while claimed, then the length plus one
-	_        [pair - 48]byte
+	_        [pair - 40]byte
 	cause    [2048 - 6*pair]byte // whoever claimed it writes
 }
 

@@ -41,7 +41,6 @@ func (m *Member) Join() error {
 	}
 	if !m.job.InProcess() {
 		m.pidSpace.Store(host.PIDNamespace())
-		m.probe.Store(overlay.Address(m.job.segment.Bytes()))
 	}
 	m.Advance(Running)
 	return nil
@@ -52,9 +51,6 @@ func (m *Member) Join() error {
 func (m *Member) PID() (pid int, namespace uint64) {
 	return int(m.pid.Load()), m.pidSpace.Load()
 }
-
-// Probe returns an address that is mapped in the rank's process.
-func (m *Member) Probe() uint64 { return m.probe.Load() }
 
 // State returns how far the rank has come.
 func (m *Member) State() State { return State(m.state.Load()) }
