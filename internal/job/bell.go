@@ -42,6 +42,16 @@ func (m *Member) Notify() {
 	m.Ring()
 }
 
+// alarm is Notify and Nudge for a job in which a rank may have died between
+// changing a word and waking its sleeper. The word then says that no wake-up is
+// owed, so alarm does not ask.
+func (m *Member) alarm() {
+	m.Notify()
+	m.Nudge()
+	m.poller.wake(&m.presence)
+	m.helper.wake(&m.nudged)
+}
+
 // News returns the word that Notify changes.
 func (m *Member) News() *atomic.Uint64 { return &m.news }
 

@@ -44,8 +44,7 @@ func (j *Job) Fail(culprit int) bool {
 	first := j.header.failed.CompareAndSwap(0, uint32(culprit+2))
 	// Even if it was not, since the first caller may have died half way.
 	for rank := range j.members {
-		j.members[rank].Notify()
-		j.members[rank].Nudge()
+		j.members[rank].alarm()
 	}
 	return first
 }
