@@ -1,0 +1,126 @@
+package job
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+)
+
+func TestRingBeforeSleepIsNotLost(t *testing.T) {
+	bothKinds(t, smallest, func(t *testing.T, j *Job) {
+		m := j.Member(0)
+		m.Doze()
+		if sleeping, naps := m.Napping(); !sleeping || naps != 1 {
+			t.Errorf("after Doze, Napping gives %v and %d", sleeping, naps)
+		}
+		finishes(t, "a sleep with a timeout", func() { m.Sleep(time.Millisecond); m.AwaitNudge(time.Millisecond) })
+		m.Ring()
+		finishes(t, "a sleep after Ring", func() { m.Sleep(0) })
+		m.Nudge()
+		finishes(t, "a sleep after Nudge", func() { m.AwaitNudge(0) })
+	})
+}
+
+func TestRingNudgesOnlyARankThatIsAway(t *testing.T) {
+	for name, c := range map[string]struct {
+		before func(*Member)
+		nudged uint32
+	}{
+		"awake":  {func(*Member) {}, 0},
+		"asleep": {(*Member).Doze, 0},
+		"away":   {(*Member).Leave, 1},
+		"back":   {func(m *Member) { m.Leave(); m.Wake() }, 0},
+	} {
+		m := must(Local(smallest)).Member(0)
+		c.before(m)
+		if m.Ring(); m.nudged.Load() != c.nudged || m.presence.Load() != awake {
+			t.Errorf("%s: Ring left nudged at %d and presence at %d", name, m.nudged.Load(), m.presence.Load())
+		}
+	}
+}
+
+const strokes = 1000
+
+// rally has two ranks take turns to give each other news. Each waits now as a
+// poller and now as a helper, never with a timeout, and yields between the steps.
+func rally(m *Member) error {
+	stumble := func() {
+		if rand.IntN(8) == 0 {
+			yield()
+		}
+	}
+	slept := 0
+	for stroke := range uint64(strokes) {
+		announce, sleep := m.Doze, m.Sleep
+		if stroke%3 == 0 {
+			announce, sleep = m.Leave, m.AwaitNudge
+		}
+		for due := stroke + uint64(m.Rank()); m.News().Load() < due; m.Wake() {
+			stumble()
+			announce()
+			if stumble(); m.News().Load() < due {
+				stumble()
+				sleep(0)
+				slept++
+			}
+		}
+		m.Job().Member(1 - m.Rank()).Notify()
+	}
+	if slept == 0 {
+		return fmt.Errorf("rank %d never had to sleep", m.Rank())
+	}
+	return nil
+}
+
+func TestNoWakeUpIsLost(t *testing.T) {
+	bothKinds(t, smallest, func(t *testing.T, j *Job) { play(t, j, "rally", 0, 1)() })
+}
+
+// blockedOn reports whether a goroutine of ours sleeps on the word in earnest.
+func blockedOn(j *Job, word *atomic.Uint32, method string) bool {
+	if j.InProcess() {
+		stacks := make([]byte, 1<<20)
+		return slices.ContainsFunc(bytes.Split(stacks[:runtime.Stack(stacks, true)], []byte("\n\n")), func(stack []byte) bool {
+			return bytes.Contains(stack, []byte("[chan receive")) && bytes.Contains(stack, []byte("(*Member)."+method))
+		})
+	}
+	return slices.ContainsFunc(must(filepath.Glob("/proc/self/task/*/syscall")), func(file string) bool {
+		call, _ := os.ReadFile(file) // the thread may have ended
+		return bytes.Contains(call, fmt.Appendf(nil, " %p 0x0 ", word))
+	})
+}
+
+func TestFailWakesThoseWhoseWakerDied(t *testing.T) {
+	if _, err := os.ReadFile("/proc/self/syscall"); err != nil {
+		t.Skipf("cannot see who sleeps: %v", err)
+	}
+	bothKinds(t, smallest, func(t *testing.T, j *Job) {
+		m := j.Member(0)
+		var sleepers sync.WaitGroup
+		sleepers.Go(func() {
+			for m.Doze(); !j.Failed(); m.Doze() {
+				m.Sleep(0)
+			}
+		})
+		sleepers.Go(func() {
+			for !j.Failed() {
+				m.AwaitNudge(0)
+			}
+		})
+		eventually(t, "both to sleep", func() bool { return blockedOn(j, &m.presence, "Sleep") && blockedOn(j, &m.nudged, "AwaitNudge") })
+
+		// Rank 1 gets this far into Ring and Nudge, and is killed.
+		m.presence.Swap(awake)
+		m.nudged.Swap(1)
+		j.Fail(1)
+		finishes(t, "the sleep", sleepers.Wait)
+	})
+}
