@@ -5,6 +5,7 @@ import (
 	"image"
 	"image/color"
 	"image/png"
+	"math"
 	"os"
 	"slices"
 )
@@ -24,7 +25,7 @@ func writePNG(name string, plate []float64, size int) error {
 	picture := image.NewPaletted(image.Rect(0, 0, size, size), palette)
 	span := max(slices.Max(plate)-ambient, 1) // a plate that has cooled is black
 	for i, temperature := range plate {
-		picture.Pix[i] = uint8((temperature-ambient)/span*(bands-1) + 0.5)
+		picture.Pix[i] = uint8(math.Round((temperature - ambient) / span * (bands - 1)))
 	}
 
 	file, err := os.Create(name)
