@@ -22,8 +22,8 @@ type share struct {
 	cell    *atomic.Uint64
 	ticket  ticket
 	send    id
-	remote  []byte // the other side's buffer, if we can address it
-	address uint64 // if not, where the kernel finds it
+	remote  job.Ref // the other side's buffer, if we can address it
+	address uint64  // if not, where the kernel finds it
 	able    bool
 	chunk   int
 	chunks  uint64
@@ -99,11 +99,8 @@ func (e *Engine) join(o *op, cell *atomic.Uint64, t ticket, address uint64, ref 
 	s := share{cell: cell, ticket: t, address: address}
 	if t&viaKernel != 0 {
 		s.able, limit = e.reaches(o.peer), kernelChunk
-	} else if ref != 0 {
-		s.remote = e.job.Heap().Resolve(ref, n)
-		if s.able = s.remote != nil; !s.able {
-			e.corrupt(o.peer, "%d bytes at %#x, outside the shared heap", n, ref)
-		}
+	} else {
+		s.able, s.remote = ref != 0, ref
 	}
 	s.chunk = overlay.RoundUp(max(min((n+1)/2, limit), n/maxChunks+1), 4096)
 	s.chunks = uint64((n + s.chunk - 1) / s.chunk)
@@ -188,7 +185,7 @@ func (e *Engine) copyChunk(o *op) {
 // transfer copies n bytes at off between the two buffers.
 func (e *Engine) transfer(o *op, off, n int) bool {
 	s, local := &o.share, o.rest[off:off+n]
-	if s.remote == nil {
+	if s.remote == 0 {
 		pid, _ := o.peer.member.PID()
 		move := shm.Process.Read
 		if o.kind == Send {
@@ -200,10 +197,16 @@ func (e *Engine) transfer(o *op, off, n int) bool {
 		return false
 	}
 	defer e.job.EndCopy()
-	if o.kind == Send {
-		copy(s.remote[off:], local)
-	} else {
-		copy(local, s.remote[off:])
+	// No sooner: only a claimed chunk keeps a goroutine's buffer from being
+	// collected, and a pointer to what has been collected is fatal.
+	remote := e.job.Heap().Resolve(s.remote+job.Ref(off), n)
+	switch {
+	case remote == nil:
+		e.corrupt(o.peer, "%d bytes at %#x, outside the shared heap", len(o.rest), s.remote)
+	case o.kind == Send:
+		copy(remote, local)
+	default:
+		copy(local, remote)
 	}
-	return true
+	return remote != nil
 }
