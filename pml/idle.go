@@ -10,6 +10,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -47,6 +48,10 @@ type watch struct {
 }
 
 func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
+
+// changed needs no lock. By now another goroutine may have drained the ring that
+// the word lies in, and the sender may be writing a payload over it.
+func (w watch) changed() bool { return overlay.Glimpse(w.word) != w.seen }
 
 // An idler is how the poller passes time without the lock. Its fields, but for
 // those that never change and kicked, are the poller's.
@@ -149,7 +154,7 @@ func (d *idler) interrupt() {
 
 func (d *idler) stirred() bool {
 	for _, w := range d.watches {
-		if w.word.Load() != w.seen {
+		if w.changed() {
 			return true
 		}
 	}
@@ -177,7 +182,7 @@ func (d *idler) idle() {
 // goroutine may call it.
 func (d *idler) glance(w watch) bool {
 	for range glanceSpins {
-		if w.word.Load() != w.seen {
+		if w.changed() {
 			return true
 		}
 		host.Pause()

@@ -1,0 +1,15 @@
+//go:build race
+
+package overlay
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// Glimpse hides the load from the race detector, which would report it in the
+// user's program. Not being inlined keeps it from being hoisted out of a loop.
+//
+//go:norace
+//go:noinline
+func Glimpse(word *atomic.Uint64) uint64 { return *(*uint64)(unsafe.Pointer(word)) }
