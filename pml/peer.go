@@ -60,7 +60,11 @@ func (e *Engine) reserve(p *peer, n int) []byte {
 	if p.out == nil {
 		p.out = must(ring.NewProducer(e.job.Ring(e.rank, p.rank)))
 	}
-	return p.out.Reserve(n)
+	record := p.out.Reserve(n)
+	if record == nil && p.out.Err() != nil {
+		e.corrupt(p, "%v", p.out.Err())
+	}
+	return record
 }
 
 // commit publishes the reserved record.
