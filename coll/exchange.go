@@ -19,8 +19,9 @@ type Exchange struct {
 
 // Do returns the receive's status when both halves are complete.
 func (x Exchange) Do(t pml.Transport, pool *request.Pool) (request.Status, error) {
-	recv := t.Start(pml.NewOp(pml.Recv, &call.Call{Message: *x.Recv, Pool: pool}))
-	_, err := t.Do(pml.NewOp(pml.Send, &call.Call{Message: *x.Send, Pool: pool}))
+	defer pool.Waiting(x.Send.Name)()
+	recv := t.Start(pml.NewOp(pml.Recv, &call.Call{Message: *x.Recv, Pool: pool, Half: true}))
+	_, err := t.Do(pml.NewOp(pml.Send, &call.Call{Message: *x.Send, Pool: pool, Half: true}))
 	return x.finish(pool, recv, err)
 }
 

@@ -67,6 +67,6 @@ func (c *Comm) bsend(m *call.Message) error {
 		r.Free()
 		return nil
 	}
-	_, err := r.Wait()
+	_, _, err := r.Test()
 	return err
 }

@@ -81,6 +81,8 @@ type Pool struct {
 	driver Driver
 	free   *Slot
 
+	observer func(call string) (end func()) // nil unless the job is traced
+
 	poller *waiter
 	idling bool // the poller is in Idle
 	roused bool // a parked goroutine has become runnable

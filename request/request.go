@@ -38,6 +38,9 @@ func (r Request) Wait() (Status, error) {
 		return empty, nil
 	}
 	p := r.slot.pool
+	if p.observer != nil {
+		defer p.observer("Wait")()
+	}
 	p.Lock()
 	status, err := p.Await(r, "Wait")
 	p.Unlock()

@@ -28,6 +28,9 @@ func waitAll(call string, sts []Status, rs []Request) error {
 		}
 		return err
 	}
+	if p.observer != nil {
+		defer p.observer(call)()
+	}
 	p.Lock()
 	p.await(rs, call, false)
 	err = p.collectAll(sts, rs)
@@ -60,6 +63,9 @@ func WaitAny(rs ...Request) (int, Status, error) {
 	p, err := poolOf("WaitAny", rs)
 	if p == nil {
 		return Undefined, empty, err
+	}
+	if p.observer != nil {
+		defer p.observer("WaitAny")()
 	}
 	p.Lock()
 	defer p.Unlock()
@@ -95,6 +101,9 @@ func WaitSome(rs ...Request) ([]int, []Status, error) {
 	p, err := poolOf("WaitSome", rs)
 	if p == nil {
 		return nil, nil, err
+	}
+	if p.observer != nil {
+		defer p.observer("WaitSome")()
 	}
 	p.Lock()
 	defer p.Unlock()

@@ -11,6 +11,7 @@ import (
 type Call struct {
 	Message
 	Pool *request.Pool
+	Half bool // the send or the receive of a blocking call that does both
 
 	// Collective is set for a collective operation.
 	Collective *Collective

@@ -48,7 +48,7 @@ func (f *flattener) value(n *node, v reflect.Value) (err error) {
 		err = f.leaf(n, v)
 	}
 	f.depth--
-	if err == nil && f.size >= maxSize {
+	if err == nil && int64(f.size) >= maxSize {
 		return errTooLarge
 	}
 	return err
