@@ -69,10 +69,20 @@ func joinJob(o *options) (*rank, error) {
 	if err == nil {
 		err = coll.CheckTuning(m.Job().Tuning)
 	}
+	if err == nil {
+		o.recorder, err = recorderFor(m)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("mpi: Init: %w", err)
 	}
+	config := &m.Job().Config
+	unwatched := o.check && !config.Check
+	o.check = o.check || config.Check
+	config.Check = o.check
 	r := newRank(context.Background(), m, o)
+	if unwatched {
+		r.failDeadlock(m)
+	}
 	r.leave = func(failure *RankError) {
 		if failure.Code == exitStopped {
 			m.Record(exitStopped, failure.Err.Error())

@@ -5,6 +5,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/trace"
 	"github.com/shmrun/shmrun/pml"
 )
 
@@ -13,6 +14,8 @@ type Option struct{ apply func(*options) }
 
 type options struct {
 	wrappers   []func(pml.Transport) pml.Transport
+	check      bool
+	recorder   *trace.Recorder // of the one rank that Main or Init makes
 	tuning     string
 	stuckAfter time.Duration
 	onStuck    func(report string)

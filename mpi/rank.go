@@ -12,6 +12,7 @@ import (
 
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/check"
 	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/seal"
@@ -30,7 +31,8 @@ type rank struct {
 	coll.Base
 	world   *Comm
 	link    link
-	wrapped pml.Transport // nil if there are no wrappers
+	wrapped pml.Transport  // nil if there are no wrappers
+	checker *check.Checker // nil unless the job is checked
 	ctx     context.Context
 	cancel  context.CancelCauseFunc
 	leave   func(*RankError) // ends the process or the goroutine, for Abort
@@ -81,8 +83,15 @@ func newRank(ctx context.Context, m *job.Member, o *options) *rank {
 
 // open stacks the wrappers and makes the world.
 func (r *rank) open(world *call.Group, o *options) {
-	if len(o.wrappers) != 0 {
-		r.wrapped = pml.Stack(seal.Key{}, r.Transport, o.wrappers)
+	wrappers := slices.Clip(o.wrappers)
+	if o.recorder != nil {
+		wrappers = append(wrappers, r.trace(o.recorder))
+	}
+	if o.check {
+		wrappers = append(wrappers, r.check())
+	}
+	if len(wrappers) != 0 {
+		r.wrapped = pml.Stack(seal.Key{}, r.Transport, wrappers)
 	}
 	r.ctx = r.bridged()
 	r.world = r.newComm(world, r.NewWorld(world))

@@ -28,7 +28,7 @@ func Run(ranks int, f func(world *Comm) error, opts ...Option) error {
 // The ranks' contexts have ctx's values.
 func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts ...Option) error {
 	o := gather(opts)
-	j, err := job.Local(job.Config{Ranks: ranks, CPUs: min(host.CPUs(), runtime.GOMAXPROCS(0)), Tuning: o.tuning})
+	j, err := job.Local(job.Config{Ranks: ranks, CPUs: min(host.CPUs(), runtime.GOMAXPROCS(0)), Tuning: o.tuning, Check: o.check})
 	if err == nil {
 		err = coll.CheckTuning(j.Tuning)
 	}
@@ -65,6 +65,9 @@ func whyEnded(ctx context.Context) error {
 func watch(j *job.Job, o *options) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var watcher sync.WaitGroup
+	if o.check {
+		watcher.Go(func() { stopDeadlock(ctx, j) })
+	}
 	if o.onStuck != nil {
 		watcher.Go(func() { hang.Watch(ctx, j, o.stuckAfter, o.onStuck) })
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/pml"
 )
 
 // Sendrecv sends and receives at once, so that ranks which exchange messages
@@ -27,7 +28,11 @@ func Isendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTa
 		c.rank.Pool.Then(r, func(_ Status, err error) (Status, error) { return nullStatus, err })
 		return r
 	}
-	return coll.Exchange{Send: &out, Recv: &in}.Start(c.rank.top(), c.rank.Pool)
+	r := coll.Exchange{Send: &out, Recv: &in}.Start(c.rank.top(), c.rank.Pool)
+	if c.rank.checker != nil {
+		c.rank.checker.Track(r, pml.Recv, &in)
+	}
+	return r
 }
 
 // SendrecvReplace is a Sendrecv that sends buf and receives in its place.

@@ -30,6 +30,7 @@ shmrun status [PID]                   show what each rank is waiting for
   --output-dir DIR  write output to DIR/RANK.out and DIR/RANK.err instead
   --bind            pin each rank to its share of the CPUs
   --check           find deadlocks and misuse, at the cost of speed
+  --trace FILE      write a timeline of every call, for Perfetto
   --max-restarts N  start the job again after a rank fails, up to N times
   --ckpt-dir DIR    keep checkpoints in DIR, and resume from the newest
   --ckpt-every TIME, --ckpt-keep N   how often to take one, and how many to keep
@@ -97,6 +98,7 @@ func newFlags(spec *launch.Spec, program *launch.Program) *flag.FlagSet {
 	flags.Func("output-dir", "", path(&spec.OutputDir))
 	flags.BoolVar(&spec.Bind, "bind", false, "")
 	flags.BoolVar(&spec.Check, "check", false, "")
+	flags.Func("trace", "", path(&spec.Trace))
 	flags.Func("max-restarts", "", count(&spec.MaxRestarts, 0))
 	flags.Func("ckpt-dir", "", path(&spec.CheckpointDir))
 	flags.Func("ckpt-every", "", duration(&spec.CheckpointEvery))

@@ -7,6 +7,10 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
+// DeadlockAfter is how long a checked job may be stuck before it is ended. With
+// the time that it takes to notice and to end, that is within five seconds.
+const DeadlockAfter = 4 * time.Second
+
 // looks is how often Watch looks at the job in the time that makes it stuck.
 // Counting looks rather than time leaves out any while that we were suspended.
 const looks = 10

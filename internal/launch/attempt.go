@@ -42,6 +42,11 @@ type attempt struct {
 
 func (l *launcher) newAttempt() (a *attempt, err error) {
 	a = &attempt{launcher: l, exits: make(chan *rank, 2*l.config.Ranks)}
+	if l.tracer != nil {
+		if err := l.tracer.restart(); err != nil {
+			return nil, fmt.Errorf("cannot record a trace: %w", err)
+		}
+	}
 	if a.job, err = job.Create(l.config); err != nil {
 		return nil, fmt.Errorf("cannot make the job's segment: %w", err)
 	}
@@ -121,7 +126,7 @@ func (a *attempt) follow(r *rank, p *process) {
 }
 
 // close clears up after the last rank: what the ranks left running, the rest
-// of their output, and the segment.
+// of their output, the segment and the trace.
 func (a *attempt) close(ctx context.Context) error {
 	idle := a.streams.idle()
 	if a.verdict == nil {
@@ -135,6 +140,7 @@ func (a *attempt) close(ctx context.Context) error {
 	}
 	err := a.release()
 	a.stopRelaying()
+	remark := a.writeTrace()
 	if !a.drain(ctx, idle) {
 		return err
 	}
@@ -143,8 +149,8 @@ func (a *attempt) close(ctx context.Context) error {
 		a.decide(outputError(broken))
 	default:
 	}
-	if a.verdict != nil {
-		a.streams.print("") // so that the verdict starts a line
+	if a.verdict != nil || remark != "" {
+		a.streams.print(remark) // even an empty one makes the verdict start a line
 		a.drain(ctx, a.streams.idle())
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/join"
@@ -86,7 +87,11 @@ func (p *plan) configure() error {
 	if p.config.Ranks > job.MaxRanks {
 		return usagef("%d ranks in all, but a job has 1 to %d", p.config.Ranks, job.MaxRanks)
 	}
-	if _, err := tuning.Parse(p.config.Tuning, p.config.Ranks); err != nil {
+	t, err := tuning.Parse(p.config.Tuning, p.config.Ranks)
+	if err == nil {
+		err = coll.CheckTuning(t)
+	}
+	if err != nil {
 		return usagef("%s: %w", tuning.Env, err)
 	}
 	return nil

@@ -13,6 +13,7 @@ import (
 type launcher struct {
 	*plan
 	streams *streams
+	tracer  *tracer // nil unless the job is traced
 	started time.Time
 	timeout <-chan time.Time
 }
@@ -34,6 +35,13 @@ func Run(ctx context.Context, spec Spec) (err error) {
 		return err
 	}
 	defer l.streams.close()
+	if spec.Trace != "" {
+		if l.tracer, err = openTracer(spec.Trace); err != nil {
+			return err
+		}
+		defer l.tracer.close()
+		l.config.TraceDir = l.tracer.dir
+	}
 	if spec.Timeout > 0 {
 		l.timeout = time.After(spec.Timeout)
 	}

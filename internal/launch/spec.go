@@ -35,6 +35,7 @@ type Spec struct {
 
 	Bind        bool // pin each rank to its share of the CPUs
 	Check       bool
+	Trace       string // the file for a trace of the last attempt, if any
 	MaxRestarts int
 
 	CheckpointDir   string

@@ -21,10 +21,8 @@ const (
 	// notice, the job ends within a second.
 	termDelay = 250 * time.Millisecond
 	killDelay = 500 * time.Millisecond
-	// How long every rank must be blocked before we say so, and under Check
-	// before we end the job.
-	stuckAfter    = 10 * time.Second
-	deadlockAfter = 3 * time.Second
+	// stuckAfter is how long every rank must be blocked before we say so.
+	stuckAfter = 10 * time.Second
 )
 
 // supervise starts the ranks, and returns when the last has ended.
@@ -82,7 +80,7 @@ func (a *attempt) supervise(ctx context.Context) {
 func (a *attempt) watch() (reports <-chan string, stop func()) {
 	after := stuckAfter
 	if a.Check {
-		after = deadlockAfter
+		after = hang.DeadlockAfter
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	stuck := make(chan string)

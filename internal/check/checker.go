@@ -1,0 +1,129 @@
+package check
+
+import (
+	"errors"
+	"hash/maphash"
+	"sync"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A Checker watches one rank's operations. It is safe from any goroutine.
+type Checker struct {
+	below    pml.Transport
+	pool     *request.Pool
+	report   func(*Findings)
+	seed     maphash.Seed
+	requests ledger
+
+	mu        sync.Mutex
+	finishing bool
+	findings  Findings // while finishing
+}
+
+// New returns a Checker that calls report, which must not block, as it finds a
+// mistake.
+func New(pool *request.Pool, report func(*Findings)) *Checker {
+	return &Checker{pool: pool, report: report, seed: maphash.MakeSeed(), requests: ledger{pool: pool}}
+}
+
+// Wrap puts the Checker around a transport.
+func (c *Checker) Wrap(below pml.Transport) pml.Transport {
+	c.below = below
+	return c
+}
+
+// Do implements pml.Transport.
+func (c *Checker) Do(op pml.Op) (request.Status, error) {
+	if op.Kind() != pml.Send {
+		return c.below.Do(op)
+	}
+	m := &pml.CallOf(seal.Key{}, op).Message
+	m.Sync = true
+	sum := maphash.Bytes(c.seed, m.Buf)
+	status, err := c.below.Do(op)
+	switch {
+	case errors.Is(err, fault.ErrPeerDone):
+		c.found(unreceived, originOf(pml.Send, m))
+	case err == nil && maphash.Bytes(c.seed, m.Buf) != sum:
+		c.found(changed, originOf(pml.Send, m))
+	}
+	return status, err
+}
+
+// Start implements pml.Transport.
+func (c *Checker) Start(op pml.Op) request.Request {
+	described, sends := pml.CallOf(seal.Key{}, op), op.Kind() == pml.Send
+	if sends {
+		described.Sync = true
+	}
+	o, buf := originOf(op.Kind(), &described.Message), readOnly(op, described)
+	sum := maphash.Bytes(c.seed, buf)
+	r := c.below.Start(op)
+	r.OnComplete(func(_ request.Status, err error) {
+		switch {
+		case sends && errors.Is(err, fault.ErrPeerDone):
+			c.found(unreceived, o)
+		case err == nil && buf != nil && !null(c.pool, r) && maphash.Bytes(c.seed, buf) != sum:
+			c.found(changed, o)
+		}
+	})
+	c.requests.add(r, described.Ctx, o)
+	return r
+}
+
+// Track watches for a leak a request that stands for several operations.
+func (c *Checker) Track(r request.Request, kind pml.Kind, m *call.Message) {
+	c.requests.add(r, m.Ctx, originOf(kind, m))
+}
+
+// readOnly returns the buffer that nobody may write to during an operation.
+func readOnly(op pml.Op, described *call.Call) []byte {
+	switch c := described.Collective; {
+	case c == nil:
+	case c.Kind == call.Bcast && c.Root == op.Rank():
+		return c.Recv
+	case c.Grow != nil || datatype.Overlap(c.Send, c.Recv):
+		return nil // it is, or may turn out to be, in place
+	}
+	return op.SendBuffer()
+}
+
+func (c *Checker) found(what mistake, o *origin) {
+	c.mu.Lock()
+	if c.finishing {
+		defer c.mu.Unlock()
+		c.findings.add(what, o)
+		return
+	}
+	c.mu.Unlock()
+	var f Findings
+	f.add(what, o)
+	c.report(&f)
+}
+
+// Finish calls finish, which ends the rank's remaining operations, and reports
+// together the requests that have leaked and all that is found meanwhile.
+func (c *Checker) Finish(finish func() error) error {
+	c.mu.Lock()
+	c.finishing = true
+	c.mu.Unlock()
+	for _, o := range c.requests.leaks() {
+		c.found(leaked, o)
+	}
+	err := finish()
+
+	c.mu.Lock()
+	findings := c.findings
+	c.finishing, c.findings = false, Findings{}
+	c.mu.Unlock()
+	if len(findings.listed) != 0 {
+		c.report(&findings)
+	}
+	return err
+}

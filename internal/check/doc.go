@@ -1,0 +1,17 @@
+// Package check finds the mistakes that a program can get away with on a good day.
+//
+// A [Checker] is the innermost wrapper of a rank's transport, so it sees what
+// the engine sees, and users' wrappers see nothing of it.
+//
+//  1. Every send is synchronous. A program that relies on buffering then
+//     deadlocks at any size, where package hang finds it.
+//  2. So a message that is never received always comes back to its sender, who
+//     knows the call site, as ErrPeerDone. That holds for Bsend too, which still
+//     returns at once: only its private copy waits.
+//  3. A send's buffer is hashed as it starts and as it completes, unless its
+//     request was freed: the program may then know of the completion before we do.
+//  4. A request has leaked if, as its rank finishes, nobody has taken its result
+//     or is waiting to, and it was neither freed nor cancelled.
+//
+// Collectives compare their own arguments when job.Config.Check is set.
+package check

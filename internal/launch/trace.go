@@ -1,0 +1,61 @@
+package launch
+
+import (
+	"errors"
+	"os"
+
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/trace"
+)
+
+// A tracer makes the trace of each attempt in turn.
+type tracer struct {
+	file *os.File
+	dir  string // of the ranks' parts
+}
+
+// openTracer empties the trace's file before any rank starts.
+func openTracer(path string) (t *tracer, err error) {
+	t = &tracer{}
+	if t.dir, err = os.MkdirTemp("", "shmrun-trace"); err == nil {
+		t.dir, err = writableDir(t.dir)
+	}
+	if err != nil {
+		return nil, usagef("cannot record a trace: %w", err)
+	}
+	if t.file, err = os.Create(path); err != nil {
+		t.close()
+		return nil, usagef("cannot write the trace: %w", err)
+	}
+	return t, nil
+}
+
+// restart drops what an earlier attempt left.
+func (t *tracer) restart() error {
+	if t.file.Truncate(0) == nil { // it may be a pipe
+		if _, err := t.file.Seek(0, 0); err != nil {
+			return err
+		}
+	}
+	return errors.Join(os.RemoveAll(t.dir), os.Mkdir(t.dir, 0o700))
+}
+
+func (t *tracer) close() {
+	closeAll(t.file)
+	_ = os.RemoveAll(t.dir) // the job's result matters more
+}
+
+// writeTrace returns what to say of the trace once the ranks' output has ended.
+func (a *attempt) writeTrace() (remark string) {
+	if a.tracer == nil {
+		return ""
+	}
+	summary, err := trace.Merge(a.tracer.file, a.tracer.dir, a.config.Ranks)
+	if err == nil {
+		return "shmrun: the trace is in " + a.Trace + "; open it at https://ui.perfetto.dev\n" + summary
+	}
+	if failure := errorf(ExitFailure, job.Outside, "cannot write the trace: %w", err); !a.decide(failure) {
+		return "shmrun: " + failure.Error() + "\n"
+	}
+	return ""
+}

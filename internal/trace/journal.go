@@ -1,0 +1,146 @@
+package trace
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/edsrzf/mmap-go"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+const (
+	// growth is how many records a part's file grows by.
+	growth = 512
+	// grain is the least time between two of a rank's events. It leaves room for
+	// an arrow's end inside every slice, even where the clock is coarse.
+	grain = 20 * time.Nanosecond
+)
+
+// A journal writes a rank's part. It stays mapped until the process ends, since
+// a goroutine may make a call at any time.
+type journal struct {
+	mu sync.Mutex
+	*header
+	file    *os.File
+	sent    []traffic
+	records []record // its length is what the file has room for
+	last    time.Duration
+
+	lanes     int32
+	freeLanes []int32 // sorted
+	waiters   int
+}
+
+func newJournal(dir string, rank, ranks, limit int) (*journal, error) {
+	file, err := os.OpenFile(partPath(dir, rank), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	at := recordsAt(ranks)
+	mem, err := mmap.MapRegion(file, at+limit*overlay.Size[record](), mmap.RDWR, 0, 0)
+	if err == nil {
+		_, err = file.Write(make([]byte, at))
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	j := &journal{
+		header: overlay.At[header](mem), file: file,
+		sent:    overlay.Slice[traffic](mem[overlay.Size[header]():], ranks),
+		records: overlay.Slice[record](mem[at:], limit)[:0],
+	}
+	j.began = j.tick()
+	return j, nil
+}
+
+func (j *journal) tick() time.Duration {
+	j.last = max(now(), j.last+grain)
+	return j.last
+}
+
+// next returns the part's next record or, if it is full, one that is in no part.
+func (j *journal) next() *record {
+	if int(j.listed) == len(j.records) {
+		// Written rather than truncated, so that a full disk is an error here and
+		// not a SIGBUS later.
+		more := min(growth, cap(j.records)-len(j.records))
+		if more == 0 || !j.extend(more) {
+			j.records = slices.Clip(j.records)
+			j.unlisted++
+			return new(record)
+		}
+		j.records = j.records[:len(j.records)+more]
+	}
+	j.listed++
+	return &j.records[j.listed-1]
+}
+
+func (j *journal) extend(records int) bool {
+	_, err := j.file.Write(make([]byte, records*overlay.Size[record]()))
+	return err == nil
+}
+
+// begin records the start of a call.
+func (j *journal) begin(call record) *record {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	r := j.next()
+	if call.start = j.tick(); call.flags&half == 0 {
+		call.lane = j.takeLane()
+	}
+	if call.flags&blocks != 0 {
+		if j.waiters++; j.waiters == 1 {
+			j.waitingSince = call.start
+		}
+	}
+	*r = call
+	return r
+}
+
+// takeLane returns the lowest free lane, so one goroutine's calls share a track.
+func (j *journal) takeLane() (lane int32) {
+	if len(j.freeLanes) == 0 {
+		j.lanes++
+		return j.lanes - 1
+	}
+	lane = j.freeLanes[0]
+	j.freeLanes = slices.Delete(j.freeLanes, 0, 1)
+	return lane
+}
+
+// end records that a call has returned.
+func (j *journal) end(r *record) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if r.end = j.tick(); r.flags&half == 0 {
+		i, _ := slices.BinarySearch(j.freeLanes, r.lane)
+		j.freeLanes = slices.Insert(j.freeLanes, i, r.lane)
+	}
+	if r.flags&blocks != 0 {
+		if j.waiters--; j.waiters == 0 {
+			j.waited, j.waitingSince = j.waited+r.end-j.waitingSince, 0
+		}
+	}
+}
+
+// complete records that a call's operation is over, and has amend fill in how.
+func (j *journal) complete(r *record, amend func()) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	amend()
+	if r.done = j.tick(); r.flags&(sends|failed) == sends {
+		j.sent[r.peer].messages++
+		j.sent[r.peer].bytes += r.bytes
+	}
+}
+
+// close records that the rank has finished.
+func (j *journal) close() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.ended = j.tick()
+}
