@@ -1,0 +1,112 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"regexp"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/sys/unix"
+)
+
+// A session is the launcher that a script runs in the background. All that it
+// prints goes to the file "log".
+type session struct {
+	env    []string
+	cmd    *exec.Cmd
+	input  io.WriteCloser
+	copied chan struct{} // closed when the log is complete
+}
+
+type sessionKey struct{}
+
+func current(ts *testscript.TestScript) *session { return ts.Value(sessionKey{}).(*session) }
+
+// start [-tty] ARGS...: start shmrun, perhaps on a terminal, and set $PID.
+func cmdStart(ts *testscript.TestScript, _ bool, args []string) {
+	s := current(ts)
+	log, err := os.Create(ts.MkAbs("log"))
+	ts.Check(err)
+	onTerminal := args[0] == "-tty"
+	if onTerminal {
+		args = args[1:]
+	}
+	cmd, copied := exec.Command(bin+"/shmrun", args...), make(chan struct{})
+	s.cmd, s.copied, cmd.Dir, cmd.Env = cmd, copied, ts.MkAbs("."), s.env
+	if onTerminal {
+		master, slave := openTerminal(ts)
+		defer func() { ts.Check(slave.Close()) }()
+		s.input, cmd.Stdin, cmd.Stdout, cmd.Stderr = master, slave, slave, slave
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: true}
+		go func() {
+			_, _ = io.Copy(log, master) // ends with EIO
+			close(copied)
+		}()
+	} else {
+		s.input, err = cmd.StdinPipe()
+		ts.Check(err)
+		cmd.Stdout, cmd.Stderr = log, log
+		close(copied)
+	}
+	ts.Check(cmd.Start())
+	ts.Setenv("PID", strconv.Itoa(cmd.Process.Pid))
+	input := s.input
+	ts.Defer(func() { _, _, _ = cmd.Process.Kill(), input.Close(), log.Close() })
+}
+
+func openTerminal(ts *testscript.TestScript) (master, slave *os.File) {
+	master, err := os.OpenFile("/dev/ptmx", os.O_RDWR|unix.O_NOCTTY, 0)
+	ts.Check(err)
+	ts.Check(unix.IoctlSetPointerInt(int(master.Fd()), unix.TIOCSPTLCK, 0))
+	n, err := unix.IoctlGetUint32(int(master.Fd()), unix.TIOCGPTN)
+	ts.Check(err)
+	slave, err = os.OpenFile(fmt.Sprint("/dev/pts/", n), os.O_RDWR|unix.O_NOCTTY, 0)
+	ts.Check(err)
+	return master, slave
+}
+
+// await COUNT PATTERN: wait until the log matches at least that often.
+func cmdAwait(ts *testscript.TestScript, _ bool, args []string) {
+	count, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	pattern := regexp.MustCompile("(?m)" + args[1])
+	eventually(ts, func() string {
+		if log := ts.ReadFile("log"); len(pattern.FindAllString(log, -1)) < count {
+			return "the log is:\n" + log
+		}
+		return ""
+	})
+}
+
+// type TEXT: write to the launcher's input. The text may have Go's escapes.
+func cmdType(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + args[0] + `"`)
+	ts.Check(err)
+	_, err = io.WriteString(current(ts).input, text)
+	ts.Check(err)
+}
+
+// signal NAME: signal the launcher.
+func cmdSignal(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(current(ts).cmd.Process.Signal(unix.SignalNum("SIG" + args[0])))
+}
+
+// finish PATTERN: wait for the launcher, whose exit code must match.
+func cmdFinish(ts *testscript.TestScript, _ bool, args []string) {
+	s := current(ts)
+	overdue := time.AfterFunc(patience, func() { _ = s.cmd.Process.Kill() })
+	got := exitCode(s.cmd.Wait())
+	<-s.copied
+	ts.Logf("%s", ts.ReadFile("log"))
+	if !overdue.Stop() {
+		ts.Fatalf("the launcher did not end")
+	}
+	if !regexp.MustCompile("^(" + args[0] + ")$").MatchString(got) {
+		ts.Fatalf("exit code %s, want %s", got, args[0])
+	}
+}
