@@ -12,7 +12,7 @@ import (
 const (
 	slots       = 32 // how many steps a member may be ahead of the slowest
 	buffers     = 4  // the same, for steps whose data does not fit a slot
-	inlineBytes = 2*overlay.Line - 32
+	inlineBytes = 2*overlay.Line - 40
 )
 
 type boardHeader struct {
@@ -90,12 +90,12 @@ func (b *board) posted(member int, step int64) bool {
 }
 
 // publish posts the next step, whose data is in place.
-func (b *board) publish(s signature, hash uint64) {
+func (b *board) publish(s signature, digest uint64) {
 	b.step++
 	own := b.slot(b.rank, b.step)
 	own.signature, own.horizon = s, b.horizon
 	// order(post): the data and the rest of the slot are written before the stamp.
-	own.stamp.Store(uint64(b.step)<<hashBits | hash)
+	own.stamp.Store(uint64(b.step)<<hashBits | hash(digest))
 }
 
 // compare checks a member's post of our latest step, which it has made.
@@ -124,12 +124,8 @@ func (b *board) needed(n int) int64 {
 func (b *board) survey(n int) (member int, step int64, d *disagreement) {
 	least := b.step
 	for member := range b.stations {
-		latest := b.step
-		for latest > b.horizon && !b.posted(member, latest) {
-			latest--
-		}
-		// One that is behind because it is in another collective may never come.
-		if d := b.comparePast(member, latest); d != nil {
+		latest, d := b.track(member, b.step)
+		if d != nil {
 			return member, 0, d
 		}
 		if latest < b.needed(n) {
@@ -139,6 +135,17 @@ func (b *board) survey(n int) (member int, step int64, d *disagreement) {
 	}
 	b.horizon = least
 	return 0, 0, nil
+}
+
+// track returns a member's latest post, up to a limit, and checks it. One that is
+// behind because it was in another collective may never come, so whoever waits
+// for a member tracks it, and waits for only one step at a time.
+func (b *board) track(member int, limit int64) (latest int64, d *disagreement) {
+	latest = limit
+	for latest > b.horizon && !b.posted(member, latest) {
+		latest--
+	}
+	return latest, b.comparePast(member, latest)
 }
 
 // comparePast checks a post that its author may be overwriting. The verdict

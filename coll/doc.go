@@ -17,7 +17,9 @@
 //     known to have finished with them. That knowledge is the horizon. It comes
 //     free with any step that hears everyone, and travels with every post.
 //  3. Every post carries its collective's signature, which is compared before any
-//     data is accepted. A member that waits for the horizon compares too.
+//     data is accepted. A member that waits for another compares each post that
+//     the other makes meanwhile. A signature holds a digest of all earlier ones,
+//     so a disagreement that nobody was placed to see shows at the next meeting.
 //
 // # Over a transport
 //

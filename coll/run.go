@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/shmrun/shmrun/internal/call"
@@ -14,7 +15,6 @@ type run struct {
 	team      *Team
 	message   call.Message
 	signature signature
-	hash      uint64
 	rank      int
 	ranks     int
 	exposed   []exposure
@@ -26,7 +26,6 @@ func (x *run) do(m *call.Message, c *call.Collective) error {
 	x.Collective, x.message, x.rank, x.ranks = *c, *m, t.group.Rank, t.group.Size()
 	x.message.Lane = call.CollectiveLane
 	x.signature = t.next(c, blocking)
-	x.hash = x.signature.hash()
 	if x.err = t.refusal(&x.message); x.err == nil {
 		// With checks on, no rank leaves before it has compared with all.
 		if !t.policy.check || t.board == nil || x.meet() {
@@ -35,17 +34,21 @@ func (x *run) do(m *call.Message, c *call.Collective) error {
 	}
 	if x.err != nil {
 		t.breakDown(x.err)
+		x.err = verdict(m, x.err)
 	}
 	x.Send, x.Recv, x.Grow = nil, nil, nil
 	return x.err
 }
 
 func (x *run) follow(a *algorithm) {
-	if a.segment != nil {
+	switch {
+	case a.segment == nil:
+		x.schedule(a.messages)
+	case x.Op == call.UserOp:
+		x.err = cmp.Or(attempt(&x.message, func() { a.segment(x) }), x.err)
+	default:
 		a.segment(x)
-		return
 	}
-	x.schedule(func(s *schedule) { s.agree(a.messages) })
 }
 
 // schedule runs what build writes down, to its end.
@@ -53,8 +56,10 @@ func (x *run) schedule(build func(*schedule)) {
 	s := x.team.newSchedule(&x.message, &x.Collective, false)
 	r := s.request
 	s.open(x.signature)
-	build(s)
-	s.advance()
+	s.agree(build)
+	if s.advance() {
+		s.finish()
+	}
 	x.err = x.team.await(r, x.message.Name)
 }
 
@@ -72,7 +77,7 @@ func (x *run) claim(n int) ([]byte, bool) {
 	return b.data(x.rank, b.step+1, n), x.err == nil
 }
 
-func (x *run) publish() { x.team.publish(x.signature, x.hash) }
+func (x *run) publish() { x.team.publish(x.signature) }
 
 // post takes the next step, with a copy of data.
 func (x *run) post(data []byte) bool {
@@ -93,8 +98,12 @@ func (x *run) await(member int, step int64) {
 // hear waits for a member's post of our latest step, and checks its signature.
 func (x *run) hear(member int) bool {
 	b := x.team.board
-	if x.err == nil && !b.posted(member, b.step) {
-		x.await(member, b.step)
+	for x.err == nil && !b.posted(member, b.step) {
+		if latest, d := b.track(member, b.step-1); d != nil {
+			x.err = mismatch(&x.message, d)
+		} else {
+			x.await(member, latest+1)
+		}
 	}
 	if x.err == nil {
 		if d := b.compare(member, x.signature); d != nil {

@@ -2,8 +2,6 @@ package coll
 
 import (
 	"errors"
-	"fmt"
-	"runtime/debug"
 
 	"go.uber.org/atomic"
 
@@ -30,7 +28,7 @@ type schedule struct {
 	err      atomic.Pointer[error]
 	request  request.Request
 	complete func(request.Status, error)
-	ended    func() // may be nil
+	ownsTurn bool // and so passes it on; a blocking call does that itself
 }
 
 // An item is a transfer to start, or else an action.
@@ -40,7 +38,7 @@ type item struct {
 }
 
 func (t *Team) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
-	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size()}
+	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), ownsTurn: background}
 	s.message.Lane = call.CollectiveLane
 	s.request, s.complete = t.Pool.Begin(request.General{Background: background})
 	return s
@@ -52,7 +50,7 @@ const signatureTag = 0
 
 func (s *schedule) open(sig signature) {
 	s.signature = sig
-	s.message.Tag = int(sig.hash()>>2) + 1
+	s.message.Tag = int(hash(sig.digest())>>2) + 1
 }
 
 func (s *schedule) add(kind pml.Kind, peer, tag int, typ *datatype.Type, buf []byte) {
@@ -78,11 +76,11 @@ func (s *schedule) watch(member int, step int64) {
 
 // agree compares signatures, and then has build write down the algorithm.
 func (s *schedule) agree(build func(*schedule)) {
-	before, b := (s.rank+s.ranks-1)%s.ranks, s.team.board
+	before, b := s.ahead(-1), s.team.board
 	if b == nil {
 		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()
 		s.add(pml.Recv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
-		s.add(pml.Send, (s.rank+1)%s.ranks, signatureTag, bytes, datatype.Bytes(pair[:1]))
+		s.add(pml.Send, s.ahead(1), signatureTag, bytes, datatype.Bytes(pair[:1]))
 		s.then(func() {
 			if !pair[0].agrees(pair[1]) {
 				s.disagree(&disagreement{pair[0], pair[1], before})
@@ -99,14 +97,26 @@ func (s *schedule) agree(build func(*schedule)) {
 		s.then(func() { s.agree(build) })
 		return
 	}
-	s.team.publish(s.signature, s.signature.hash())
-	for member := range s.ranks {
-		if member == before || s.team.policy.check {
-			if !b.posted(member, b.step) {
-				s.watch(member, b.step)
-			}
-			s.then(func() { s.disagree(b.compare(member, s.signature)) })
+	s.team.publish(s.signature)
+	if s.team.policy.check {
+		s.hear(s.ranks-1, build)
+	} else {
+		s.hear(1, build)
+	}
+}
+
+// hear compares our latest post with those of the n members before us.
+func (s *schedule) hear(n int, build func(*schedule)) {
+	for b := s.team.board; n > 0; n-- {
+		member := s.ahead(-n)
+		if !b.posted(member, b.step) {
+			latest, d := b.track(member, b.step-1)
+			s.disagree(d)
+			s.watch(member, latest+1)
+			s.then(func() { s.hear(n, build) })
+			return
 		}
+		s.disagree(b.compare(member, s.signature))
 	}
 	s.then(func() { build(s) })
 }
@@ -118,18 +128,23 @@ func (s *schedule) disagree(d *disagreement) {
 }
 
 // fail keeps the first error, and breaks the team to end the other transfers.
+//
+// Nobody waits for a refusal, so a rank may finish in the middle of one. That must
+// not break the collectives that slower members have yet to reach.
 func (s *schedule) fail(err error) {
-	if s.err.CompareAndSwap(nil, &err) {
+	if s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
 		s.team.breakDown(err)
 	}
 }
 
-// advance goes on until it must wait for transfers, or is done.
-func (s *schedule) advance() {
+// advance goes on until it must wait for transfers, or reports that it is over.
+func (s *schedule) advance() (over bool) {
 	for len(s.items) != 0 && s.err.Load() == nil {
 		if action := s.items[0].action; action != nil {
 			s.items = s.items[1:]
-			s.act(action)
+			if err := attempt(&s.message, action); err != nil {
+				s.fail(err)
+			}
 			continue
 		}
 		s.inFlight.Store(1) // so that no transfer is the last until all have started
@@ -138,29 +153,19 @@ func (s *schedule) advance() {
 			s.team.Pool.Absorb(s.request, s.items[0].start(), s.transferred)
 		}
 		if s.inFlight.Dec() != 0 {
-			return
+			return false
 		}
 	}
-	var err error
-	if first := s.err.Load(); first != nil {
-		err = *first
-	}
-	// The turn goes first, so that a caller who has seen us complete finds it free.
-	if s.ended != nil {
-		s.ended()
-	}
-	s.complete(request.Status{Source: request.AnySource, Tag: request.AnyTag}, err)
+	return true
 }
 
-// act makes a panic in the user's operation the collective's error, since the
-// goroutine that it runs on may be anyone's.
-func (s *schedule) act(action func()) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.fail(fmt.Errorf("mpi: rank %d: %s: panic: %v\n%s", s.team.group.Self(), s.message.Name, cause, debug.Stack()))
-		}
-	}()
-	action()
+// finish completes the request of a schedule that is over.
+func (s *schedule) finish() {
+	var err error
+	if first := s.err.Load(); first != nil {
+		err = verdict(&s.message, *first)
+	}
+	s.complete(request.Status{Source: request.AnySource, Tag: request.AnyTag}, err)
 }
 
 func (s *schedule) transferred(_ request.Status, err error) {
@@ -170,7 +175,11 @@ func (s *schedule) transferred(_ request.Status, err error) {
 	if err != nil {
 		s.fail(err)
 	}
-	if s.inFlight.Dec() == 0 {
-		s.advance()
+	if s.inFlight.Dec() == 0 && s.advance() {
+		// The turn goes first, so that a caller who has seen us complete finds it free.
+		if s.ownsTurn {
+			s.team.turns.pass()
+		}
+		s.finish()
 	}
 }

@@ -1,9 +1,12 @@
 package coll
 
 import (
+	"cmp"
+
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // directBytes is how much is worked on at a time, so that it is still in the
@@ -13,25 +16,65 @@ const directBytes = 32 << 10
 // An exposure is a member's buffers as the others can address them.
 type exposure struct{ send, recv []byte }
 
+// A place is where a buffer is, in terms that every member understands.
+type place struct {
+	ref job.Ref
+	n   int
+}
+
+func (p place) shared() bool { return p.ref != 0 || p.n == 0 }
+
 // direct works on the members' own buffers, with nothing in between, if all are
 // in the shared heap or all ranks are goroutines. Each member does one part of
 // the work for everybody, so work in place is safe.
 //
-// The second step commits: nobody touches a buffer until its owner has posted
-// that, and from then on the owner ignores its context until all have finished.
+// The second step commits. Nobody touches a buffer until all have posted that, and
+// from then on only the job's failure ends the call before all have finished.
 func direct(x *run) {
-	all, ok := x.exposures()
-	if !ok {
-		if x.err == nil {
-			x.follow(x.team.policy.pick(&x.Collective, x.team.board, &directly))
-		}
+	heap := x.team.heap()
+	ours := [2]place{{heap.Locate(x.Send), len(x.Send)}, {heap.Locate(x.Recv), len(x.Recv)}}
+	if x.dissenter(ours[0].shared() && ours[1].shared()) >= 0 {
+		x.follow(x.team.policy.pick(&x.Collective, x.team.board, &directly))
 		return
+	}
+	x.team.committed.Lock()
+	defer x.team.committed.Unlock()
+	if x.err == nil {
+		x.err = x.team.refusal(&x.message)
 	}
 	x.message.Ctx = nil
-	if !x.meet() {
+	if !x.post(datatype.Bytes(ours[:])) || !x.hearAll() {
 		return
 	}
-	j := x.team.Engine.Member().Job()
+	err := attempt(&x.message, x.work)
+	clear(x.exposed)
+	if x.team.job().Failed() {
+		x.err = x.team.Engine.Refusal(&x.message) // our part may be undone
+	}
+	if member := x.dissenter(err == nil); member >= 0 {
+		x.err = cmp.Or(err, brokenBy(&x.message, member))
+	}
+}
+
+// dissenter is a step in which each member says yes or no. It returns the first
+// that said no, or else -1, as it does after a failure.
+func (x *run) dissenter(yes bool) int {
+	vote := [1]byte{}
+	if yes {
+		vote[0] = 1
+	}
+	if x.post(vote[:]) && x.hearAll() {
+		for member := range x.ranks {
+			if x.data(member, 1)[0] == 0 {
+				return member
+			}
+		}
+	}
+	return -1
+}
+
+// work does our part, unless the job fails.
+func (x *run) work() {
 	ours := part(x.Block, x.Type.Size, x.rank, x.ranks)
 	switch x.Kind {
 	case call.Bcast:
@@ -39,18 +82,16 @@ func direct(x *run) {
 	case call.ReduceScatter:
 		ours = span{0, x.Block}
 	}
-	piece := max(directBytes/x.Type.Size, 1) * x.Type.Size
+	j, piece := x.team.job(), max(directBytes/x.Type.Size, 1)*x.Type.Size
 	for done := 0; done < ours.n && j.BeginCopy(); done += piece {
 		func() {
 			defer j.EndCopy() // the user's operation may panic
-			x.directly(all, span{ours.off + done, min(piece, ours.n-done)})
+			if done == 0 {
+				x.resolve()
+			}
+			x.directly(x.exposed, span{ours.off + done, min(piece, ours.n-done)})
 		}()
 	}
-	if j.Failed() {
-		x.err = x.team.Engine.Refusal(&x.message) // our part may be undone
-	}
-	x.meet()
-	clear(all)
 }
 
 // directly does one span of the work.
@@ -72,34 +113,14 @@ func (x *run) directly(all []exposure, s span) {
 	}
 }
 
-// exposures tells everyone where our buffers are. It reports false, on every
-// member, if anyone's cannot be addressed.
-func (x *run) exposures() ([]exposure, bool) {
-	type place struct {
-		ref job.Ref
-		n   int
-	}
-	const placesBytes = 2 * (8 + 8)
+// resolve finds the buffers whose places the members have posted. A goroutine's
+// place is an address, which may become a pointer only while its owner is sure to
+// be in the call.
+func (x *run) resolve() {
 	heap := x.team.heap()
-	room, ok := x.claim(placesBytes)
-	if !ok {
-		return nil, false
-	}
-	ours := datatype.Slice[place](room)
-	ours[0], ours[1] = place{heap.Locate(x.Send), len(x.Send)}, place{heap.Locate(x.Recv), len(x.Recv)}
-	x.publish()
-	if !x.hearAll() {
-		return nil, false
-	}
-	resolve := func(p place) []byte {
-		buf := heap.Resolve(p.ref, p.n)
-		ok = ok && len(buf) == p.n
-		return buf
-	}
 	x.exposed = x.exposed[:0]
 	for member := range x.ranks {
-		theirs := datatype.Slice[place](x.data(member, placesBytes))
-		x.exposed = append(x.exposed, exposure{resolve(theirs[0]), resolve(theirs[1])})
+		p := datatype.Slice[place](x.data(member, 2*overlay.Size[place]()))
+		x.exposed = append(x.exposed, exposure{heap.Resolve(p[0].ref, p[0].n), heap.Resolve(p[1].ref, p[1].n)})
 	}
-	return x.exposed, ok
 }

@@ -11,12 +11,15 @@ import (
 
 // A signature is all that the members must agree on about one collective.
 type signature struct {
-	size uint64 // the sequence number above 48 bits of length in bytes
+	// past is the digest of the collective before, and so of all before. A
+	// disagreement that nobody saw may leave members at different steps, and a
+	// mere count would let them take one chunk of a later collective for another.
+	past uint64
+	size uint64 // in bytes
 	what uint64 // from the top: mode, operation, kind, 12 bits of root, 32 of type
 }
 
 const (
-	seqShift  = 48
 	rootShift = 32
 	kindShift = 44
 	opShift   = 52
@@ -34,15 +37,16 @@ const (
 	refused // for a bad argument. All refusals agree with each other.
 )
 
-func sign(c *call.Collective, seq uint16, m mode) signature {
-	s := signature{size: uint64(seq) << seqShift, what: uint64(m) << modeShift}
+func sign(c *call.Collective, past uint64, m mode) signature {
+	s := signature{past: past, what: uint64(m) << modeShift}
 	if m != refused {
-		s.size |= uint64(c.Block)
+		s.size = uint64(c.Block)
 		s.what |= uint64(c.Op)<<opShift | uint64(c.Kind)<<kindShift | uint64(c.Root)<<rootShift | uint64(c.Type.ID)
 	}
 	return s
 }
 
+func (s signature) mode() mode       { return mode(s.what >> modeShift) }
 func (s signature) kind() call.Kind  { return call.Kind(s.what >> kindShift) }
 func (s signature) op() kernel.Op    { return kernel.Op(s.what >> opShift) }
 func (s signature) typ() datatype.ID { return datatype.ID(s.what) }
@@ -61,17 +65,24 @@ func (s signature) agrees(other signature) bool {
 	return s == other || s.essence() == other.essence() && s.typ().Accepts(other.typ())
 }
 
-// hash is the same for signatures that agree.
-func (s signature) hash() uint64 {
-	const golden = 0x9e3779b97f4a7c15
+// digest is the same for signatures that agree.
+func (s signature) digest() uint64 {
 	s = s.essence()
-	mixed := s.size*golden ^ s.what
-	return (mixed ^ mixed>>29) * golden >> (64 - hashBits)
+	return mix(mix(s.past+s.what+1) ^ s.size)
 }
+
+// mix is one-to-one, so a difference in the past never fades by itself.
+func mix(x uint64) uint64 {
+	const golden = 0x9e3779b97f4a7c15
+	return (x ^ x>>29) * golden
+}
+
+// hash is as much of a digest as fits a stamp.
+func hash(digest uint64) uint64 { return digest >> (64 - hashBits) }
 
 // String reads as the call: "Ireduce of 8 bytes of float64 with Sum, root 0".
 func (s signature) String() string {
-	m, kind := mode(s.what>>modeShift), s.kind()
+	m, kind := s.mode(), s.kind()
 	if m == refused {
 		return "a collective that was refused for a bad argument"
 	}
@@ -84,7 +95,7 @@ func (s signature) String() string {
 	case call.Gatherv, call.Scatterv, call.Allgatherv, call.Alltoallv:
 		text += fmt.Sprintf(" of %v", s.typ())
 	default:
-		text += fmt.Sprintf(" of %d bytes of %v", s.size&(1<<seqShift-1), s.typ())
+		text += fmt.Sprintf(" of %d bytes of %v", s.size, s.typ())
 	}
 	if op := s.op(); op == call.UserOp {
 		text += " with a function"
@@ -106,7 +117,7 @@ type disagreement struct {
 
 func (d *disagreement) describe(g *call.Group) string {
 	text := fmt.Sprintf("on %s, rank %d called %v, but rank %d called %v", g.Name, g.Rank, d.ours, d.peer, d.theirs)
-	if d.ours.size>>seqShift != d.theirs.size>>seqShift {
+	if d.ours.past != d.theirs.past {
 		text += ", and they had already disagreed about an earlier collective"
 	}
 	return text

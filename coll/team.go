@@ -2,13 +2,11 @@ package coll
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
@@ -30,13 +28,14 @@ type Team struct {
 	board  *board
 	ref    job.Ref
 
-	// Whose turn it is. The fields after these are that one's.
-	claims atomic.Int32 // collectives that have begun and not ended
-	mu     sync.Mutex
-	line   []func() // those of them that wait
-	broken atomic.Pointer[error]
+	broken    atomic.Pointer[error]
+	boardMu   sync.Mutex // lets breakDown use the board out of turn
+	committed sync.Mutex // held while other members may touch our buffers
 
-	seq     uint64
+	// The fields after this belong to the collective whose turn it is.
+	turns   turns
+	count   uint64 // of it and those before
+	digest  uint64 // of its signature
 	run     run
 	folder  folder
 	scratch []byte
@@ -79,13 +78,16 @@ func (b Base) NewTeam(g *call.Group, ref job.Ref) *Team {
 
 // Do runs a collective. Of m it uses the name, group and context.
 func (t *Team) Do(m *call.Message, c *call.Collective) error {
-	if !t.claims.CompareAndSwap(0, 1) {
+	if !t.turns.take() {
 		turn, grant := t.Pool.Begin(request.General{})
-		t.enqueue(m.Ctx, func() { grant(request.Status{}, nil) })
+		t.enqueue(m.Ctx, func() bool {
+			grant(request.Status{}, nil)
+			return false
+		})
 		_ = t.await(turn, m.Name) // it is granted with no error
 	}
 	err := t.run.do(m, c)
-	t.pass()
+	t.turns.pass()
 	return err
 }
 
@@ -114,9 +116,8 @@ func (t *Team) Refuse(name string) {
 func (t *Team) start(m *call.Message, c *call.Collective, how mode) request.Request {
 	s := t.newSchedule(m, c, true)
 	r := s.request
-	t.enqueue(m.Ctx, func() {
+	t.enqueue(m.Ctx, func() bool {
 		s.open(t.next(&s.Collective, how))
-		s.ended = t.pass
 		if err := t.refusal(&s.message); err != nil {
 			s.fail(err)
 		} else if how == refused {
@@ -124,114 +125,67 @@ func (t *Team) start(m *call.Message, c *call.Collective, how mode) request.Requ
 		} else {
 			s.agree(t.policy.pick(&s.Collective, nil, nil).messages)
 		}
-		s.advance()
+		over := s.advance()
+		if over {
+			s.finish()
+		}
+		return over
 	})
 	return r
 }
 
 // Free gives up the board once the collectives that have begun have ended.
 func (t *Team) Free() {
-	t.enqueue(nil, func() { //nolint:staticcheck // a nil context is how a Message says that it has none
-		t.mu.Lock()
+	t.turns.queue(func() bool {
+		t.boardMu.Lock()
 		b := t.board
 		t.board = nil
-		t.mu.Unlock()
+		t.boardMu.Unlock()
 		if b != nil && int(b.header.left.Add(1)) == len(b.stations) {
 			// Nobody could act on a failure, which loses only the board's memory.
 			_ = t.heap().Free(t.ref, boardSize(len(b.stations), b.chunk))
 		}
-		t.pass()
+		return true
 	})
 }
 
-func (t *Team) heap() job.Heap { return t.Engine.Member().Job().Heap() }
+func (t *Team) job() *job.Job  { return t.Engine.Member().Job() }
+func (t *Team) heap() job.Heap { return t.job().Heap() }
 
 // enqueue calls begin when all earlier collectives have ended. If ctx ends
 // first, it breaks the team, which ends them.
-func (t *Team) enqueue(ctx context.Context, begin func()) {
-	t.mu.Lock()
-	if t.claims.Inc() == 1 {
-		t.mu.Unlock()
-		begin()
+func (t *Team) enqueue(ctx context.Context, begin turn) {
+	if ctx == nil {
+		t.turns.queue(begin)
 		return
 	}
-	defer t.mu.Unlock()
-	stop := func() bool { return true }
-	if ctx != nil {
-		stop = context.AfterFunc(ctx, func() { t.breakDown(ctx.Err()) })
-	}
-	t.line = append(t.line, func() {
-		stop()
-		begin()
+	stop := context.AfterFunc(ctx, func() {
+		t.committed.Lock()
+		defer t.committed.Unlock()
+		t.breakDown(ctx.Err())
 	})
-}
-
-// pass ends a turn.
-func (t *Team) pass() {
-	if t.claims.Dec() == 0 {
-		return
-	}
-	t.mu.Lock()
-	begin := t.line[0]
-	t.line[0], t.line = nil, t.line[1:]
-	t.mu.Unlock()
-	begin()
+	t.turns.queue(func() bool {
+		stop()
+		return begin()
+	})
 }
 
 // next takes the next place in the sequence.
 func (t *Team) next(c *call.Collective, how mode) signature {
-	t.seq++
-	return sign(c, uint16(t.seq), how)
-}
-
-// refusal returns why a collective may not begin, if there is a reason.
-func (t *Team) refusal(m *call.Message) error {
-	if m.Ctx != nil && m.Ctx.Err() != nil {
-		return m.Canceled()
-	}
-	if t.Engine != nil {
-		if err := t.Engine.Refusal(m); err != nil {
-			return err
-		}
-	}
-	if cause := t.broken.Load(); cause != nil {
-		// Not wrapped: the cause's kind belongs to the call that failed.
-		return m.Errorf(fault.ErrBroken, "a collective on %s failed: %v", t.group.Name, *cause)
-	}
-	if t.board != nil {
-		if by := t.board.header.broken.Load(); by != 0 {
-			return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", t.group.Name, by-1)
-		}
-	}
-	return nil
-}
-
-// breakDown makes every member's collectives fail from now on.
-func (t *Team) breakDown(cause error) {
-	if !t.broken.CompareAndSwap(nil, &cause) || errors.Is(cause, fault.ErrBroken) || t.Engine == nil {
-		return
-	}
-	t.mu.Lock()
-	if t.board != nil {
-		t.board.header.broken.CompareAndSwap(0, uint32(t.group.Rank)+1)
-	}
-	t.mu.Unlock()
-	t.Engine.Revoke(t.group)
+	s := sign(c, t.digest, how)
+	t.count, t.digest = t.count+1, s.digest()
+	return s
 }
 
 // publish posts the next step and wakes those who sleep waiting for it.
-func (t *Team) publish(s signature, hash uint64) {
-	t.board.publish(s, hash)
+func (t *Team) publish(s signature) {
+	t.board.publish(s, t.digest)
 	// order(flag): see pml.Flag.
 	if sleepers := &t.board.stations[t.group.Rank].sleepers; !sleepers.Empty(t.group.Size()) {
-		j := t.Engine.Member().Job()
+		j := t.job()
 		for rank := range sleepers.Below(t.group.Size()) {
 			sleepers.Remove(rank)
 			j.Member(t.group.WorldRank(rank)).Ring()
 		}
 	}
-}
-
-func mismatch(m *call.Message, d *disagreement) error {
-	return m.Errorf(fault.ErrMismatch, "%s", d.describe(m.Group))
 }

@@ -1,0 +1,80 @@
+package coll
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
+)
+
+// refusal returns why a collective may not begin, if there is a reason.
+func (t *Team) refusal(m *call.Message) error {
+	if m.Ctx != nil && m.Ctx.Err() != nil {
+		return m.Canceled()
+	}
+	if t.Engine != nil {
+		if err := t.Engine.Refusal(m); err != nil {
+			return err
+		}
+	}
+	if cause := t.broken.Load(); cause != nil {
+		// Not wrapped: the cause's kind belongs to the call that failed.
+		return m.Errorf(fault.ErrBroken, "a collective on %s failed: %v", t.group.Name, *cause)
+	}
+	if t.board != nil {
+		if by := t.board.header.broken.Load(); by != 0 {
+			return brokenBy(m, int(by)-1)
+		}
+	}
+	return nil
+}
+
+// breakDown makes every member's collectives fail from now on.
+func (t *Team) breakDown(cause error) {
+	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.Engine == nil {
+		return
+	}
+	t.boardMu.Lock()
+	if t.board != nil {
+		t.board.header.broken.CompareAndSwap(0, uint32(t.group.Rank)+1)
+	}
+	t.boardMu.Unlock()
+	t.Engine.Revoke(t.group)
+}
+
+// secondHand reports whether err only says that the team was already broken. The
+// cause of a context may be another team's ErrBroken, which does not count.
+func secondHand(err error) bool {
+	return errors.Is(err, fault.ErrBroken) && !errors.Is(err, fault.ErrCanceled)
+}
+
+// verdict returns the error for a call that failed with err. Calls that share a
+// context all say that it ended, whichever of them noticed first.
+func verdict(m *call.Message, err error) error {
+	if secondHand(err) && m.Ctx != nil && m.Ctx.Err() != nil {
+		return m.Canceled()
+	}
+	return err
+}
+
+// attempt makes a panic in the user's operation the collective's error. The
+// goroutine that it runs on may be anyone's, and the other members must be told.
+func attempt(m *call.Message, f func()) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("mpi: rank %d: %s: panic: %v\n%s", m.Group.Self(), m.Name, cause, debug.Stack())
+		}
+	}()
+	f()
+	return nil
+}
+
+func brokenBy(m *call.Message, member int) error {
+	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", m.Group.Name, member)
+}
+
+func mismatch(m *call.Message, d *disagreement) error {
+	return m.Errorf(fault.ErrMismatch, "%s", d.describe(m.Group))
+}
