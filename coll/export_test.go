@@ -1,0 +1,81 @@
+package coll
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/tuning"
+)
+
+// Slots is how many steps a member may be ahead of the slowest.
+const Slots = slots
+
+var trace struct {
+	sync.Mutex
+	ran map[int][]string // by world rank
+}
+
+// Trace has every algorithm note that it runs. No job may be running.
+func Trace() {
+	trace.ran = map[int][]string{}
+	traced := map[*algorithm]bool{}
+	for _, r := range slices.Concat(table[:]...) {
+		a, plain := r.algorithm, *r.algorithm
+		note := func(t *Team) {
+			trace.Lock()
+			defer trace.Unlock()
+			trace.ran[t.group.Self()] = append(trace.ran[t.group.Self()], a.name)
+		}
+		switch {
+		case traced[a]:
+		case a.segment != nil:
+			a.segment = func(x *run) { note(x.team); plain.segment(x) }
+		default:
+			a.messages = func(s *schedule) { note(s.team); plain.messages(s) }
+		}
+		traced[a] = true
+	}
+}
+
+// Ran returns the algorithms that a rank has begun since it last asked. There are
+// two for one collective if the first fell back on the second.
+func Ran(rank int) []string {
+	trace.Lock()
+	defer trace.Unlock()
+	defer delete(trace.ran, rank)
+	return trace.ran[rank]
+}
+
+// OverMessages reports whether an algorithm needs no board.
+func OverMessages(kind call.Kind, name string) bool { return named(kind, name).segment == nil }
+
+// StepThresholds returns the lengths in bytes at which the steps or messages of
+// some algorithm change.
+func StepThresholds(t tuning.Tuning, ranks int) []int {
+	return []int{
+		inlineBytes / ranks, inlineBytes, t.Chunk / ranks, t.Chunk, buffers * t.Chunk,
+		mostSteps * t.Chunk / ranks, mostSteps * t.Chunk, t.Inline, t.Eager,
+	}
+}
+
+// TableThresholds returns the lengths at which a kind changes its row, or its
+// arithmetic comes in pieces.
+func TableThresholds(kind call.Kind) []int {
+	var lengths []int
+	for _, r := range table[kind] {
+		lengths = append(lengths, r.minBytes, r.maxBytes)
+		if r.algorithm == &directly {
+			lengths = append(lengths, foldBytes, directBytes)
+		}
+	}
+	return lengths
+}
+
+// MostRanks returns the largest bound on ranks in the table.
+func MostRanks() (most int) {
+	for _, r := range slices.Concat(table[:]...) {
+		most = max(most, r.maxRanks)
+	}
+	return most
+}
