@@ -65,8 +65,9 @@ func errNoRoom(n, size int) error {
 
 // A segmentHeap is a first-fit allocator over a bitmap with a bit per granule.
 // An allocation claims its bits word by word and backs out if it meets
-// another's, so nobody ever waits. Granules are large, but only the pages of
-// them that are used cost memory. A Ref is an offset in the segment.
+// another's, so nobody ever waits; in a heap that is nearly full, bits that are
+// about to be given back may get another refused. Granules are large, but only
+// the pages of them that are used cost memory. A Ref is an offset in the segment.
 type segmentHeap struct {
 	segment *shm.Segment
 	off     int
@@ -121,6 +122,7 @@ func mask(at, end int) uint64 {
 func (h *segmentHeap) claim(first, count int) bool {
 	for at, end := first, first+count; at < end; at += 64 - at%64 {
 		word, want := &h.taken[at/64], mask(at, end)
+		// order(granule): pairs with the clearing in release.
 		if old := word.Load(); old&want != 0 || !word.CompareAndSwap(old, old|want) {
 			h.release(first, at)
 			return false
@@ -131,6 +133,7 @@ func (h *segmentHeap) claim(first, count int) bool {
 
 func (h *segmentHeap) release(at, end int) {
 	for ; at < end; at += 64 - at%64 {
+		// order(granule): the memory was used and discarded before claim can take it.
 		h.taken[at/64].And(^mask(at, end))
 	}
 }
