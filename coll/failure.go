@@ -11,6 +11,11 @@ import (
 
 // refusal returns why a collective may not begin, if there is a reason.
 func (t *Team) refusal(m *call.Message) error {
+	if t.Library != nil {
+		if err := t.Library.Enter(m); err != nil {
+			return err
+		}
+	}
 	if m.Ctx != nil && m.Ctx.Err() != nil {
 		return m.Canceled()
 	}
@@ -33,6 +38,9 @@ func (t *Team) refusal(m *call.Message) error {
 
 // breakDown makes every member's collectives fail from now on.
 func (t *Team) breakDown(cause error) {
+	if t.Library != nil {
+		t.Library.Revoke(t.group, cause)
+	}
 	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.Engine == nil {
 		return
 	}

@@ -76,6 +76,10 @@ func (s *schedule) watch(member int, step int64) {
 
 // agree compares signatures, and then has build write down the algorithm.
 func (s *schedule) agree(build func(*schedule)) {
+	if s.team.Library != nil {
+		s.elect(build)
+		return
+	}
 	before, b := s.ahead(-1), s.team.board
 	if b == nil {
 		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()

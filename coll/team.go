@@ -17,6 +17,7 @@ type Base struct {
 	Transport pml.Transport // below any wrappers
 	Pool      *request.Pool
 	Engine    *pml.Engine // the same transport, if it is shared memory
+	Library   Library     // the same transport, if it is the system's MPI
 }
 
 // A Team runs the collectives of one communicator on one rank. Its methods are
@@ -144,6 +145,9 @@ func (t *Team) Free() {
 		if b != nil && int(b.header.left.Add(1)) == len(b.stations) {
 			// Nobody could act on a failure, which loses only the board's memory.
 			_ = t.heap().Free(t.ref, boardSize(len(b.stations), b.chunk))
+		}
+		if t.Library != nil {
+			t.Library.Disconnect(t.group)
 		}
 		return true
 	})
