@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"sync"
+
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/pml"
@@ -117,12 +119,36 @@ func (c *Comm) irecv(m *call.Message) Request {
 
 // pass takes a blocking operation through the wrappers.
 func (c *Comm) pass(kind pml.Kind, m *call.Message) (Status, error) {
-	return c.rank.top().Do(pml.NewOp(kind, c.describe(m)))
+	if c.rank.wrapped != nil {
+		return c.rank.wrapped.Do(pml.NewOp(kind, c.describe(m)))
+	}
+	op := c.borrowCall(m)
+	defer releaseCall(op)
+	return c.rank.Transport.Do(pml.NewOp(kind, op))
 }
 
 // begin takes a nonblocking operation through the wrappers.
 func (c *Comm) begin(kind pml.Kind, m *call.Message) Request {
-	return c.rank.top().Start(pml.NewOp(kind, c.describe(m)))
+	if c.rank.wrapped != nil {
+		return c.rank.wrapped.Start(pml.NewOp(kind, c.describe(m)))
+	}
+	op := c.borrowCall(m)
+	defer releaseCall(op)
+	return c.rank.Transport.Start(pml.NewOp(kind, op))
+}
+
+// calls holds descriptors for reuse. A wrapper may keep one; a transport does not.
+var calls = sync.Pool{New: func() any { return new(call.Call) }}
+
+func (c *Comm) borrowCall(m *call.Message) *call.Call {
+	op := calls.Get().(*call.Call)
+	op.Message, op.Pool = *m, c.rank.Pool
+	return op
+}
+
+func releaseCall(op *call.Call) {
+	*op = call.Call{}
+	calls.Put(op)
 }
 
 // failed returns the request of a call that was refused.
