@@ -65,6 +65,9 @@ func joinJob(o *options) (*rank, error) {
 	if o.tuning != "" {
 		return nil, fmt.Errorf("mpi: Init: %w: Tune is for Run; set SHMRUN_TUNE for shmrun instead", ErrArgument)
 	}
+	if r, err := joinSystem(o); r != nil || err != nil {
+		return r, err
+	}
 	m, launched, err := join.Join()
 	if err == nil {
 		err = coll.CheckTuning(m.Job().Tuning)

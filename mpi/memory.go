@@ -43,7 +43,7 @@ func Free[T any](c *Comm, buf []T) error {
 	}
 	r, address := c.rank, overlay.Address(datatype.Bytes(buf[:1]))
 	block, ok := r.memory.find(address)
-	if ok && (r.memory.lent(block.bytes) || r.Engine != nil && r.Engine.Holds(block.bytes)) {
+	if ok && (r.memory.lent(block.bytes) || r.Engine != nil && r.Engine.Holds(block.bytes) || r.Library != nil && r.Library.Holds(block.bytes)) {
 		return c.errorf(ErrArgument, name, "an operation in progress still holds the memory at %#x", address)
 	}
 	if !ok || !r.memory.remove(address) {

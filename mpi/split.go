@@ -152,9 +152,13 @@ func (c *Comm) found(m *call.Message, name string, members []int) (*Comm, error)
 	r, place := c.rank, slices.Index(members, c.Rank())
 	var ours charter
 	if place == 0 {
-		ours = charter{id: r.groups.Inc()*job.MaxRanks + uint64(c.group.Self()), board: r.NewBoard(len(members))}
+		ours = charter{id: r.groups.Inc()*uint64(r.world.Size()) + uint64(c.group.Self()), board: r.NewBoard(len(members))}
 	}
 	charters, err := poll(c, m, ours)
+	if err == nil && r.Library != nil {
+		// Every member connects or none does, so no context may end the last step.
+		err = c.team.Do(&call.Message{Name: m.Name, Group: c.group}, &call.Collective{Kind: call.Barrier, Type: datatype.Of[byte]()})
+	}
 	if err != nil || place < 0 {
 		return nil, err
 	}
@@ -164,6 +168,11 @@ func (c *Comm) found(m *call.Message, name string, members []int) (*Comm, error)
 		world[rank] = c.group.WorldRank(member)
 	}
 	g := call.NewGroup(first.id, name, place, world)
+	if r.Library != nil {
+		if err := r.Library.Connect(m, g); err != nil {
+			return nil, err
+		}
+	}
 	return r.newComm(g, r.NewTeam(g, first.board)), nil
 }
 

@@ -79,7 +79,7 @@ var foreignSizes = []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_
 func alone() (*job.Member, error) {
 	for _, name := range foreignSizes {
 		if size, _ := strconv.Atoi(os.Getenv(name)); size > 1 {
-			return nil, fmt.Errorf("another launcher started this program as one of several (%s=%d), and they cannot find each other; start it with shmrun -n %d",
+			return nil, fmt.Errorf("another launcher started this program as one of several (%s=%d), and they cannot find each other; start it with shmrun -n %d, or build it with -tags mpi",
 				name, size, size)
 		}
 	}

@@ -1,0 +1,134 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"math"
+	"reflect"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/kernel"
+	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
+	"github.com/shmrun/shmrun/request"
+)
+
+// kinds lists the collectives that the library has. Its v forms need counts that
+// ours work out, and the vote is already a barrier.
+var kinds = map[call.Kind]libmpi.Kind{
+	call.Bcast: libmpi.Bcast, call.Gather: libmpi.Gather, call.Scatter: libmpi.Scatter,
+	call.Allgather: libmpi.Allgather, call.Alltoall: libmpi.Alltoall,
+	call.Reduce: libmpi.Reduce, call.Allreduce: libmpi.Allreduce, call.ReduceScatter: libmpi.ReduceScatter,
+	call.Scan: libmpi.Scan, call.Exscan: libmpi.Exscan,
+}
+
+// A reduction is one of the library's operations, and the type that it is given
+// for each of Go's.
+type reduction struct {
+	op    libmpi.Op
+	types map[reflect.Kind]libmpi.Type
+}
+
+var (
+	// Only unsigned arithmetic wraps around in C. Open MPI's vector code saturates
+	// narrower integers, and C multiplies complex infinities unlike Go.
+	arithmetic = map[reflect.Kind]libmpi.Type{
+		reflect.Int32: libmpi.Uint32, reflect.Uint32: libmpi.Uint32,
+		reflect.Int: libmpi.Uint64, reflect.Int64: libmpi.Uint64,
+		reflect.Uint: libmpi.Uint64, reflect.Uint64: libmpi.Uint64, reflect.Uintptr: libmpi.Uint64,
+		reflect.Float32: libmpi.Float32, reflect.Float64: libmpi.Float64,
+	}
+	// The library's least of a NaN and a number may be either, and MPICH compares
+	// unsigned integers as signed.
+	ordered = map[reflect.Kind]libmpi.Type{reflect.Int32: libmpi.Int32, reflect.Int: libmpi.Int64, reflect.Int64: libmpi.Int64}
+
+	// reductions lists those that mean the same in the library. Bitwise ones suit
+	// every type that they are defined for, as bytes.
+	reductions = map[kernel.Op]reduction{
+		kernel.Sum: {libmpi.Sum, arithmetic}, kernel.Prod: {libmpi.Prod, arithmetic},
+		kernel.Min: {libmpi.Min, ordered}, kernel.Max: {libmpi.Max, ordered},
+		kernel.And: {op: libmpi.And}, kernel.Or: {op: libmpi.Or}, kernel.Xor: {op: libmpi.Xor},
+	}
+)
+
+// equivalent returns the library's collective, less its buffers, that means the
+// same as c does among some ranks, if there is one.
+func equivalent(c *call.Collective, ranks int) (x libmpi.Collective, ok bool) {
+	// Libraries compute offsets into the whole buffer in an int.
+	if x.Kind, ok = kinds[c.Kind]; !ok || ranks == 1 || c.Block == 0 || c.Block > math.MaxInt32/blocksOf(c.Kind, ranks) {
+		return x, false
+	}
+	if x.Type = libmpi.Byte; c.Combine != nil {
+		var r reduction
+		if r, ok = reductions[c.Op]; r.types != nil {
+			x.Type, ok = r.types[c.Type.Kind]
+		}
+		x.Op = r.op
+	}
+	x.Root, x.Count = c.Root, c.Block/x.Type.Size()
+	return x, ok
+}
+
+// blocksOf returns how many blocks long a collective's longest buffer is.
+func blocksOf(kind call.Kind, ranks int) int {
+	switch kind {
+	case call.Gather, call.Scatter, call.Allgather, call.Alltoall, call.ReduceScatter:
+		return ranks
+	}
+	return 1
+}
+
+// Vote implements coll.Library.
+func (t *Transport) Vote(m *call.Message, c *call.Collective) bool {
+	if _, ok := equivalent(c, m.Group.Size()); !ok || m.Ctx != nil {
+		return false
+	}
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	g, err := t.groupOf(m)
+	if err == nil {
+		g.voted = true
+	}
+	return err == nil
+}
+
+// Perform implements coll.Library.
+func (t *Transport) Perform(m *call.Message, c *call.Collective) request.Request {
+	x, _ := equivalent(c, m.Group.Size())
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	o := t.begin(m)
+	g, err := t.groupOf(m)
+	if err != nil {
+		t.fail(o, err)
+		return t.requestOf(o)
+	}
+	o.enter(g.lanes[call.CollectiveLane])
+	send, recv := g.separate(c)
+	x.Send, x.Recv = t.pin(o, send), t.pin(o, recv)
+	t.track(o, o.lane.comm.Start(o.token, &x))
+	t.settle(o)
+	return t.requestOf(o)
+}
+
+// separate returns buffers for c that do not overlap. The library works in place
+// only if every member does, which ours need not.
+func (g *group) separate(c *call.Collective) (send, recv []byte) {
+	switch {
+	case c.Kind == call.Exscan && g.Rank == 0:
+		return c.Send, g.borrow(c.Block) // MPICH wants one, though it has no result
+	case !datatype.Overlap(c.Send, c.Recv):
+		return c.Send, c.Recv
+	case c.Kind == call.Scatter:
+		return c.Send, nil
+	}
+	return append(g.borrow(len(c.Send))[:0], c.Send...), c.Recv
+}
+
+// borrow returns n bytes that are ours until the group's next collective.
+func (g *group) borrow(n int) []byte {
+	if len(g.scratch) < n || len(g.scratch) > max(4*n, 1<<20) {
+		g.scratch = datatype.Aligned(n)
+	}
+	return g.scratch[:n]
+}

@@ -1,0 +1,128 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
+	"github.com/shmrun/shmrun/request"
+)
+
+const finalize = "Finalize"
+
+// Close cancels the rank's receives, discards whatever is still sent to it until
+// every rank has called Close, and stops the library. If the rank has failed,
+// Close says so at once.
+func (t *Transport) Close() error {
+	t.pool.Lock()
+	t.closing = true
+	for o := range t.pending() {
+		t.withdraw(o, o.Errorf(fault.ErrCanceled, "the rank has called Finalize"))
+	}
+	if t.failure == nil {
+		for m := range t.claimed {
+			t.discard(m)
+		}
+		for _, id := range slices.Sorted(maps.Keys(t.groups)) {
+			t.retire(t.groups[id])
+		}
+	}
+	// Until the others are gone, they may have to be revoked.
+	if t.pursue(func() bool { return len(t.groups) == 0 }) {
+		t.retire(t.notices)
+	}
+	done, failure := t.pursue(func() bool { return len(t.swept)+t.live == 0 }), t.failure
+	t.pool.Abort(fault.New(fault.ErrCanceled, t.world.Rank, "NewRequest", "the rank has called Finalize"))
+	t.helper.dismissed, t.stopped = true, done
+	t.pool.Unlock()
+	t.helper.rouse()
+
+	if done {
+		failure = errors.Join(t.payloads.Free(), libmpi.Finalize())
+	}
+	if failure != nil {
+		return fault.New(fault.ErrAborted, t.world.Rank, finalize, "%w", failure)
+	}
+	return nil
+}
+
+// A goal is a state of the transport that Close waits for.
+type goal struct {
+	reached func() bool
+	slot    *request.Slot
+}
+
+// pursue makes progress until reached holds, and reports whether it does, rather
+// than the rank having failed.
+func (t *Transport) pursue(reached func() bool) bool {
+	if t.failure == nil {
+		t.goal = &goal{reached, t.pool.Get()}
+		t.pool.Interrupt()
+		_, _ = t.pool.Await(t.goal.slot.Request(), finalize) // a goal has no result of its own
+	}
+	return t.failure == nil
+}
+
+func (t *Transport) checkGoal() bool {
+	if t.failure == nil && !t.goal.reached() {
+		return false
+	}
+	t.pool.Complete(t.goal.slot, noStatus, nil)
+	t.goal = nil
+	return true
+}
+
+// Fail ends the rank's operations, and makes it refuse new ones. The other ranks
+// learn of it only through Abort.
+func (t *Transport) Fail(cause string) {
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	t.noteFailure(fmt.Errorf("rank %d failed: %s", t.world.Rank, cause))
+	t.abandon()
+}
+
+// Abort ends every process of the job, unless Close has stopped the library.
+func (t *Transport) Abort(code int) {
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	if !t.stopped {
+		libmpi.Abort(code)
+	}
+}
+
+// check fails the rank for an error that no call of the user's could return.
+func (t *Transport) check(err error) {
+	if err != nil {
+		t.noteFailure(err)
+	}
+}
+
+// noteFailure leaves the rest to the next poll, so callers need only return.
+func (t *Transport) noteFailure(cause error) {
+	if t.failure == nil {
+		t.failure = cause
+		t.onFail(t.errAborted())
+		t.pool.Interrupt()
+	}
+}
+
+func (t *Transport) errAborted() error {
+	return fmt.Errorf("mpi: rank %d: %w: %w", t.world.Rank, fault.ErrAborted, t.failure)
+}
+
+// abandon fails every request. Their operations keep their buffers pinned, because
+// the library is never polled again and so never lets go of them.
+func (t *Transport) abandon() {
+	for o := range t.pending() {
+		if s := o.slot; s != nil {
+			o.slot, s.Work = nil, nil
+			t.pool.Complete(s, noStatus, o.Errorf(fault.ErrAborted, "%w", t.failure))
+		}
+	}
+	t.pool.Abort(t.errAborted())
+}

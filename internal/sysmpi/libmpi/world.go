@@ -1,0 +1,73 @@
+//go:build mpi
+
+package libmpi
+
+// #include "shim.h"
+import "C"
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+)
+
+// A World is this process's place in its job.
+type World struct {
+	Rank, Size int
+	MaxTag     int
+}
+
+// mainThread runs functions on one thread, because MPI must be finalized on the
+// thread that initialized it.
+var mainThread = make(chan func())
+
+func onMainThread(f func()) {
+	done := make(chan struct{})
+	mainThread <- func() {
+		defer close(done)
+		f()
+	}
+	<-done
+}
+
+// Init starts the library. A process may call it only once.
+func Init() (World, error) {
+	go func() {
+		runtime.LockOSThread()
+		for f := range mainThread {
+			f()
+		}
+	}()
+	var w C.shim_world
+	onMainThread(func() { w = C.shim_init() })
+	if w.error == C.MPI_SUCCESS && w.threads < C.MPI_THREAD_MULTIPLE {
+		return World{}, fmt.Errorf("%w: the MPI library was built without MPI_THREAD_MULTIPLE", errors.ErrUnsupported)
+	}
+	return World{Rank: int(w.rank), Size: int(w.size), MaxTag: int(w.max_tag)}, errorOf(w.error)
+}
+
+// Finalize stops the library, which must have no request pending.
+func Finalize() (err error) {
+	onMainThread(func() { err = errorOf(C.shim_finalize()) })
+	return err
+}
+
+// Abort ends every process of the job.
+func Abort(code int) { C.shim_abort(C.int(code)) }
+
+// A Comm is one of the library's communicators.
+type Comm C.uintptr_t
+
+// Create returns n communicators of the given ranks of the world, all of which
+// call it. It blocks. Calls that overlap in time must have different tags.
+func Create(n int, members []int, tag int) ([]Comm, error) {
+	ranks, comms := make([]C.int, len(members)), make([]Comm, n)
+	for i, rank := range members {
+		ranks[i] = C.int(rank)
+	}
+	return comms, errorOf(C.shim_create(C.int(len(ranks)), &ranks[0], C.int(tag), C.int(n), (*C.uintptr_t)(&comms[0])))
+}
+
+// Free releases the communicator. A message that is left on it may turn up on a
+// later one.
+func (c Comm) Free() error { return errorOf(C.shim_free(C.uintptr_t(c))) }

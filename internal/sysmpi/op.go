@@ -1,0 +1,212 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A phase is where an operation stands.
+type phase uint8
+
+const (
+	idle      phase = iota // no operation
+	probing                // in Transport.probes
+	posted                 // a receive that waits for its envelope
+	canceling              // the same, but we have asked for it back
+	running                // it ends when the library's requests have
+)
+
+// An op is the record of one operation. Its index is the token of its requests.
+type op struct {
+	call.Message
+	token  libmpi.Token
+	serial uint64 // tells one operation from the next
+	phase  phase
+	lane   *lane         // may be nil
+	slot   *request.Slot // nil unless somebody is to wait for it
+	stop   func() bool   // stops watching Ctx
+
+	cell     cell
+	request  libmpi.Request // while posted
+	requests int            // how many the library has yet to complete
+	pins     runtime.Pinner
+	pinned   int    // bytes
+	then     func() // runs when the requests are complete; may be nil
+
+	status request.Status
+	err    error
+}
+
+func (o *op) Slot() *request.Slot { return o.slot }
+
+var noStatus = request.Status{Source: request.AnySource, Tag: request.AnyTag}
+
+func (t *Transport) begin(m *call.Message) (o *op) {
+	if last := len(t.spare) - 1; last >= 0 {
+		o, t.spare = t.spare[last], t.spare[:last]
+	} else {
+		o = &op{token: libmpi.Token(len(t.ops)), cell: newCell()}
+		t.ops = append(t.ops, o)
+	}
+	o.Message, o.phase, o.status, o.err = *m, running, noStatus, nil
+	t.begun++
+	o.serial = t.begun
+	t.live++
+	return o
+}
+
+// chore begins an operation of the transport's own, which nobody waits for.
+func (t *Transport) chore(name string, l *lane) *op {
+	o := t.begin(&call.Message{Name: name, Group: l.group.Group, Type: datatype.Of[byte]()})
+	o.enter(l)
+	return o
+}
+
+// enter keeps the lane from being freed until o is complete.
+func (o *op) enter(l *lane) {
+	o.lane = l
+	l.group.live++
+}
+
+// requestOf returns the request of an operation that is about to be handed to its
+// caller. From here on the end of its context withdraws it.
+func (t *Transport) requestOf(o *op) request.Request {
+	s := t.pool.Get()
+	r := s.Request()
+	if o.phase == idle {
+		t.pool.Complete(s, o.status, o.err)
+		return r
+	}
+	o.slot, s.Work = s, o
+	if serial := o.serial; o.Ctx != nil && o.phase != running {
+		o.stop = context.AfterFunc(o.Ctx, func() {
+			t.pool.Lock()
+			defer t.pool.Unlock()
+			if o.serial == serial && o.phase != idle {
+				t.withdraw(o, o.Canceled())
+			}
+		})
+	}
+	t.pool.Interrupt()
+	return r
+}
+
+// pin lends a buffer to the library until o is complete.
+func (t *Transport) pin(o *op, buf []byte) []byte {
+	if len(buf) != 0 {
+		o.pins.Pin(&buf[0])
+		o.pinned += len(buf)
+		t.moving += len(buf)
+	}
+	return buf
+}
+
+// track takes note of a request that a running operation has started.
+func (t *Transport) track(o *op, e libmpi.Event) {
+	if e.Pending() {
+		o.requests++
+	} else if err := e.Err(); err != nil {
+		o.err = t.translate(&o.Message, err)
+	}
+}
+
+// settle completes a running operation if all its requests are.
+func (t *Transport) settle(o *op) {
+	if o.requests != 0 {
+		return
+	}
+	if o.then != nil {
+		o.then()
+		o.then = nil
+	}
+	t.complete(o)
+}
+
+// handle acts on the end of a request that was pending.
+func (t *Transport) handle(e *libmpi.Event) {
+	o := t.ops[e.Token()]
+	if o.phase != running {
+		t.arrive(o, e)
+		return
+	}
+	o.requests--
+	t.track(o, *e)
+	t.settle(o)
+}
+
+// complete ends an operation with the result that it holds.
+func (t *Transport) complete(o *op) {
+	if o.phase == probing {
+		i := slices.Index(t.probes, o)
+		t.probes = slices.Delete(t.probes, i, i+1)
+	}
+	if o.stop != nil {
+		o.stop()
+		o.stop = nil
+	}
+	if o.pinned != 0 {
+		o.pins.Unpin()
+		t.moving -= o.pinned
+		o.pinned = 0
+	}
+	if o.lane != nil {
+		o.lane.group.live--
+	}
+	if s := o.slot; s != nil {
+		o.slot, s.Work = nil, nil
+		t.pool.Complete(s, o.status, o.err)
+	}
+	o.phase, o.lane, o.Buf, o.Grow = idle, nil, nil, nil
+	t.live--
+	t.spare = append(t.spare, o)
+}
+
+// fail ends an operation of which the library has no request.
+func (t *Transport) fail(o *op, err error) {
+	o.status, o.err = noStatus, err
+	t.complete(o)
+}
+
+// withdraw ends a receive or probe with err, unless it has matched.
+func (t *Transport) withdraw(o *op, err error) {
+	switch o.phase {
+	case probing:
+		t.fail(o, err)
+	case posted:
+		o.phase, o.err = canceling, err
+		t.check(o.request.Cancel())
+		t.pool.Interrupt()
+	}
+}
+
+// pending yields the operations in progress. The loop may end them.
+func (t *Transport) pending() iter.Seq[*op] {
+	return func(yield func(*op) bool) {
+		for _, o := range t.ops {
+			if t.live == 0 || o.phase != idle && !yield(o) {
+				return
+			}
+		}
+	}
+}
+
+// Holds reports whether a send or receive in progress uses any of buf.
+func (t *Transport) Holds(buf []byte) bool {
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	for o := range t.pending() {
+		if datatype.Overlap(o.Buf, buf) {
+			return true
+		}
+	}
+	return false
+}

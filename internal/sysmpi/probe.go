@@ -1,0 +1,112 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/request"
+)
+
+// probeNow is a probe that does not wait, with the manners of a test.
+func (t *Transport) probeNow(m *call.Message) (status request.Status, err error) {
+	t.pool.Try(func() bool {
+		o := t.start(pml.Probe, m, false)
+		status, err = o.status, o.err
+		return status.Source != request.Undefined
+	})
+	return status, err
+}
+
+func (t *Transport) probe(o *op) {
+	switch {
+	case t.look(o):
+	case o.Now:
+		o.status.Source = request.Undefined
+		t.complete(o)
+	default:
+		o.phase = probing
+		t.probes = append(t.probes, o)
+	}
+}
+
+// pollProbes reports whether any probe has ended.
+func (t *Transport) pollProbes() (moved bool) {
+	for i := 0; i < len(t.probes); {
+		if t.look(t.probes[i]) {
+			moved = true
+		} else {
+			i++
+		}
+	}
+	return moved
+}
+
+// look completes a probe if it can, and reports whether it did.
+func (t *Transport) look(o *op) bool {
+	l := o.lane
+	i := l.find(o.Peer, o.Tag)
+	if i < 0 {
+		found, err := t.fetch(l, o.Peer, o.Tag)
+		if err != nil {
+			t.fail(o, t.translate(&o.Message, err))
+		}
+		if !found {
+			return err != nil
+		}
+		i = len(l.held) - 1
+	}
+	m := l.held[i]
+	if o.Match != nil {
+		o.Match.Held, t.claimed[m] = l.release(i), struct{}{}
+	}
+	o.status, o.err = o.Examine(m.source, m.tag, m.typ, m.size)
+	t.complete(o)
+	return true
+}
+
+// fetch holds the message that the library would match, if there is one, after all
+// that its sender sent before it.
+func (t *Transport) fetch(l *lane, source, tag int) (found bool, err error) {
+	e := l.comm.Probe(source, tag)
+	if e.Pending() || e.Err() != nil {
+		return false, e.Err()
+	}
+	for source, tag, _ = e.Message(); !found; {
+		if e = l.comm.Take(t.cell, source); e.Pending() || e.Err() != nil {
+			return false, e.Err()
+		}
+		m := l.read(t.cell, &e)
+		m.payload = bytes.Clone(m.payload)
+		l.held, found = append(l.held, &m), m.tag == tag
+	}
+	return true, nil
+}
+
+// redeem starts the receive of a message that a probe claimed.
+func (t *Transport) redeem(o *op) {
+	m := o.Match.Held.(*message)
+	delete(t.claimed, m)
+	t.deliver(o, m)
+}
+
+// find returns the index of the first held message that matches, or -1.
+func (l *lane) find(source, tag int) int {
+	return slices.IndexFunc(l.held, func(m *message) bool {
+		return (source == request.AnySource || source == m.source) && (tag == request.AnyTag || tag == m.tag)
+	})
+}
+
+// release returns a held message, and holds it no more.
+func (l *lane) release(i int) *message {
+	m := l.held[i]
+	if i == 0 {
+		l.held[0], l.held = nil, l.held[1:]
+	} else {
+		l.held = slices.Delete(l.held, i, i+1)
+	}
+	return m
+}

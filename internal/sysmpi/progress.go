@@ -1,0 +1,108 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"time"
+
+	"go.uber.org/atomic"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
+	"github.com/shmrun/shmrun/request"
+)
+
+// pollsPerSweep keeps rare business from slowing every poll.
+const pollsPerSweep = 16
+
+// poll advances everything a little, and reports whether anything moved.
+func (t *Transport) poll() (moved bool) {
+	if t.failure == nil && !t.stopped {
+		var err error
+		t.events, err = libmpi.Poll(t.events[:0])
+		t.check(err)
+		for i := range t.events {
+			t.handle(&t.events[i])
+		}
+		moved = len(t.events) != 0
+		if len(t.probes) != 0 && t.pollProbes() {
+			moved = true
+		}
+		if t.polls++; t.polls%pollsPerSweep == 0 && t.sweep() {
+			moved = true
+		}
+	}
+	if t.failure != nil {
+		t.abandon()
+	}
+	return t.goal != nil && t.checkGoal() || moved
+}
+
+// sweepNext makes the next poll a sweep.
+func (t *Transport) sweepNext() { t.polls = pollsPerSweep - 1 }
+
+// A waiter is the state of the goroutine that polls for the others.
+type waiter struct {
+	pace
+	next    pause
+	stirred atomic.Bool // since the last Arm
+
+	lastMiss time.Duration // of a test
+	misses   int           // in quick succession
+}
+
+// driver is the Transport as its pool sees it.
+type driver Transport
+
+func (d *driver) Poll() bool { return (*Transport)(d).poll() }
+func (d *driver) Interrupt() { d.waiter.stirred.Store(true) }
+func (d *driver) Yield()     { yield() }
+
+func (d *driver) Arm(fresh bool) request.Pause {
+	w := &d.waiter
+	if w.stirred.Load() {
+		w.stirred.Store(false)
+		fresh = true
+	}
+	if w.next = w.pause(host.Now(), fresh, d.moving); w.next.nap == 0 {
+		return request.ShortPause
+	}
+	(*Transport)(d).sweepNext()
+	return request.LongPause
+}
+
+func (d *driver) Idle() {
+	if !d.waiter.stirred.Load() {
+		d.waiter.next.take()
+	}
+}
+
+// Missed has a tight loop of tests yield. Tests with work between them never do.
+func (d *driver) Missed() bool {
+	const patience = 16
+	w, now := &d.waiter, host.Now()
+	if w.misses++; now-w.lastMiss > spinFor {
+		w.misses = 0
+	}
+	w.lastMiss = now
+	return w.misses > patience
+}
+
+func (d *driver) Rest(mayPoll bool) bool {
+	if d.helper.busy {
+		return true
+	}
+	if mayPoll && d.Poll() {
+		return false
+	}
+	d.helper.rouse()
+	return true
+}
+
+func (d *driver) Cancel(s *request.Slot) {
+	if o, ok := s.Work.(*op); ok && o.Lane == call.UserLane {
+		(*Transport)(d).withdraw(o, o.Errorf(fault.ErrCanceled, "the request was canceled before a message matched"))
+	}
+}

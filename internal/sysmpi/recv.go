@@ -1,0 +1,68 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"time"
+
+	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
+)
+
+// recv starts a receive. If its caller will wait, and it is the rank's only
+// business, it stays in C for a moment, so a prompt small message costs one call.
+func (t *Transport) recv(o *op, blocking bool) {
+	if i := o.lane.find(o.Peer, o.Tag); i >= 0 {
+		t.deliver(o, o.lane.release(i))
+		return
+	}
+	var patience time.Duration
+	if blocking && t.live == 1 && t.pool.Quiet() {
+		patience = glanceFor
+	}
+	o.phase = posted
+	if e := o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience); e.Pending() {
+		o.request = e.Request()
+	} else {
+		t.arrive(o, &e)
+	}
+}
+
+// arrive acts on the end of a receive's wait for its envelope.
+func (t *Transport) arrive(o *op, e *libmpi.Event) {
+	switch err := e.Err(); {
+	case err != nil:
+		t.fail(o, t.translate(&o.Message, err))
+	case e.Canceled():
+		t.fail(o, o.err)
+	default:
+		m := o.lane.read(o.cell, e)
+		t.deliver(o, &m)
+	}
+}
+
+// deliver gives a message to the receive that matched it.
+func (t *Transport) deliver(o *op, m *message) {
+	var dst []byte
+	o.phase = running
+	dst, o.status, o.err = o.Accept(m.source, m.tag, m.typ, m.size)
+	t.fill(o, m, dst)
+}
+
+// fill consumes a message, of which dst gets as much as fits.
+func (t *Transport) fill(o *op, m *message, dst []byte) {
+	if m.ticket == noTicket {
+		copy(dst, m.payload)
+		t.complete(o)
+		return
+	}
+	whole := dst
+	if len(dst) < m.size {
+		whole = make([]byte, m.size)
+		o.then = func() { copy(dst, whole) }
+	}
+	t.track(o, t.payloads.Recv(o.token, t.pin(o, whole), o.Group.WorldRank(m.source), m.ticket, 0))
+	t.settle(o)
+}
+
+// discard consumes a message that nobody will receive, which frees its sender.
+func (t *Transport) discard(m *message) { t.fill(t.chore("Free", m.lane), m, nil) }

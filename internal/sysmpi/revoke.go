@@ -1,0 +1,89 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"context"
+	"errors"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
+)
+
+// Enter implements coll.Library.
+func (t *Transport) Enter(m *call.Message) error {
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	if g := t.groups[m.Group.ID]; g != nil {
+		g.entered, g.voted = g.entered+1, false
+	}
+	g, err := t.groupOf(m)
+	if err != nil || !g.broken() {
+		return err
+	}
+	t.sweepFromNow(g.lanes[call.CollectiveLane])
+	if m.Ctx != nil && m.Ctx.Err() != nil {
+		return m.Canceled()
+	}
+	return g.errBroken(m)
+}
+
+// Revoke implements coll.Library.
+func (t *Transport) Revoke(of *call.Group, cause error) {
+	t.pool.Lock()
+	defer t.pool.Unlock()
+	g := t.groups[of.ID]
+	switch {
+	case g == nil:
+	case g.voted && (errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded)):
+		t.revoke(g, g.entered+1) // the latest has no context, so it was one that waits its turn
+	default:
+		t.revoke(g, g.entered)
+	}
+}
+
+// revoke breaks g's collectives, on every member, from the given one on.
+func (t *Transport) revoke(g *group, from uint64) {
+	if !t.breakFrom(g, from, g.Rank) || t.notices.retired {
+		return
+	}
+	notice := order.AppendUint64(order.AppendUint64(nil, g.ID), from)
+	for rank := range g.Size() {
+		if rank != g.Rank {
+			o := t.chore("Revoke", t.notices.lanes[call.UserLane])
+			o.Peer, o.Buf = g.WorldRank(rank), notice
+			t.send(o)
+		}
+	}
+}
+
+// heed acts on another member's revoke.
+func (t *Transport) heed(notice *message) {
+	if g := t.groups[order.Uint64(notice.payload)]; g != nil {
+		t.breakFrom(g, order.Uint64(notice.payload[8:]), g.RankOf(notice.source))
+	}
+}
+
+// breakFrom is one member's part of revoke. It reports whether that was news.
+func (t *Transport) breakFrom(g *group, from uint64, by int) bool {
+	if from >= g.brokenFrom {
+		return false
+	}
+	if g.brokenFrom, g.brokenBy = from, by; g.broken() && g.lanes != nil {
+		l := g.lanes[call.CollectiveLane]
+		t.sweepFromNow(l)
+		for o := range t.pending() {
+			if o.lane == l {
+				t.withdraw(o, g.errBroken(&o.Message))
+			}
+		}
+	}
+	return true
+}
+
+// broken reports whether the latest collective must fail.
+func (g *group) broken() bool { return g.entered >= g.brokenFrom }
+
+func (g *group) errBroken(m *call.Message) error {
+	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", g.Name, g.brokenBy)
+}

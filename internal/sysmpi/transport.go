@@ -1,0 +1,197 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
+	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/request"
+)
+
+// MaxRanks is the largest job: a collective's signature has 12 bits for its root.
+const MaxRanks = 1 << 12
+
+// A Transport is this process's rank of an MPI job. Its methods are safe from any
+// goroutine; the lock of its pool guards all that changes.
+type Transport struct {
+	pool   *request.Pool
+	world  *call.Group
+	maxTag int
+
+	groups   map[uint64]*group
+	payloads libmpi.Comm
+	tickets  []int  // the tag of the next payload, by world rank
+	notices  *group // whose user lane carries revocations
+
+	ops     []*op // by token
+	spare   []*op
+	begun   uint64
+	live    int
+	probes  []*op
+	claimed map[*message]struct{}
+	swept   []*lane // those whose messages no receive will take
+	cell    cell    // for envelopes that no receive was posted for
+	events  []libmpi.Event
+	polls   uint
+	moving  int // bytes that the library holds
+
+	closing bool
+	stopped bool // the library may not be called again
+	goal    *goal
+	failure error
+	onFail  func(error) // runs under the lock
+
+	waiter waiter
+	helper helper
+}
+
+// Open starts the library, which a process can do only once. The launcher has
+// said that the job has at least atLeast ranks. Open calls onFail, which must not
+// block, if the rank fails.
+func Open(atLeast int, onFail func(error)) (*Transport, error) {
+	w, err := libmpi.Init()
+	switch {
+	case err != nil:
+		return nil, err
+	case w.Size < atLeast:
+		return nil, fmt.Errorf("the launcher started %d processes, but the MPI library finds %d; use the launcher that came with the library",
+			atLeast, w.Size)
+	case w.Size > MaxRanks:
+		return nil, fmt.Errorf("%w: %d ranks, but a job has at most %d", errors.ErrUnsupported, w.Size, MaxRanks)
+	}
+	t := &Transport{
+		world: call.World(w.Rank, w.Size), maxTag: w.MaxTag, tickets: make([]int, w.Size), cell: newCell(),
+		groups: map[uint64]*group{}, claimed: map[*message]struct{}{}, onFail: onFail,
+	}
+	t.pool = request.NewPool(seal.Key{}, w.Rank, (*driver)(t))
+	comms, err := libmpi.Create(4, membersOf(t.world), 0)
+	if err != nil {
+		return nil, err
+	}
+	world := newGroup(t.world)
+	world.connect(comms[:2])
+	t.groups[t.world.ID], t.payloads = world, comms[2]
+	t.notices = newGroup(t.world)
+	t.notices.connect(comms[3:])
+	t.sweepFromNow(t.notices.lanes[call.UserLane])
+	t.startHelper()
+	return t, nil
+}
+
+// Pool returns the rank's requests.
+func (t *Transport) Pool() *request.Pool { return t.pool }
+
+// World returns the group of all the job's ranks.
+func (t *Transport) World() *call.Group { return t.world }
+
+// Do implements pml.Transport. It does not keep a send, receive or probe's Call.
+func (t *Transport) Do(x pml.Op) (status request.Status, err error) {
+	c := pml.CallOf(seal.Key{}, x)
+	switch {
+	case c.Run != nil:
+		return noStatus, c.Run()
+	case c.Now:
+		return t.probeNow(&c.Message)
+	}
+	t.pool.Lock()
+	if o := t.start(x.Kind(), &c.Message, true); o.phase == idle {
+		status, err = o.status, o.err
+	} else {
+		status, err = t.pool.Await(t.requestOf(o), c.Name)
+	}
+	t.pool.Unlock()
+	return status, err
+}
+
+// Start implements pml.Transport. It does not keep a send or receive's Call.
+func (t *Transport) Start(x pml.Op) request.Request {
+	c := pml.CallOf(seal.Key{}, x)
+	switch {
+	case c.Begin != nil:
+		return c.Begin()
+	case c.Run != nil || c.Now:
+		return x.Completed(t.Do(x))
+	}
+	t.pool.Lock()
+	r := t.requestOf(t.start(x.Kind(), &c.Message, false))
+	t.pool.Unlock()
+	return r
+}
+
+// start begins a send, receive or probe. If that completes it, its record is idle
+// but has the result until the next operation begins.
+func (t *Transport) start(kind pml.Kind, m *call.Message, blocking bool) *op {
+	o := t.begin(m)
+	if kind == pml.Recv && m.Match != nil && t.refusal(m) == nil {
+		t.redeem(o)
+		return o
+	}
+	l, err := t.admit(m)
+	if err != nil {
+		t.fail(o, err)
+		return o
+	}
+	switch o.enter(l); kind {
+	case pml.Send:
+		t.send(o)
+	case pml.Recv:
+		t.recv(o, blocking)
+	default:
+		t.probe(o)
+	}
+	return o
+}
+
+// admit returns the lane of a message, or why it may not begin.
+func (t *Transport) admit(m *call.Message) (*lane, error) {
+	g, err := t.groupOf(m)
+	switch {
+	case err != nil:
+		return nil, err
+	case m.Lane == call.CollectiveLane && g.broken():
+		return nil, g.errBroken(m)
+	case m.Tag > t.maxTag:
+		return nil, m.Errorf(errors.ErrUnsupported, "tag %d is above %d, which is the MPI library's largest", m.Tag, t.maxTag)
+	}
+	return g.lanes[m.Lane], nil
+}
+
+func (t *Transport) groupOf(m *call.Message) (*group, error) {
+	if err := t.refusal(m); err != nil {
+		return nil, err
+	}
+	if g := t.groups[m.Group.ID]; g != nil && !g.retired {
+		return g, nil
+	}
+	return nil, m.Errorf(fault.ErrArgument, "communicator %s has been freed", m.Group.Name)
+}
+
+// refusal returns why the rank can start nothing at all, if there is a reason.
+func (t *Transport) refusal(m *call.Message) error {
+	switch {
+	case t.failure != nil:
+		return m.Errorf(fault.ErrAborted, "%w", t.failure)
+	case t.closing:
+		return m.Errorf(fault.ErrArgument, "the rank has called Finalize")
+	}
+	return nil
+}
+
+// translate gives an error of the library's the shape of ours. After one that the
+// library cannot recover from, the rank has failed.
+func (t *Transport) translate(m *call.Message, err error) error {
+	e, ok := errors.AsType[*libmpi.Error](err)
+	if !ok {
+		return err
+	}
+	if errors.Is(e.Kind, fault.ErrAborted) {
+		t.noteFailure(e)
+	}
+	return m.Errorf(e.Kind, "%w", e)
+}
