@@ -22,7 +22,9 @@ type options struct {
 }
 
 func gather(opts []Option) *options {
-	o := &options{stuckAfter: 10 * time.Second, onStuck: func(report string) { fmt.Fprint(os.Stderr, report) }}
+	o := &options{stuckAfter: 10 * time.Second, onStuck: func(report string) {
+		fmt.Fprint(os.Stderr, "mpi: every rank has been blocked for 10s with nothing in flight; still waiting\n"+report)
+	}}
 	for _, opt := range opts {
 		if opt.apply != nil {
 			opt.apply(o)

@@ -71,7 +71,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": cmdExits, "gone": cmdGone,
 			"start": cmdStart, "await": cmdAwait, "type": cmdType, "signal": cmdSignal, "finish": cmdFinish,
-			"states": cmdStates,
+			"states": cmdStates, "stuck": cmdStuck, "shows": cmdShows, "tidy": cmdTidy, "parses": cmdParses,
 		},
 	})
 }

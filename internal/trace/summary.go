@@ -17,16 +17,16 @@ func summarize(parts []*reading, over time.Duration) string {
 	var out strings.Builder
 	var unlisted int64
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RANK\tTIME\tWAITING\tCALLS\tHEAVIEST PEERS (SENT AND RECEIVED)")
+	fmt.Fprintln(table, "RANK\tTIME\tWAITING\tHEAVIEST PEERS (SENT AND RECEIVED)")
 	for rank, p := range parts {
 		if p.began == 0 {
-			fmt.Fprintf(table, "%d\t-\t-\t0\t-\n", rank)
+			fmt.Fprintf(table, "%d\t-\t-\t-\n", rank)
 			continue
 		}
 		ended := cmp.Or(p.ended, over)
 		lived, waited := ended-p.began, p.waited+max(0, ended-cmp.Or(p.waitingSince, ended))
-		fmt.Fprintf(table, "%d\t%.3fs\t%.0f%%\t%d\t%s\n",
-			rank, lived.Seconds(), 100*waited.Seconds()/lived.Seconds(), p.listed+p.unlisted, peersOf(parts, rank))
+		fmt.Fprintf(table, "%d\t%.3fs\t%.0f%%\t%s\n",
+			rank, lived.Seconds(), 100*waited.Seconds()/lived.Seconds(), peersOf(parts, rank))
 		unlisted += p.unlisted
 	}
 	_ = table.Flush() // a Builder takes everything

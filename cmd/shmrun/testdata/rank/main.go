@@ -25,9 +25,18 @@ var modes = map[string]func(*mpi.Comm) error{
 	"late":       late,
 	"parent":     parent,
 	"large":      large,
+	"tangle":     tangle,
+	"sloppy":     sloppy,
+	"mingle":     mingle,
 }
 
-func main() { mpi.Main(modes[os.Args[1]]) }
+func main() {
+	var check mpi.Option
+	if os.Getenv("CHECK") != "" {
+		check = mpi.Check()
+	}
+	mpi.Main(modes[os.Args[1]], check)
+}
 
 func number(arg int) int {
 	n, err := strconv.Atoi(os.Args[arg])
