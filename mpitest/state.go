@@ -43,8 +43,8 @@ func nextOrdinal(t testing.TB) int {
 // test ends. It is the same for the test's own t and for every rank's, in all of
 // the test's jobs. (TempDir gives each caller a directory of its own.)
 func SharedDir(t testing.TB) string {
-	if rank, ok := t.(*rankTB); ok {
-		t = rank.TB
+	if test, ok := t.Context().Value(testKey{}).(testing.TB); ok {
+		t = test // of which t is a rank, or wraps one
 	}
 	if assigned != nil && assigned.SharedDirs[t.Name()] != "" {
 		return assigned.SharedDirs[t.Name()]

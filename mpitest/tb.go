@@ -30,8 +30,11 @@ type rankTB struct {
 	cleanups []func()
 }
 
+// testKey finds the test's own TB in a rank's context.
+type testKey struct{}
+
 func newRankTB(t testing.TB, world *mpi.Comm, out io.Writer, record func(outcome)) *rankTB {
-	ctx, cancel := context.WithCancel(world.Context())
+	ctx, cancel := context.WithCancel(context.WithValue(world.Context(), testKey{}, t))
 	return &rankTB{TB: t, world: world, out: out, record: record, ctx: ctx, cancel: cancel, helpers: map[string]bool{}}
 }
 
