@@ -20,6 +20,11 @@ const (
 	ownProcess   feature = "each rank in a process of its own"
 	oneProcess   feature = "all ranks in one process"
 	sharedMemory feature = "the shared-memory engine, with its tuning, heap and flow control"
+
+	everyTag          feature = "tags up to 2^31-1"
+	typeChecks        feature = "messages that carry their type"
+	progressWhileAway feature = "progress on a rank that is outside package mpi"
+	peerDone          feature = "word of which ranks have finished"
 )
 
 // A transport is a way to run ranks.

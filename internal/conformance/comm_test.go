@@ -1,0 +1,180 @@
+package conformance
+
+import (
+	"fmt"
+	"math"
+	"runtime"
+	"slices"
+	"testing"
+
+	"github.com/shmrun/shmrun/mpi"
+	"github.com/shmrun/shmrun/mpitest"
+)
+
+// worldRanks lists c's members.
+func worldRanks(c, world *mpi.Comm) (ranks []int) {
+	for rank := range c.Size() {
+		ranks = append(ranks, c.Translate(rank, world))
+	}
+	return ranks
+}
+
+// wantMembers checks who c says that its members are, and who they say they are.
+func wantMembers(t testing.TB, c, world *mpi.Comm, want []int) {
+	t.Helper()
+	wantSame(t, "the members", worldRanks(c, world), want)
+	wantSame(t, "the caller's rank", c.Rank(), slices.Index(want, world.Rank()))
+	got := make([]int, c.Size())
+	check(t, mpi.Allgather(c, []int{world.Rank()}, got))
+	wantSame(t, "the gathered ranks", got, want)
+}
+
+func TestSplitOrdersByKeyAndThenByOldRank(t *testing.T) {
+	run(t, 6, func(t testing.TB, world *mpi.Comm) {
+		self := world.Rank()
+		color := []int{7, math.MaxInt, 7, mpi.Undefined, 7, 7}[self]
+		c, err := world.Split(color, []int{math.MaxInt, 0, 1, 0, math.MinInt, 1}[self])
+		check(t, err)
+		switch color {
+		case mpi.Undefined:
+			wantSame(t, "the communicator", c, nil)
+		case 7:
+			wantMembers(t, c, world, []int{4, 2, 5, 0})
+			wantSame(t, "translations", []int{
+				world.Translate(5, c), world.Translate(3, c), world.Translate(6, c), world.Translate(-1, c),
+				world.Translate(mpi.ProcNull, c), world.Translate(0, nil),
+			}, []int{2, mpi.Undefined, mpi.Undefined, mpi.Undefined, mpi.ProcNull, mpi.Undefined})
+			nested, err := c.Split(c.Rank()%2, 0)
+			check(t, err)
+			wantMembers(t, duplicate(t, nested), world, [][]int{{4, 5}, {2, 0}}[c.Rank()%2])
+		default:
+			wantMembers(t, c, world, []int{1})
+		}
+		check(t, c.Free())
+	})
+}
+
+func TestSubTakesTheListedRanksInOrder(t *testing.T) {
+	run(t, 5, func(t testing.TB, world *mpi.Comm) {
+		members := [][]int{{3, 0}, {4, 1}, {3, 0}, {3, 0}, {4, 1}}[world.Rank()]
+		c, err := world.Sub(members)
+		if check(t, err); world.Rank() == 2 {
+			wantSame(t, "the communicator", c, nil)
+		} else {
+			wantMembers(t, c, world, members)
+		}
+		wantError(t, errorOf(world.Sub([]int{1, 1})), mpi.ErrArgument, "Sub", "rank 1")
+		wantError(t, errorOf(world.Sub([]int{5})), mpi.ErrArgument, "Sub", "rank 5")
+		wantError(t, errorOf(world.Split(-7, 0)), mpi.ErrArgument, "Split", "-7")
+		wantError(t, errorOf(world.Sub([]int{world.Rank(), (world.Rank() + 1) % 5})), mpi.ErrMismatch, "Sub")
+		wantMembers(t, duplicate(t, world), world, []int{0, 1, 2, 3, 4})
+	})
+}
+
+func TestFreeingACommunicatorLetsItsOperationsFinish(t *testing.T) {
+	eachScene(t, func(s *scene) {
+		c, buf := duplicate(s, s.comm), blank(s.size)
+		barrier := mpi.Ibarrier(c)
+		freeAfter := func(r mpi.Request) []mpi.Request {
+			check(s, c.Free())
+			return list(r, barrier)
+		}
+		if sts := s.exchange(func() []mpi.Request { return freeAfter(mpi.Isend(c, payload(0, s.size), receiver, 3)) },
+			func() []mpi.Request { return freeAfter(mpi.Irecv(c, buf, mpi.AnySource, 3)) }); sts != nil {
+			wantStatus(s, sts[0], sender, 3, s.size)
+			wantPayload(s, buf, 0)
+		}
+	})
+}
+
+func TestAStaleMessageNeverMatchesOnALaterCommunicator(t *testing.T) {
+	needs(t, peerDone)
+	run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		for round, size := range slices.Repeat(protocolSizes(t, ""), 5) {
+			c := duplicate(t, world)
+			if world.Rank() == sender {
+				check(t, mpi.Send(c, []int{round}, receiver, 0))
+				check(t, mpi.Bsend(c, payload(0, size), receiver, 0))
+			} else {
+				wantSlice(t, c, []int{round})
+			}
+			check(t, mpi.Barrier(c))
+			check(t, c.Free())
+		}
+	})
+}
+
+func liveHeap() int {
+	runtime.GC()
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
+func TestSplitAndFreeExhaustNothing(t *testing.T) {
+	rounds := 2_000
+	if long() {
+		rounds = 100_000
+	}
+	const heap = 16 << 20
+	run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		churn := func(rounds int) int {
+			for round := range rounds {
+				c, err := world.Split(world.Rank()*(round%2), 0)
+				check(t, err)
+				check(t, mpi.Barrier(c))
+				check(t, c.Free())
+			}
+			check(t, mpi.Barrier(world))
+			return liveHeap()
+		}
+		before := churn(100)
+		if grown := churn(rounds) - before; grown > 128<<10 {
+			t.Errorf("%d rounds keep %d bytes", rounds, grown)
+		}
+		if has(t, sharedMemory) && world.Rank() == 0 {
+			check(t, errorOf(mpi.Alloc[byte](world, heap/2)))
+		}
+	}, mpitest.Tune(fmt.Sprint("heap=", heap)))
+}
+
+func TestAGridShiftsAndSlices(t *testing.T) {
+	run(t, 6, func(t testing.TB, world *mpi.Comm) {
+		const null = mpi.ProcNull
+		self := world.Rank()
+		g, err := mpi.NewGrid(world, []int{0, 3}, []bool{false, true})
+		check(t, err)
+		wantSame(t, "Dims", g.Dims(), []int{2, 3})
+		wantSame(t, "Coords", g.Coords(self), []int{self / 3, self % 3})
+		wantSame(t, "Coords of no rank", g.Coords(6), nil)
+		wantSame(t, "Rank", []int{g.Rank(1, -1), g.Rank(0, 7), g.Rank(2, 0), g.Rank(0)}, []int{5, 1, null, mpi.Undefined})
+		for _, c := range []struct {
+			dim, distance int
+			src, dst      []int
+		}{
+			{0, 1, []int{null, null, null, 0, 1, 2}, []int{3, 4, 5, null, null, null}},
+			{1, -4, []int{1, 2, 0, 4, 5, 3}, []int{2, 0, 1, 5, 3, 4}},
+			{1, math.MaxInt, []int{2, 0, 1, 5, 3, 4}, []int{1, 2, 0, 4, 5, 3}},
+			{0, math.MinInt, slices.Repeat([]int{null}, 6), slices.Repeat([]int{null}, 6)},
+		} {
+			src, dst := g.Shift(c.dim, c.distance)
+			wantSame(t, "Shift", []int{src, dst}, []int{c.src[self], c.dst[self]})
+			got := []int{null}
+			check(t, errorOf(mpi.Sendrecv(g.Comm(), []int{self}, dst, 0, got, src, 0)))
+			wantSame(t, "the neighbour", got[0], src)
+		}
+		_, nowhere := g.Shift(2, 1)
+		wantError(t, mpi.Send[int](world, nil, nowhere, 0), mpi.ErrArgument)
+		wantError(t, errorOf(mpi.NewGrid(world, []int{4, 0}, nil)), mpi.ErrArgument, "NewGrid", "[4 0]")
+		wantError(t, errorOf(mpi.NewGrid(world, []int{6}, []bool{true, true})), mpi.ErrArgument, "periodic")
+		wantError(t, errorOf(g.Sub(true)), mpi.ErrArgument, "Sub")
+
+		row, err := g.Sub(false, true)
+		check(t, err)
+		wantMembers(t, row.Comm(), world, [][]int{{0, 1, 2}, {3, 4, 5}}[self/3])
+		wantSame(t, "a row's wrapping", row.Rank(3), 0)
+		column, err := g.Sub(true, false)
+		check(t, err)
+		wantMembers(t, column.Comm(), world, []int{self % 3, self%3 + 3})
+	})
+}
