@@ -35,7 +35,7 @@ func TestAttachFindsWhatCreateDecided(t *testing.T) {
 
 func TestLargestJobTouchesAlmostNothing(t *testing.T) {
 	var stat unix.Stat_t
-	if err := unix.Fstat(int(create(t, Config{Ranks: MaxRanks}).File().Fd()), &stat); err != nil || stat.Blocks*512 > 2<<20 {
+	if err := unix.Fstat(int(create(t, Config{Ranks: MaxRanks, Tuning: "ring=512,heap=1g"}).File().Fd()), &stat); err != nil || stat.Blocks*512 > 2<<20 {
 		t.Errorf("a new segment takes %d bytes, more than one huge page; error %v", stat.Blocks*512, err)
 	}
 }

@@ -1,15 +1,17 @@
 package job
 
 import (
+	"fmt"
 	"math"
 	"reflect"
 	"strings"
 	"testing"
 )
 
-// numbered returns a report whose length varies, and any part of which tells n.
+// numbered returns a long report, any part of which tells n. All have one length,
+// so that a mixture of two still decodes.
 func numbered(n int) Report {
-	return Report{MoreBlocked: n, Blocked: []Blocked{{Site: strings.Repeat(string(rune('a'+n%26)), 4000+n%3*1000), More: n}}}
+	return Report{Blocked: []Blocked{{Site: strings.Repeat(fmt.Sprintf("%08d", n), 5000)}}}
 }
 
 func TestAnswerIsNeverOlderThanItsTicket(t *testing.T) {
@@ -26,7 +28,7 @@ func TestAnswerIsNeverOlderThanItsTicket(t *testing.T) {
 			m.Serve(func() Report { return numbered(n) })
 			for _, ticket := range []uint32{ticket, start + 2} {
 				if got, ok := m.Answer(ticket); !ok || !reflect.DeepEqual(got, numbered(n)) {
-					t.Fatalf("ticket %d got report %d, %v; want %d", ticket, got.MoreBlocked, ok, n)
+					t.Fatalf("ticket %d did not get report %d; answered: %v", ticket, n, ok)
 				}
 			}
 		}
@@ -60,9 +62,7 @@ func TestDamagedReportIsNoAnswer(t *testing.T) {
 func serve(m *Member) error {
 	for n := 0; !m.Job().Failed(); n++ {
 		m.Ask()
-		if m.Serve(func() Report { return numbered(n) }); n%16 == 0 {
-			yield()
-		}
+		m.Serve(func() Report { return numbered(n) })
 	}
 	return nil
 }
@@ -71,14 +71,20 @@ func TestAnswerIsNeverTorn(t *testing.T) {
 	bothKinds(t, smallest, func(t *testing.T, j *Job) {
 		defer play(t, j, "serve", 1)()
 		defer j.Fail(Outside)
-		seen := map[int]bool{}
-		eventually(t, "many reports", func() bool {
-			if got, ok := j.Member(1).Answer(2); ok {
-				if seen[got.MoreBlocked] = true; !reflect.DeepEqual(got, numbered(got.MoreBlocked)) {
-					t.Fatalf("report %d is mixed with another", got.MoreBlocked)
+		seen, overlaps := map[string]bool{}, 0
+		eventually(t, "many reports, and reads that overlap a write", func() bool {
+			for range 50 {
+				got, ok := j.Member(1).Answer(2)
+				if !ok {
+					overlaps += min(len(seen), 1)
+					continue
+				}
+				text := got.Blocked[0].Site
+				if seen[text[:8]] = true; strings.Repeat(text[:8], len(text)/8) != text {
+					t.Fatalf("report %s is mixed with another", text[:8])
 				}
 			}
-			return len(seen) == 100
+			return len(seen) >= 30 && overlaps >= 30
 		})
 	})
 }
