@@ -30,5 +30,5 @@ func (r *roster) list() (comms []bridge.Comm[*Comm]) {
 
 // bridged returns the rank's context with the value that package ckpt looks for.
 func (r *rank) bridged() context.Context {
-	return context.WithValue(r.ctx, bridge.Key{}, bridge.Rank[*Comm]{Engine: r.Engine, Comms: r.roster.list, OnExit: r.onExit})
+	return context.WithValue(r.ctx, bridge.Key{}, &bridge.Rank[*Comm]{Engine: r.Engine, Comms: r.roster.list, OnExit: r.onExit})
 }

@@ -3,12 +3,14 @@
 package bridge
 
 import (
+	"go.uber.org/atomic"
+
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/pml"
 )
 
-// Key is the context key of a Rank[*mpi.Comm].
+// Key is the context key of a *Rank[*mpi.Comm].
 type Key struct{}
 
 // A Rank is one rank's insides. C is *mpi.Comm, which this package cannot name.
@@ -20,6 +22,8 @@ type Rank[C any] struct {
 	// OnExit has f called as the rank ends in any way but a kill, with nil if its
 	// body succeeded. If it did, or was stopped, f can still communicate.
 	OnExit func(f func(outcome error) error)
+	// Opened is set once ckpt.Open has succeeded.
+	Opened atomic.Bool
 }
 
 // A Comm is a communicator and its insides.

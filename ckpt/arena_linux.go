@@ -1,0 +1,60 @@
+package ckpt
+
+import (
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sys/unix"
+)
+
+// An arena holds the copy of a rank's raw state while it is written. It is kept
+// from one checkpoint to the next, because fresh pages cost more than the copy,
+// and off the Go heap, where it would earn as much garbage again.
+type arena struct {
+	mem     []byte
+	cleanup runtime.Cleanup
+}
+
+// detach replaces each piece by a copy, which lasts until the next call or free.
+func (a *arena) detach(pieces []*[]byte) error {
+	size := 0
+	for _, piece := range pieces {
+		size += len(*piece)
+	}
+	if err := a.reserve(size); err != nil {
+		return fmt.Errorf("cannot get %d bytes for a copy of the state: %w", size, err)
+	}
+	room := a.mem
+	for _, piece := range pieces {
+		n := copy(room, *piece)
+		*piece, room = room[:n], room[n:]
+	}
+	return nil
+}
+
+func (a *arena) reserve(size int) error {
+	if size <= len(a.mem) {
+		return nil
+	}
+	if err := a.free(); err != nil {
+		return err
+	}
+	// The headroom, for state that grows, costs nothing until it is used.
+	mem, err := unix.Mmap(-1, 0, size+size/4, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+	if err != nil {
+		return err
+	}
+	_ = unix.Madvise(mem, unix.MADV_HUGEPAGE) // only the first copy is slower without
+	a.mem, a.cleanup = mem, runtime.AddCleanup(a, func(mem []byte) { _ = unix.Munmap(mem) }, mem)
+	return nil
+}
+
+func (a *arena) free() error {
+	mem := a.mem
+	if mem == nil {
+		return nil
+	}
+	a.cleanup.Stop()
+	a.mem = nil
+	return unix.Munmap(mem)
+}

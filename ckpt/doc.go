@@ -1,0 +1,48 @@
+// Package ckpt lets a job survive a crash, a reboot or a request to stop. A
+// checkpoint is the state that ranks register, and the messages in flight between
+// them. See the example, and docs/checkpoints.md for the launcher's side.
+//
+// # What the program promises
+//
+//  1. Every rank calls [Checkpointer.Point] at the top of each iteration, and no
+//     other goroutine communicates or changes registered state meanwhile.
+//  2. The program would still finish if each Point were a barrier and standard
+//     sends were buffered.
+//  3. Standard sends of any size, pending Isends included, may cross a Point.
+//     Receives, Issends and nonblocking collectives that have not been waited
+//     for may not, nor may messages that Mprobe has claimed. Every Point checks
+//     this, so the first test run shows it rather than the first outage.
+//  4. Long-lived communicators are made before [Checkpointer.Restore], in the
+//     same order in each run. Sends that prime the loop come after it, and only
+//     on a fresh start.
+//
+// In return each saved message arrives exactly once, in its sender's order, ahead
+// of newer ones.
+//
+// # Protocol
+//
+// One word in the segment holds the plan: a phase, and the number K of a call of
+// Point. Each rank has a count of its calls there too.
+//
+//  1. Choose. Anyone may leave a request. A rank that sees it swaps the plan from
+//     idle to choosing, reads every count, and arms a K that none has reached.
+//  2. Point stores its count, and then loads the plan, waiting while that is
+//     choosing. A rank that saw idle had stored its count before the chooser read
+//     it, so no rank can miss K.
+//  3. Park at K. A parked rank still makes progress, and pulls large payloads to
+//     its heap so that their senders can go on.
+//  4. Decide, by swapping the plan. If all have parked, cut. If a rank has
+//     finished, the rest are stuck, or too long has passed, give up and say who
+//     was where. So a checkpoint never adds a deadlock.
+//  5. Drain. Each rank puts its last envelopes in the rings; after a barrier, each
+//     reads its rings to their end. Nothing has to be counted as it is sent. The
+//     checkpoint fails if members of a communicator have called different numbers
+//     of collectives, as a small Bcast can straddle the cut and block nobody.
+//  6. Copy the messages, pass a barrier, copy the state, and go on.
+//  7. Commit in the background: rank files, then the manifest, and only then prune.
+//  8. Restore the newest generation that is whole on every rank. A communicator is
+//     known by its parent, its place in the order of creation and its colour.
+//
+// models/checkpoint.pml checks steps 1 to 4. A barrier in every Point would be
+// simpler, but would cost each iteration the slack between ranks.
+package ckpt

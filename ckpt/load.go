@@ -1,0 +1,164 @@
+package ckpt
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"reflect"
+
+	"github.com/shmrun/shmrun/internal/codec"
+	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// A load is the restoring of one rank's verified file. Nothing that the program
+// can see changes until apply.
+type load struct {
+	*Checkpointer
+	file    *store.Reader
+	mail    *mailbag
+	raw     []rawLoad
+	decoded []decodedLoad
+}
+
+type rawLoad struct {
+	slice reflect.Value
+	entry store.Entry
+}
+
+type decodedLoad struct{ variable, saved reflect.Value }
+
+// check matches the file with what the rank has registered, and reads all of it
+// but the raw sections.
+func (l *load) check() error {
+	entries, err := l.file.Sections()
+	if err != nil {
+		return err
+	}
+	missing := map[string]*item{}
+	for i := range l.items {
+		missing[l.items[i].Name] = &l.items[i]
+	}
+	for _, e := range entries {
+		switch it := missing[e.Name]; {
+		case e.Kind == store.Message || e.Kind == store.Communicator:
+			err = l.checkMail(e)
+		case it == nil:
+			err = fmt.Errorf("it has %.64q (%.200q), which is neither registered nor required", e.Name, e.Type)
+		default:
+			delete(missing, e.Name)
+			err = l.checkItem(it, e)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, it := range l.items {
+		if missing[it.Name] != nil {
+			return fmt.Errorf("it lacks %q", it.Name)
+		}
+	}
+	return nil
+}
+
+// read allocates no more than the file holds.
+func (l *load) read(e store.Entry) ([]byte, error) {
+	data := make([]byte, e.Size)
+	return data, l.file.Read(e, data)
+}
+
+func (l *load) checkMail(e store.Entry) error {
+	data, err := l.read(e)
+	switch {
+	case err != nil:
+		return err
+	case l.host.Engine == nil:
+		return fmt.Errorf("%w: it has messages in flight, which cannot be restored over a system MPI", errors.ErrUnsupported)
+	case e.Kind == store.Communicator:
+		return l.mail.addCommunicator(e.Name, data)
+	}
+	return l.mail.addMessage(e.Label, data)
+}
+
+func (l *load) checkItem(it *item, e store.Entry) error {
+	shape := e.Shape
+	if e.Kind == store.Raw {
+		shape &^= nilSlice
+	}
+	switch {
+	case (e.Kind == store.Required) != (it.Kind == store.Required):
+		return fmt.Errorf("%q was required in one run and registered in the other", it.Name)
+	case e.Kind != it.Kind || shape != it.Shape:
+		return fmt.Errorf("%w: %q was saved as %.200q, which differs in shape from this program's %s", mpi.ErrType, it.Name, e.Type, it.Type)
+	case e.Kind == store.Raw:
+		if e.Size%int64(it.value.Type().Elem().Size()) != 0 || e.Shape&nilSlice != 0 && e.Size != 0 {
+			return fmt.Errorf("%w: %q has %d bytes, which is impossible for this %s", mpi.ErrType, it.Name, e.Size, it.Type)
+		}
+		l.raw = append(l.raw, rawLoad{it.value, e})
+		return nil
+	}
+	data, err := l.read(e)
+	if err != nil {
+		return err
+	}
+	saved, err := codec.DecodeValue(data, it.value.Type())
+	switch {
+	case err != nil:
+		return fmt.Errorf("%q: %w", it.Name, err)
+	case e.Kind == store.Encoded:
+		l.decoded = append(l.decoded, decodedLoad{it.value, saved})
+	case !bytes.Equal(data, it.encoded) && !reflect.DeepEqual(saved.Interface(), it.value.Interface()): // NaN passes only the first
+		return fmt.Errorf("it requires %q to be %.200s, but that is %.200s", it.Name, fmt.Sprint(saved), fmt.Sprint(it.value))
+	}
+	return nil
+}
+
+// apply fills the variables and replays the messages.
+func (l *load) apply() error {
+	f := newFiller()
+	for _, d := range l.decoded {
+		f.reserve(d.variable.Addr())
+	}
+	for _, r := range l.raw {
+		f.reserve(r.slice.Addr())
+	}
+	for _, d := range l.decoded {
+		f.fill(d.variable, d.saved)
+	}
+	seed, sums := maphash.MakeSeed(), make([]uint64, len(l.raw))
+	for i, r := range l.raw {
+		if err := l.readRaw(r); err != nil {
+			return err
+		}
+		sums[i] = maphash.Bytes(seed, memoryOf(r.slice))
+	}
+	// Slices that share memory now need not have when they were saved.
+	for i, r := range l.raw {
+		if maphash.Bytes(seed, memoryOf(r.slice)) != sums[i] {
+			r.slice.SetZero()
+			if err := l.readRaw(r); err != nil {
+				return err
+			}
+		}
+	}
+	f.finish()
+
+	for i, letter := range l.mail.letters {
+		l.host.Engine.Replay(letter)
+		l.mail.letters[i].Payload = nil // the engine has a copy
+	}
+	return nil
+}
+
+func (l *load) readRaw(r rawLoad) error {
+	switch n := int(r.entry.Size / int64(r.slice.Type().Elem().Size())); {
+	case r.entry.Shape&nilSlice != 0:
+		r.slice.SetZero()
+	case r.slice.IsNil() || r.slice.Cap() < n:
+		r.slice.Set(reflect.MakeSlice(r.slice.Type(), n, n))
+	default:
+		r.slice.SetLen(n)
+	}
+	return l.file.Read(r.entry, memoryOf(r.slice))
+}

@@ -1,0 +1,56 @@
+package ckpt
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// This file is all that is peculiar to a transport other than shared memory. Such
+// a transport has no segment in which to agree on a Point, and no way to put a
+// message back in its queue.
+
+var errOnlySave = fmt.Errorf("%w: over a system MPI, only Save takes checkpoints", errors.ErrUnsupported)
+
+// markerTag is the largest tag that every MPI has.
+const markerTag = 32767
+
+var marker = []byte("shmrun: nothing is in flight before this")
+
+// sweep objects if a message is in flight to this rank, and leaves it there. Each
+// rank sends a marker to each member of each communicator. Messages do not
+// overtake, so whatever a probe finds ahead of a marker was in flight. A barrier
+// and a probe would be simpler, but would miss a message still on its way.
+func (c *Checkpointer) sweep() (objection, _ error) {
+	var sends []mpi.Request
+	comms := c.host.Comms()
+	for _, comm := range comms {
+		for peer := range comm.Handle.Size() {
+			sends = append(sends, mpi.Isend(comm.Handle, marker, peer, markerTag))
+		}
+	}
+	for _, comm := range comms {
+		for peer := range comm.Handle.Size() {
+			first, err := mpi.Probe[byte](comm.Handle, peer, mpi.AnyTag)
+			if err != nil {
+				return nil, err
+			}
+			if first.Tag != markerTag {
+				objection = cmp.Or(objection, fmt.Errorf("%w: a message from rank %d with tag %d is in flight on %s, and over a system MPI it cannot be saved",
+					errors.ErrUnsupported, peer, first.Tag, comm.Group.Name))
+			}
+			got, _, err := mpi.RecvSlice[byte](comm.Handle, peer, markerTag)
+			if err != nil {
+				return nil, err
+			}
+			if !bytes.Equal(got, marker) {
+				return nil, fmt.Errorf("%w: rank %d of %s had a message in flight with tag %d, which checkpoints reserve over a system MPI; it is lost, and the job cannot go on",
+					errors.ErrUnsupported, peer, comm.Group.Name, markerTag)
+			}
+		}
+	}
+	return objection, mpi.WaitAll(sends...)
+}

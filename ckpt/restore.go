@@ -1,0 +1,157 @@
+package ckpt
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// Restore puts back the newest checkpoint that is whole on every rank, and reports
+// whether there was one. It is collective, comes once, after all calls of Register
+// and Require, and must find no message in flight.
+//
+// A damaged checkpoint is passed over with a warning. If none is whole, or the
+// number of ranks, a name, a type or a required value differs, Restore fails on
+// every rank and changes nothing, on disk or in the variables. It starts afresh only
+// if there is no checkpoint, or the job that took them finished.
+func (c *Checkpointer) Restore() (restored bool, err error) {
+	const name = "Restore"
+	if c.sealed || c.closed() {
+		return false, c.failed(name, fmt.Errorf("%w: Restore or Close has already been called", mpi.ErrArgument))
+	}
+	c.sealed, c.lasting = true, c.host.Comms()
+	if err = c.checkStart(name); err == nil && c.opt.Dir != "" {
+		if restored, err = c.resume(); err == nil {
+			err = c.begin()
+		}
+	}
+	if err == nil && restored {
+		err = runAll("OnRestore", c.restored)
+	}
+	if err != nil {
+		return false, c.failed(name, err)
+	}
+	c.unfinished.Store(c.opt.Dir != "")
+	c.refusal.Store(nil)
+	return restored, nil
+}
+
+// checkStart looks for the mistakes that can be found with no checkpoint.
+func (c *Checkpointer) checkStart(name string) error {
+	letters, objection, err := c.drain(name)
+	if err != nil {
+		return err
+	}
+	if len(letters) != 0 {
+		objection = fmt.Errorf("%w: a message from rank %d with tag %d is in flight, and a resumed job would get it twice; send it after Restore, on a fresh start only",
+			mpi.ErrArgument, letters[0].Source, letters[0].Tag)
+	}
+	return c.agree(errors.Join(append(c.mistakes, objection)...))
+}
+
+// resume tries the committed generations, newest first.
+func (c *Checkpointer) resume() (bool, error) {
+	var survey store.Survey
+	var err error
+	if c.rank == 0 {
+		survey, err = c.dir.Survey()
+	}
+	if err := c.agree(err); err != nil {
+		return false, err
+	}
+	generations := make([]store.Generation, len(survey.Committed))
+	for i, committed := range survey.Committed {
+		generations[i] = committed.Generation
+	}
+	if err := mpi.BcastValue(c.comm, &generations, 0); err != nil {
+		return false, err
+	}
+	if survey.Finished {
+		fmt.Fprintf(c.opt.remarks, "ckpt: the last job in %s finished; starting afresh\n", c.opt.Dir)
+	}
+
+	var passed []error
+	for i, g := range generations {
+		var committed store.Committed // known to rank 0
+		if c.rank == 0 {
+			committed = survey.Committed[i]
+		}
+		damage, err := c.try(g, committed.Err)
+		if err != nil {
+			return false, fmt.Errorf("cannot resume from checkpoint %d in %s: %w", g.Number, c.opt.Dir, err)
+		}
+		if damage != nil {
+			passed = append(passed, fmt.Errorf("checkpoint %d: %w", g.Number, damage))
+			continue
+		}
+		if c.rank == 0 {
+			c.warn("falling back to an older checkpoint", errors.Join(passed...))
+			fmt.Fprintf(c.opt.remarks, "ckpt: resuming from checkpoint %d in %s, taken %s\n", g.Number, c.opt.Dir, committed.Time.Format(time.RFC3339))
+		}
+		return true, nil
+	}
+	if len(passed) != 0 {
+		return false, c.dir.NoneWhole(passed)
+	}
+	return false, nil
+}
+
+// try restores a generation, unless it finds damage, or a reason to refuse.
+func (c *Checkpointer) try(g store.Generation, manifest error) (damage, refusal error) {
+	var r *store.Reader
+	err := manifest
+	switch g.Ranks {
+	case 0: // the manifest is of no use
+	case c.comm.Size():
+		if r, err = c.dir.Open(g, c.rank); err == nil {
+			defer func() { _ = r.Close() }() // it was only read
+			err = r.Verify()
+		}
+	default:
+		return nil, fmt.Errorf("it was taken by %d ranks, but this job has %d", g.Ranks, c.comm.Size())
+	}
+	// Work in a newer format is not to be passed over, whichever rank finds it.
+	var newer error
+	if errors.Is(err, store.ErrVersion) {
+		newer = err
+	}
+	if err := c.agree(newer); err != nil {
+		return nil, err
+	}
+	if err := c.agree(err); vetoed(err) {
+		return err, nil
+	} else if err != nil {
+		return nil, err
+	}
+
+	l := &load{Checkpointer: c, file: r, mail: c.newMailbag()}
+	if err := c.agree(l.check()); err != nil {
+		return nil, err
+	}
+	return nil, c.agree(l.apply())
+}
+
+// begin readies a job that is sure to run for its first checkpoint.
+func (c *Checkpointer) begin() (err error) {
+	first := make([]store.Generation, 1)
+	if c.rank == 0 {
+		c.warn("cannot remove what an earlier run left", c.owner.Sweep())
+		if first[0] = c.owner.First(c.comm.Size()); c.shared != nil {
+			err = c.shared.SetDir(c.opt.Dir)
+		}
+	}
+	if err := c.agree(err); err != nil {
+		return err
+	}
+	if err := mpi.Bcast(c.comm, first, 0); err != nil {
+		return err
+	}
+	if c.next = first[0]; c.rank == 0 && c.opt.Every > 0 {
+		c.ticker = time.NewTicker(c.opt.Every)
+		go c.keepTime(c.ticker)
+	}
+	return nil
+}
