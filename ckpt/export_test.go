@@ -1,0 +1,25 @@
+package ckpt
+
+import (
+	"io"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/store"
+)
+
+// MarkerTag is the tag that Sweep reserves.
+const MarkerTag = markerTag
+
+func FS(fsys store.FS) Option { return Option{func(o *options) { o.fs = fsys }} }
+
+func Remarks(w io.Writer) Option { return Option{func(o *options) { o.remarks = w }} }
+
+func Waits(stuckAfter, patience time.Duration) Option {
+	return Option{func(o *options) { o.stuckAfter, o.patience = stuckAfter, patience }}
+}
+
+// AwaitWrite returns when the rank's part in the last checkpoint is over.
+func (c *Checkpointer) AwaitWrite() { c.awaitWrite() }
+
+// Sweep is how a system MPI is searched for messages in flight.
+func (c *Checkpointer) Sweep() (objection, err error) { return c.sweep() }
