@@ -39,7 +39,7 @@ func (e *Engine) Track(exempt *call.Group) {
 
 // noteOp is called, once tracking has started, for each operation that begins.
 func (e *Engine) noteOp(o *op) {
-	if o.Lane == call.UserLane && (o.kind != Send || o.Sync) {
+	if o.Lane == call.UserLane && (o.kind != Send || o.Synchronous()) {
 		e.note(debt{o.Name, o.Group, o.slot.Request(), o.id})
 	}
 }

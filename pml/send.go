@@ -79,7 +79,7 @@ func (e *Engine) launch(o *op) bool {
 	}
 	v := envelopeFor(&o.Message)
 	offer := words{v.context, v.packed(), uint64(o.id), uint64(len(o.Buf)), overlay.Address(o.Buf), uint64(e.job.Heap().Locate(o.Buf))}
-	if o.Sync {
+	if o.Synchronous() {
 		offer[1] |= syncBit
 	}
 	if !e.write(p, labelOffer, &offer) {
@@ -151,5 +151,5 @@ func (e *Engine) sendToSelf(o *op) {
 		return
 	}
 	e.move(o, offered)
-	e.arriveOffer(o.peer, v, offer{send: o.id, size: len(o.Buf), sync: o.Sync})
+	e.arriveOffer(o.peer, v, offer{send: o.id, size: len(o.Buf), sync: o.Synchronous()})
 }

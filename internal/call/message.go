@@ -40,6 +40,10 @@ type Message struct {
 	// Buffered marks a send that its caller has already been told is complete.
 	Buffered bool
 
+	// Standard marks a send whose Sync is the checker's doing, not the program's.
+	// A checkpoint may still buffer it.
+	Standard bool
+
 	// Grow, if set, gives a receive its buffer once the length is known. It runs
 	// under the rank's lock.
 	Grow func(bytes int) []byte
@@ -55,6 +59,9 @@ type Match struct {
 
 // Context returns the number that a send and its receive have in common.
 func (m *Message) Context() uint64 { return m.Group.ID<<1 | uint64(m.Lane) }
+
+// Synchronous reports whether the program asked for a send to wait for its receive.
+func (m *Message) Synchronous() bool { return m.Sync && !m.Standard }
 
 // Errorf returns an error of the given kind from this call.
 func (m *Message) Errorf(kind error, format string, args ...any) error {

@@ -44,7 +44,7 @@ func (c *Checker) Do(op pml.Op) (request.Status, error) {
 		return c.below.Do(op)
 	}
 	m := &pml.CallOf(seal.Key{}, op).Message
-	m.Sync = true
+	m.Standard, m.Sync = !m.Synchronous(), true
 	sum := maphash.Bytes(c.seed, m.Buf)
 	status, err := c.below.Do(op)
 	switch {
@@ -60,7 +60,7 @@ func (c *Checker) Do(op pml.Op) (request.Status, error) {
 func (c *Checker) Start(op pml.Op) request.Request {
 	described, sends := pml.CallOf(seal.Key{}, op), op.Kind() == pml.Send
 	if sends {
-		described.Sync = true
+		described.Standard, described.Sync = !described.Synchronous(), true
 	}
 	o, buf := originOf(op.Kind(), &described.Message), readOnly(op, described)
 	sum := maphash.Bytes(c.seed, buf)
