@@ -5,6 +5,9 @@
 // Each rank owns a strip of rows, and trades its first and last with its
 // neighbors before every step. The checksum that heat prints is the same for
 // any number of ranks.
+//
+// With shmrun's --ckpt-dir and --ckpt-every, a job that was killed or stopped goes
+// on where it left off when the same command is run again.
 package main
 
 import (
@@ -17,6 +20,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/shmrun/shmrun/ckpt"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -46,7 +50,20 @@ func run(c *mpi.Comm, o options, stdout io.Writer) error {
 		return err
 	}
 	s := newStrip(c, o.size)
+	cp, err := ckpt.Open(c)
+	if err != nil {
+		return err
+	}
+	cp.Require("size", o.size)
+	cp.Register("step", &s.step)
+	cp.Register("grid", &s.grid)
+	if _, err := cp.Restore(); err != nil {
+		return err
+	}
 	for s.step < o.steps {
+		if err := cp.Point(); err != nil {
+			return err
+		}
 		if err := s.exchange(c); err != nil {
 			return err
 		}
