@@ -16,8 +16,10 @@ import (
 // commands are the words that mean something other than a program when they
 // come first.
 var commands = map[string]func(args []string) error{
-	"ps":     ps,
-	"status": status,
+	"ps":         ps,
+	"status":     status,
+	"checkpoint": checkpoint,
+	"inspect":    inspect,
 }
 
 func ps(args []string) error {

@@ -21,6 +21,8 @@ shmrun -n 1 ./leader : -n 7 ./worker  run several programs as one job
 shmrun -n 4 go run ./examples/heat    wrappers work too
 shmrun ps                             list your jobs
 shmrun status [PID]                   show what each rank is waiting for
+shmrun checkpoint [--stop] [PID]      take a checkpoint, and perhaps stop
+shmrun inspect DIR                    list checkpoints and verify them
 
   -n, -np N         ranks of the next program (default: the usable CPUs)
   -x NAME[=VALUE]   set a variable; after a colon, for that program alone

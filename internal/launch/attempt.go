@@ -38,6 +38,7 @@ type attempt struct {
 	signal         syscall.Signal   // the first that we were sent to end the job
 	cutShort       bool             // the timeout passed or the context ended
 	termAt, killAt <-chan time.Time // nil unless due
+	reprieve       reprieve
 }
 
 func (l *launcher) newAttempt() (a *attempt, err error) {
@@ -138,6 +139,7 @@ func (a *attempt) close(ctx context.Context) error {
 	for _, r := range a.ranks {
 		r.release()
 	}
+	a.finishCheckpoints()
 	err := a.release()
 	a.stopRelaying()
 	remark := a.writeTrace()

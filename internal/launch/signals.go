@@ -17,7 +17,7 @@ import (
 // error rather than death. Calling stop gives them back.
 func Notify() (signals <-chan os.Signal, stop func()) {
 	c := make(chan os.Signal, 8)
-	signal.Notify(c, unix.SIGINT, unix.SIGTERM, unix.SIGQUIT, unix.SIGTSTP, unix.SIGPIPE)
+	signal.Notify(c, unix.SIGINT, unix.SIGTERM, unix.SIGQUIT, unix.SIGTSTP, unix.SIGPIPE, unix.SIGUSR1)
 	if !signal.Ignored(unix.SIGHUP) { // as it is under nohup
 		signal.Notify(c, unix.SIGHUP)
 	}
@@ -45,16 +45,23 @@ func (a *attempt) relaySignal(sig syscall.Signal) {
 	switch {
 	case sig == unix.SIGTSTP:
 		a.suspend()
-	case !ends(sig):
+	case sig == unix.SIGUSR1:
+		a.requestCheckpoint()
+	case !ends(sig), sig == unix.SIGTERM && a.holdTerm():
 	case a.signal == 0:
-		a.signal = sig
-		a.signalRanks(sig)
-		a.termAt = nil
-		if a.killAt == nil {
-			a.killAt = time.After(a.Grace)
-		}
+		a.passOn(sig)
 	case sig == unix.SIGINT:
 		a.kill()
+	}
+}
+
+// passOn sends the ranks the first signal that ends the job.
+func (a *attempt) passOn(sig syscall.Signal) {
+	a.signal = sig
+	a.signalRanks(sig)
+	a.termAt = nil
+	if a.killAt == nil {
+		a.killAt = time.After(a.Grace)
 	}
 }
 

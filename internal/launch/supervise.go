@@ -50,6 +50,7 @@ func (a *attempt) supervise(ctx context.Context) {
 			a.examine(r)
 		case <-ticker.C:
 			a.inspect()
+			a.reviewTerm()
 		case sig := <-a.Signals:
 			a.relaySignal(sig.(syscall.Signal))
 		case report := <-stuck:
