@@ -17,7 +17,8 @@ import (
 // wait for their receives, and collectives compare their arguments with every
 // rank's. The job fails, naming the call's file and line, if a request is never
 // waited for, a message is never received, or a send buffer changes in flight.
-// It fails as a deadlock once every rank has been blocked for four seconds.
+// It fails as a deadlock once every rank has been blocked for four seconds, and
+// no goroutine that a rank started is computing, in time.Sleep or doing I/O.
 //
 // If one rank gives Check to Main or Init, all must.
 func Check() Option {
@@ -72,20 +73,25 @@ func (r *rank) failAloud(headline, detail string) {
 
 // stopDeadlock ends a job of goroutines if it deadlocks before ctx ends.
 func stopDeadlock(ctx context.Context, j *job.Job) {
-	hang.Watch(ctx, j, hang.DeadlockAfter, func(report string) {
+	hang.WatchDeadlock(ctx, j, func(report string) {
 		j.Stop(fmt.Errorf("deadlock\n%s", strings.TrimSuffix(report, "\n")))
 	})
 }
 
-// failDeadlock has a process watch for a deadlock, as its launcher does not.
-// Every rank watches, since any may finish first.
-func (r *rank) failDeadlock(m *job.Member) {
-	go hang.Watch(r.ctx, m.Job(), hang.DeadlockAfter, func(report string) {
-		for rank := range m.Rank() {
-			if m.Job().Member(rank).State() != job.Finished {
-				return // that rank reports it
+// exposeDeadlock readies a checked process, on its first goroutine. Unless its
+// launcher watches for a deadlock, every rank does, since any may finish first.
+func (r *rank) exposeDeadlock(m *job.Member, watched bool) {
+	j := m.Job()
+	if !watched {
+		go hang.WatchDeadlock(r.ctx, j, func(report string) {
+			for rank := range m.Rank() {
+				if j.Member(rank).State() != job.Finished {
+					return // that rank reports it
+				}
 			}
-		}
-		r.failAloud("deadlock", report)
-	})
+			r.failAloud("deadlock", report)
+		})
+	}
+	hang.Enlist(r.ctx, j)
+	m.ReportBusy(func() bool { return hang.Busy(j) })
 }

@@ -79,12 +79,12 @@ func joinJob(o *options) (*rank, error) {
 		return nil, fmt.Errorf("mpi: Init: %w", err)
 	}
 	config := &m.Job().Config
-	unwatched := o.check && !config.Check
+	watched := config.Check
 	o.check = o.check || config.Check
 	config.Check = o.check
 	r := newRank(context.Background(), m, o)
-	if unwatched {
-		r.failDeadlock(m)
+	if o.check {
+		r.exposeDeadlock(m, watched)
 	}
 	r.leave = func(failure *RankError) {
 		if failure.Code == exitStopped {

@@ -48,7 +48,12 @@ func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts 
 		_ = m.Join() // nobody else has the job
 		r := newRank(ctx, m, o)
 		r.leave = func(*RankError) { runtime.Goexit() }
-		running.Go(func() { r.live(f, func(failure *RankError) { failures[i] = failure }) })
+		running.Go(func() {
+			if o.check {
+				hang.Enlist(ctx, j)
+			}
+			r.live(f, func(failure *RankError) { failures[i] = failure })
+		})
 	}
 	running.Wait()
 	return firstCause(j, failures)

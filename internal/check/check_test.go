@@ -144,6 +144,12 @@ func TestCorrectProgramsPass(t *testing.T) {
 			time.AfterFunc(time.Second, func() { sent <- mpi.Send(c, []int32{0}, other, 0) })
 			return errors.Join(recv(c, other, 0), <-sent)
 		},
+		"a listener waits while its rank sleeps": func(c *mpi.Comm, other int) error {
+			heard := make(chan error, 1)
+			go func() { heard <- recv(c, other, 0) }()
+			time.Sleep(5 * time.Second) // longer than a deadlock may last
+			return errors.Join(mpi.Send(c, []int32{0}, other, 0), <-heard)
+		},
 		"exchanges and collectives work in place": func(c *mpi.Comm, other int) error {
 			buf := []int32{1, 2}
 			_, err := mpi.SendrecvReplace(c, buf, other, 0, other, 0)

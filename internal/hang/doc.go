@@ -5,6 +5,10 @@
 // not block pays nothing for either. Both work from a launcher, from another
 // process that has mapped the segment, and beside goroutine ranks.
 //
+// A rank counts as blocked when any of its goroutines is, so a stuck job may yet
+// move. Before a checked job is ended for it, [WatchDeadlock] also has each rank
+// look at its other goroutines.
+//
 // What a rank says is untrusted: no answer is awaited for long, every rank
 // number is checked, and text is stripped of control characters.
 package hang

@@ -2,23 +2,39 @@ package hang
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// DeadlockAfter is how long a checked job may be stuck before it is ended. With
+// deadlockAfter is how long a checked job may be stuck before it is ended. With
 // the time that it takes to notice and to end, that is within five seconds.
-const DeadlockAfter = 4 * time.Second
+const deadlockAfter = 4 * time.Second
 
-// looks is how often Watch looks at the job in the time that makes it stuck.
+// looks is how often a job is looked at in the time that makes it stuck.
 // Counting looks rather than time leaves out any while that we were suspended.
-const looks = 10
+const looks = 20
 
 // Watch calls stuck with the job's description once each time that every
 // unfinished rank has been blocked, with nothing in flight, for the given time.
 // It returns when ctx ends or the job fails.
 func Watch(ctx context.Context, j *job.Job, after time.Duration, stuck func(report string)) {
+	watch(ctx, j, after, func() bool { return false }, stuck)
+}
+
+// WatchDeadlock is a Watch for a job that is to be ended, so it also requires
+// that none of the job's goroutines is [Busy].
+func WatchDeadlock(ctx context.Context, j *job.Job, stuck func(report string)) {
+	watch(ctx, j, deadlockAfter, func() bool {
+		if j.InProcess() {
+			return Busy(j)
+		}
+		return slices.ContainsFunc(survey(j), func(s sighting) bool { return s.Busy || s.live() && !s.answered })
+	}, stuck)
+}
+
+func watch(ctx context.Context, j *job.Job, after time.Duration, busy func() bool, stuck func(report string)) {
 	ticker := time.NewTicker(max(after/looks, time.Millisecond))
 	defer ticker.Stop()
 	var last stillness
@@ -29,9 +45,10 @@ func Watch(ctx context.Context, j *job.Job, after time.Duration, stuck func(repo
 		case <-ticker.C:
 		}
 		now := look(j)
-		if now != last || now.sleepers == 0 {
+		// Twice, since one sample may catch a goroutine between two tasks.
+		if same++; now != last || now.sleepers == 0 || (same == looks/2 || same == looks) && busy() {
 			last, same = now, 0
-		} else if same++; same == looks {
+		} else if same == looks {
 			if report := Describe(j); look(j) == now && ctx.Err() == nil && !j.Failed() {
 				stuck(report)
 			}

@@ -36,6 +36,7 @@ type Config struct {
 type Job struct {
 	Config Config
 	Tuning tuning.Tuning
+	Serial uint64 // tells this handle from the process's others
 
 	layout  layout
 	segment *shm.Segment // nil in a job of goroutines
@@ -52,6 +53,8 @@ type Job struct {
 	copying sync.RWMutex   // see BeginCopy
 }
 
+var serials private.Uint64
+
 func newJob(config Config) (*Job, error) {
 	if config.Ranks < 1 || config.Ranks > MaxRanks {
 		return nil, fmt.Errorf("%d ranks, but a job has 1 to %d", config.Ranks, MaxRanks)
@@ -60,7 +63,7 @@ func newJob(config Config) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Job{Config: config, Tuning: t, layout: newLayout(config.Ranks, t)}, nil
+	return &Job{Config: config, Tuning: t, Serial: serials.Inc(), layout: newLayout(config.Ranks, t)}, nil
 }
 
 // sized is newJob for a creator, who settles the heap's size for everyone: it

@@ -22,6 +22,7 @@ type Report struct {
 	MoreBlocked   int
 	Unmatched     []Operation // messages that have arrived and match no receive, oldest first
 	MoreUnmatched int
+	Busy          bool // see Member.ReportBusy
 }
 
 // Blocked is a goroutine that waits in a call.
@@ -69,6 +70,10 @@ func (m *Member) Ask() (ticket uint32) {
 	return ticket
 }
 
+// ReportBusy has the rank's reports say whether a goroutine of it is at work
+// outside any call, and so may yet send.
+func (m *Member) ReportBusy(busy func() bool) { m.busy.Store(&busy) }
+
 // Serve answers, if anyone has asked, with what report returns. Only the
 // rank's helper calls it.
 func (m *Member) Serve(report func() Report) {
@@ -76,8 +81,12 @@ func (m *Member) Serve(report func() Report) {
 	if ticket == m.answered.Load() {
 		return
 	}
+	answer := report()
+	if busy := m.busy.Load(); busy != nil {
+		answer.Busy = (*busy)()
+	}
 	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(report()); err != nil {
+	if err := gob.NewEncoder(&encoded).Encode(answer); err != nil {
 		panic(fmt.Sprintf("job: encoding a report: %v", err))
 	}
 	padded := overlay.Make(overlay.RoundUp(min(encoded.Len(), reportBytes-8), 8))

@@ -27,7 +27,7 @@ const (
 
 // supervise starts the ranks, and returns when the last has ended.
 func (a *attempt) supervise(ctx context.Context) {
-	stuck, stopWatching := a.watch()
+	stuck, deadlocked, stopWatching := a.watch()
 	defer stopWatching()
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
@@ -54,7 +54,10 @@ func (a *attempt) supervise(ctx context.Context) {
 		case sig := <-a.Signals:
 			a.relaySignal(sig.(syscall.Signal))
 		case report := <-stuck:
-			a.reportStuck(report)
+			a.streams.remark("every rank has been blocked for %v with nothing in flight; still waiting\n%s", stuckAfter, report)
+		case report := <-deadlocked:
+			a.streams.remark("every rank is blocked with nothing in flight\n%s", report)
+			a.abort(errorf(ExitFailure, job.Outside, "deadlock"))
 		case <-a.timeout:
 			a.timeOut()
 		case <-canceled:
@@ -77,36 +80,28 @@ func (a *attempt) supervise(ctx context.Context) {
 	}
 }
 
-// watch sends a report each time that the job is stuck, until it is stopped.
-func (a *attempt) watch() (reports <-chan string, stop func()) {
-	after := stuckAfter
-	if a.Check {
-		after = hang.DeadlockAfter
-	}
+// watch sends a report each time that the job is stuck or, under Check,
+// deadlocked, until it is stopped.
+func (a *attempt) watch() (stuck, deadlocked <-chan string, stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	stuck := make(chan string)
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		hang.Watch(ctx, a.job, after, func(report string) {
+	sendTo := func(reports chan<- string) func(string) {
+		return func(report string) {
 			select {
-			case stuck <- report:
+			case reports <- report:
 			case <-ctx.Done():
 			}
-		})
-	})
-	return stuck, func() {
+		}
+	}
+	stucks, deadlocks := make(chan string), make(chan string)
+	var watchers sync.WaitGroup
+	watchers.Go(func() { hang.Watch(ctx, a.job, stuckAfter, sendTo(stucks)) })
+	if a.Check {
+		watchers.Go(func() { hang.WatchDeadlock(ctx, a.job, sendTo(deadlocks)) })
+	}
+	return stucks, deadlocks, func() {
 		cancel()
-		watcher.Wait()
+		watchers.Wait()
 	}
-}
-
-func (a *attempt) reportStuck(report string) {
-	if !a.Check {
-		a.streams.remark("every rank has been blocked for %v with nothing in flight; still waiting\n%s", stuckAfter, report)
-		return
-	}
-	a.streams.remark("every rank is blocked with nothing in flight\n%s", report)
-	a.abort(errorf(ExitFailure, job.Outside, "deadlock"))
 }
 
 func (a *attempt) timeOut() {

@@ -1,0 +1,63 @@
+package hang
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+	"runtime/pprof"
+	"strconv"
+	"strings"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// A job's goroutines are told from a process's others by a profiler label, which
+// those that they start inherit.
+const labelKey = "shmrun-job"
+
+func label(j *job.Job) string { return strconv.FormatUint(j.Serial, 10) }
+
+// Enlist makes the calling goroutine, and all that it goes on to start, the job's.
+// It keeps the profiler labels of ctx.
+func Enlist(ctx context.Context, j *job.Job) {
+	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels(labelKey, label(j))))
+}
+
+// Busy reports whether one of the job's goroutines in this process will go on
+// without another's help: it computes, sleeps, or waits for input or output.
+func Busy(j *job.Job) bool {
+	var profile strings.Builder
+	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder takes everything
+	ours, stack := fmt.Sprintf("%q:%q", labelKey, label(j)), ""
+	// Each entry starts "COUNT @ PC PC...", and its labels are on the next line.
+	for line := range strings.Lines(profile.String()) {
+		if strings.HasPrefix(line, "# labels:") && strings.Contains(line, ours) && goesOn(stack) {
+			return true
+		}
+		_, stack, _ = strings.Cut(line, " @ ")
+	}
+	return false
+}
+
+// goesOn judges a goroutine by its program counters, innermost first.
+func goesOn(stack string) bool {
+	var pcs []uintptr
+	for field := range strings.FieldsSeq(stack) {
+		if pc, err := strconv.ParseUint(field, 0, 64); err == nil {
+			pcs = append(pcs, uintptr(pc))
+		}
+	}
+	busy := true
+	for frames, more := runtime.CallersFrames(pcs), true; more; {
+		var frame runtime.Frame
+		switch frame, more = frames.Next(); frame.Function {
+		case "github.com/shmrun/shmrun/request.(*Pool).await", "os/signal.loop", "internal/poll.(*FD).Accept":
+			return false
+		case "runtime.gopark":
+			busy = false
+		case "time.Sleep", "internal/poll.runtime_pollWait":
+			busy = true
+		}
+	}
+	return busy
+}
