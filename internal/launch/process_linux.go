@@ -30,9 +30,8 @@ func spawn(c *command, env []string, dir string, files []*os.File) (*process, er
 	for i, file := range files {
 		fds[i] = file.Fd()
 	}
-	pidfd := -1
 	pid, err := syscall.ForkExec(c.path, c.args, &syscall.ProcAttr{Dir: dir, Env: env, Files: fds, Sys: &syscall.SysProcAttr{
-		Setpgid: true, Pdeathsig: unix.SIGKILL, PidFD: &pidfd,
+		Setpgid: true, Pdeathsig: unix.SIGKILL,
 		// Outside the foreground group, a process may read a terminal only if
 		// it is not its controlling one.
 		Noctty: isOurTerminal(files[0]),
@@ -40,11 +39,17 @@ func spawn(c *command, env []string, dir string, files []*os.File) (*process, er
 	if err != nil {
 		return nil, err
 	}
-	if pidfd < 0 {
+	// The child is unreaped, so the number is still its own. Asking clone for
+	// the pidfd would save a call, but qemu-user before 8.0 refuses that.
+	pidfd, err := unix.PidfdOpen(pid, 0)
+	if err != nil {
 		p := &process{pid: pid}
 		p.signalGroup(unix.SIGKILL)
 		p.reap()
-		return nil, errors.New("this kernel has no pidfd; shmrun needs Linux 5.4 or later")
+		if errors.Is(err, unix.ENOSYS) {
+			err = errors.New("this kernel has no pidfd; shmrun needs Linux 5.4 or later")
+		}
+		return nil, err
 	}
 	return newProcess(pid, pidfd), nil
 }
