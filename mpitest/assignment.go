@@ -58,7 +58,7 @@ func assign(tr *trial) (*assignment, launch.Program, error) {
 	}
 	a := &assignment{Test: tr.t.Name(), Ordinal: tr.ordinal, SharedDirs: sharedDirs(tr.t), OutcomeDir: tr.t.TempDir()}
 	text, jsonErr := json.Marshal(a)
-	self, err := os.Executable()
+	self, err := executable()
 	temp := tr.t.TempDir() // a rank exits without removing its temporary files
 	return a, launch.Program{
 		Ranks: tr.ranks,
@@ -68,6 +68,15 @@ func assign(tr *trial) (*assignment, launch.Program, error) {
 			"GORACE=atexit_sleep_ms=0 " + os.Getenv("GORACE"),
 		},
 	}, errors.Join(jsonErr, err)
+}
+
+// executable returns what starts the test binary again. That is its own name if
+// the name is a path, so that a wrapper for "go test -exec" can put itself there.
+func executable() (string, error) {
+	if filepath.IsAbs(os.Args[0]) {
+		return os.Args[0], nil
+	}
+	return os.Executable()
 }
 
 // rerunArgs returns the arguments that run one test, once. The user's own flags
