@@ -159,6 +159,7 @@ func (e *Engine) move(o *op, to phase) {
 		e.probes = without(e.probes, o)
 	case watching:
 		e.watches = without(e.watches, o)
+		o.flag = Flag{} // or an idle op would keep a freed board from the collector
 	case offered, retracting:
 		o.peer.offers--
 	case sharing:
