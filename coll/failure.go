@@ -9,6 +9,12 @@ import (
 	"github.com/shmrun/shmrun/internal/fault"
 )
 
+// An unreported is a disagreement that a refusal saw after its call had returned.
+// The rank's later calls give it, or nobody might learn what was wrong.
+type unreported struct{ error }
+
+func (u unreported) Unwrap() error { return u.error }
+
 // refusal returns why a collective may not begin, if there is a reason.
 func (t *Team) refusal(m *call.Message) error {
 	if t.Library != nil {
@@ -25,6 +31,9 @@ func (t *Team) refusal(m *call.Message) error {
 		}
 	}
 	if cause := t.broken.Load(); cause != nil {
+		if _, ok := errors.AsType[unreported](*cause); ok {
+			return m.Errorf(fault.ErrBroken, "%w", *cause)
+		}
 		// Not wrapped: the cause's kind belongs to the call that failed.
 		return m.Errorf(fault.ErrBroken, "a collective on %s failed: %v", t.group.Name, *cause)
 	}

@@ -220,3 +220,17 @@ func TestFreeWaitsForWhatHasBegun(t *testing.T) {
 		}
 	}, mpitest.Processes(), mpitest.Tune(small))
 }
+
+// Only the rank that refuses hears the other, and its call has already returned.
+func TestADisagreementThatARefusalSawIsReported(t *testing.T) {
+	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		if world.Rank() == 0 {
+			check(t, mpi.Bcast(world, []int{1}, 0))
+			return
+		}
+		wantError(t, mpi.Bcast(world, []int{0}, 2), mpi.ErrArgument)
+		err := mpi.Barrier(world)
+		wantError(t, err, mpi.ErrBroken)
+		wantError(t, err, mpi.ErrMismatch, "refused", "Bcast")
+	})
+}

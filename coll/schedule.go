@@ -136,8 +136,12 @@ func (s *schedule) disagree(d *disagreement) {
 // Nobody waits for a refusal, so a rank may finish in the middle of one. That must
 // not break the collectives that slower members have yet to reach.
 func (s *schedule) fail(err error) {
-	if s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
+	switch {
+	case !s.err.CompareAndSwap(nil, &err):
+	case s.signature.mode() != refused:
 		s.team.breakDown(err)
+	case errors.Is(err, fault.ErrMismatch):
+		s.team.breakDown(unreported{err})
 	}
 }
 
