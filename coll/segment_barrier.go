@@ -10,7 +10,9 @@ func leaderBarrier(x *run) {
 		_ = x.meet() && x.post(nil)
 		return
 	}
-	_ = x.post(nil) && x.post(nil) && x.hear(0)
+	x.post(nil) // our arrival
+	x.post(nil) // the step in which rank 0 answers
+	x.hear(0)
 }
 
 // disseminationBarrier takes log n steps of one read each, for many real cores.
