@@ -171,7 +171,7 @@ func (j *Job) open() {
 	for rank := range blocks {
 		j.members[rank] = Member{block: &blocks[rank], job: j, rank: rank}
 		if j.InProcess() {
-			j.members[rank].poller, j.members[rank].helper = make(parking, 1), make(parking, 1)
+			j.members[rank].poller, j.members[rank].helper = newParking(), newParking()
 		}
 	}
 	j.heap = newHeap(j)

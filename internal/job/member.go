@@ -25,7 +25,7 @@ type Member struct {
 	*block
 	job            *Job
 	rank           int
-	poller, helper parking // nil unless the ranks are goroutines
+	poller, helper *parking // nil unless the ranks are goroutines
 	busy           atomic.Pointer[func() bool]
 }
 
