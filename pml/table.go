@@ -28,7 +28,7 @@ type entry[T any] struct {
 
 func (t *table[T]) home(k key) int {
 	const golden = 0x9e3779b97f4a7c15
-	mixed := (k.context*golden + uint64(uint32(k.source))<<20 + uint64(uint32(k.tag))) * golden
+	mixed := (k.context*golden + uint64(uint32(k.source))<<32 + uint64(uint32(k.tag))) * golden
 	return int((mixed >> 32) * uint64(len(t.entries)) >> 32)
 }
 
