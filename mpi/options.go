@@ -35,7 +35,7 @@ func gather(opts []Option) *options {
 
 // Wrap puts a wrapper around the transport, through which the rank's operations
 // then pass. Each rank calls wrap once. Of several wrappers the first is the
-// outermost, and none can lose an error that Do returns from below it.
+// outermost, and none can lose an error from below it.
 func Wrap(wrap func(below pml.Transport) pml.Transport) Option {
 	return Option{func(o *options) { o.wrappers = append(o.wrappers, wrap) }}
 }

@@ -125,7 +125,20 @@ type keeper struct{ Transport }
 
 func (k keeper) Do(op Op) (request.Status, error) {
 	op.call.Err = nil
-	status, err := k.Transport.Do(op)
+	return op.keep(k.Transport.Do(op))
+}
+
+func (k keeper) Start(op Op) request.Request {
+	op.call.Err = nil
+	r := k.Transport.Start(op)
+	if !op.call.Pool.Then(r, op.keep) { // the wrapper has taken the result itself
+		r = op.Completed(noStatus, nil)
+		op.call.Pool.Then(r, op.keep)
+	}
+	return r
+}
+
+func (op Op) keep(status request.Status, err error) (request.Status, error) {
 	if below := op.call.Err; below != nil && !errors.Is(err, below) {
 		err = errors.Join(err, below)
 	}

@@ -8,9 +8,14 @@ import (
 // A Hook sees an operation's result before its waiter does, and may replace it.
 type Hook func(Status, error) (Status, error)
 
-// Then adds a hook to r, even if r is already complete. It takes the lock.
-func (p *Pool) Then(r Request, hook Hook) {
-	r.locked(func(p *Pool, s *Slot) { p.hook(s, hook) })
+// Then adds a hook to r, even if r is already complete. It reports false if r
+// is null. It takes the lock.
+func (p *Pool) Then(r Request, hook Hook) (added bool) {
+	r.locked(func(p *Pool, s *Slot) {
+		p.hook(s, hook)
+		added = true
+	})
+	return added
 }
 
 // Absorb makes part a step of the composite operation whole: the hook gets its
