@@ -94,7 +94,8 @@ var closed = func() chan struct{} {
 
 // OnComplete has f called with the operation's result, before any wait returns
 // it. It is how a wrapper sees a request complete. f may run on any goroutine
-// of the rank and must not block. A null request never calls f.
+// of the rank, and must neither block nor end that goroutine, as mpi.Abort and a
+// test's Fatal do. A null request never calls f.
 func (r Request) OnComplete(f func(Status, error)) {
 	if r.slot != nil {
 		r.slot.pool.Then(r, func(status Status, err error) (Status, error) {
