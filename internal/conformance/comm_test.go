@@ -132,7 +132,7 @@ func TestSplitAndFreeExhaustNothing(t *testing.T) {
 		if grown := churn(rounds) - before; grown > 128<<10 {
 			t.Errorf("%d rounds keep %d bytes", rounds, grown)
 		}
-		if has(t, sharedMemory) && world.Rank() == 0 {
+		if check(t, mpi.Barrier(world)); has(t, sharedMemory) && world.Rank() == 0 {
 			check(t, errorOf(mpi.Alloc[byte](world, heap/2)))
 		}
 	}, mpitest.Tune(fmt.Sprint("heap=", heap)))

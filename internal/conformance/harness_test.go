@@ -25,6 +25,7 @@ const (
 	typeChecks        feature = "messages that carry their type"
 	progressWhileAway feature = "progress on a rank that is outside package mpi"
 	peerDone          feature = "word of which ranks have finished"
+	withdrawnSends    feature = "sends that a context can withdraw"
 )
 
 // A transport is a way to run ranks.

@@ -65,7 +65,7 @@ func TestAReceivePassesAMessageWithAnotherTag(t *testing.T) {
 			return list(s.isend(1, 1), s.isend(2, 2))
 		}, func() []mpi.Request {
 			return list(mpi.Irecv(s.comm, buf, sender, 2))
-		})[1-s.comm.Rank():]...))
+		})...))
 		if !s.sends() {
 			wantPayload(s, buf, 2)
 			s.recv(1, 1)

@@ -1,0 +1,61 @@
+package conformance
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"testing"
+
+	"github.com/shmrun/shmrun/mpi"
+)
+
+func TestSteadyStateCallsAllocateNothing(t *testing.T) {
+	needs(t, sharedMemory)
+	const rounds = 200
+	run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		other := 1 - world.Rank()
+		for _, size := range protocolSizes(t, "")[:3] {
+			out, in := make([]byte, size), make([]byte, size)
+			for _, c := range []struct {
+				name  string
+				round func() error
+			}{
+				{"Send and Recv", func() error {
+					if world.Rank() == 0 {
+						return errors.Join(mpi.Send(world, out, other, 0), errorOf(mpi.Recv(world, in, other, 0)))
+					}
+					return errors.Join(errorOf(mpi.Recv(world, in, mpi.AnySource, mpi.AnyTag)), mpi.Send(world, out, other, 0))
+				}},
+				{"Isend, Irecv and Wait", func() error {
+					send, recv := mpi.Isend(world, out, other, 0), mpi.Irecv(world, in, other, 0)
+					return errors.Join(waited(recv), waited(send))
+				}},
+				{"WaitAll", func() error { return mpi.WaitAll(mpi.Irecv(world, in, other, 0), mpi.Isend(world, out, other, 0)) }},
+				{"Sendrecv", func() error { return errorOf(mpi.Sendrecv(world, out, other, 0, in, other, 0)) }},
+				{"Barrier", func() error { return mpi.Barrier(world) }},
+			} {
+				// Pools grow whenever the traffic first takes some turn, and the
+				// runtime allocates too. What a call allocates shows in every batch.
+				fewest := uint64(math.MaxUint64)
+				for batch := 0; batch < 10 && fewest != 0; batch++ {
+					before := mallocs()
+					for range rounds {
+						check(t, c.round())
+					}
+					counts := []uint64{mallocs() - before}
+					check(t, mpi.Allreduce(world, counts, counts, mpi.Max))
+					fewest = min(fewest, counts[0]/(rounds/20))
+				}
+				if fewest != 0 {
+					t.Errorf("%s, %d bytes: at least %d allocations in every %d rounds", c.name, size, fewest*rounds/20, rounds)
+				}
+			}
+		}
+	})
+}
+
+func mallocs() uint64 {
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.Mallocs
+}

@@ -1,0 +1,53 @@
+package conformance
+
+import (
+	"errors"
+	"reflect"
+	"testing"
+
+	"github.com/shmrun/shmrun/mpi"
+)
+
+type parcel struct {
+	Label  string
+	Counts map[string][]int
+	Inner  *parcel
+}
+
+func TestValuesArriveEqualAndInOrderWithSlices(t *testing.T) {
+	eachScene(t, func(s *scene) {
+		sent := parcel{string(payload(0, s.size)), map[string][]int{"a": {1}, "": {}, "nil": nil}, &parcel{}}
+		got, between, zero := parcel{Counts: map[string][]int{"old": nil}}, blank(s.size), 5
+		if sts := s.exchange(func() []mpi.Request {
+			return list(mpi.IsendValue(s.comm, sent, receiver, 1), s.isend(0, 2), mpi.IsendValue(s.comm, 0, receiver, 3))
+		}, func() []mpi.Request {
+			return list(mpi.IrecvValue(s.comm, &got, mpi.AnySource, mpi.AnyTag), mpi.Irecv(s.comm, between, sender, mpi.AnyTag),
+				mpi.IrecvValue(s.comm, &zero, sender, mpi.AnyTag))
+		}); sts != nil {
+			wantStatus(s, sts[0], sender, 1, 1)
+			wantSame(s, "the value is equal", reflect.DeepEqual(got, sent), true)
+			wantPayload(s, between, 0)
+			wantSame(s, "a zero", zero, 0)
+		}
+	})
+}
+
+func TestAValueOfAnotherShapeIsConsumedAndRefused(t *testing.T) {
+	run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		if world.Rank() == sender {
+			check(t, errors.Join(mpi.SendValue(world, parcel{}, receiver, 1), mpi.Send(world, []byte("junk"), receiver, 2),
+				mpi.Send(world, []int{1}, receiver, 3), mpi.SendValue(world, "last", receiver, 4)))
+			return
+		}
+		for tag := 1; tag <= 3; tag++ {
+			v := struct{ Label string }{"kept"}
+			status, err := mpi.IrecvValue(world, &v, mpi.AnySource, mpi.AnyTag).Wait()
+			wantError(t, err, mpi.ErrType, "IrecvValue", "rank 0")
+			wantSame(t, "tag and variable", []any{status.Tag, v.Label}, []any{tag, "kept"})
+		}
+		last, status, err := mpi.RecvValue[string](world, sender, mpi.AnyTag)
+		check(t, err)
+		wantStatus(t, status, sender, 4, 1)
+		wantSame(t, "the next value", last, "last")
+	})
+}
