@@ -102,12 +102,22 @@ func (c *Checkpointer) open() error {
 		return err
 	}
 	if c.rank == 0 {
-		c.owner, err = c.dir.Lock()
+		c.owner, err = c.lock()
 	}
 	if err = c.agree(err); err != nil && c.owner != nil {
 		return errors.Join(err, c.owner.Close())
 	}
 	return err
+}
+
+// lock allows for a job that has just been killed, whose ranks outlive their
+// launcher by the time that it takes to free their memory.
+func (c *Checkpointer) lock() (*store.Owner, error) {
+	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		if owner, err := c.dir.Lock(); !errors.Is(err, store.ErrLocked) || time.Since(began) >= c.opt.lockWait {
+			return owner, err
+		}
+	}
 }
 
 func (c *Checkpointer) checkSettings() (err error) {

@@ -18,8 +18,16 @@ func Waits(stuckAfter, patience time.Duration) Option {
 	return Option{func(o *options) { o.stuckAfter, o.patience = stuckAfter, patience }}
 }
 
+func LockWait(d time.Duration) Option { return Option{func(o *options) { o.lockWait = d }} }
+
 // AwaitWrite returns when the rank's part in the last checkpoint is over.
 func (c *Checkpointer) AwaitWrite() { c.awaitWrite() }
 
 // Sweep is how a system MPI is searched for messages in flight.
 func (c *Checkpointer) Sweep() (objection, err error) { return c.sweep() }
+
+// Durable returns the number of the last checkpoint that a request has been answered with.
+func (c *Checkpointer) Durable() uint64 {
+	generation, _ := c.shared.Answer(0)
+	return generation
+}

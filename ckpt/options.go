@@ -31,12 +31,14 @@ type options struct {
 	remarks    io.Writer
 	stuckAfter time.Duration // how long every rank must sleep for a cut to be given up
 	patience   time.Duration // how long ranks wait at a cut, at first
+	lockWait   time.Duration // how long the directory's last user may take to die
 }
 
 func gather(flags job.Config, opts []Option) options {
 	o := options{
 		settings: settings{Keep: store.DefaultKeep},
-		fs:       store.OS{}, remarks: os.Stderr, stuckAfter: time.Second, patience: 30 * time.Second,
+		fs:       store.OS{}, remarks: os.Stderr,
+		stuckAfter: time.Second, patience: 30 * time.Second, lockWait: 2 * time.Second,
 	}
 	for _, opt := range opts {
 		if opt.apply != nil {

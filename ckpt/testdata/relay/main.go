@@ -18,7 +18,7 @@ func main() {
 	steps := flag.Int("steps", 100, "number of steps")
 	hold := flag.String("hold", "", "crawl while this `file` exists")
 	stall := flag.Bool("stall", false, "never reach a Point")
-	slowSave := flag.Duration("slow-save", 0, "time that each checkpoint takes")
+	slowSave := flag.Duration("slow-save", 0, "time that the first checkpoint takes")
 	exit := flag.Int("exit", 0, "code to exit with after the job")
 	flag.Parse()
 
@@ -26,7 +26,11 @@ func main() {
 	job := relay.Job{Steps: *steps, Large: 100 << 10, AtStep: func(cp *ckpt.Checkpointer, rank, step int) error {
 		first.Do(func() {
 			cp.BeforeSave(func() error {
-				time.Sleep(*slowSave)
+				if *slowSave > 0 {
+					fmt.Println("saving")
+					time.Sleep(*slowSave)
+					*slowSave = 0
+				}
 				return nil
 			})
 			fmt.Printf("rank %d is process %d at step %d\n", rank, os.Getpid(), step)

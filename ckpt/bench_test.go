@@ -1,0 +1,106 @@
+package ckpt_test
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/shmrun/shmrun/ckpt"
+	"github.com/shmrun/shmrun/mpi"
+)
+
+var stateMiB = flag.Int("state-mib", 256, "size of a rank's state in BenchmarkCheckpoint")
+
+func BenchmarkIdlePoint(b *testing.B) {
+	b.ReportAllocs()
+	must(b, newSite(b).started(1, func(_ *mpi.Comm, cp *ckpt.Checkpointer) error {
+		for b.Loop() {
+			if err := cp.Point(); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+// BenchmarkCheckpoint compares requested checkpoints of one rank, by their medians,
+// with a plain copy between touched buffers and with a plain write and fsync in
+// $TMPDIR. Growth is in resident memory, as a fraction of the state.
+//
+//	go test -run '^$' -bench Checkpoint -benchtime 9x ./ckpt
+func BenchmarkCheckpoint(b *testing.B) {
+	state := slices.Repeat([]byte{1}, *stateMiB<<20)
+	spare := slices.Clone(state)
+	s := newSite(b)
+	var pauses, copies, durables, writes []time.Duration
+	var growth int
+	must(b, s.open(1, func(_ *mpi.Comm, cp *ckpt.Checkpointer) error {
+		cp.Register("state", &state)
+		if _, err := cp.Restore(); err != nil {
+			return err
+		}
+		before := resident(b, "VmRSS")
+		for generation := 1; b.Loop(); generation++ {
+			began := time.Now()
+			copy(spare, state)
+			copies = append(copies, time.Since(began))
+
+			plain := filepath.Join(s.dir, "plain")
+			began = time.Now()
+			err := writeAndSync(plain, state)
+			writes = append(writes, time.Since(began))
+			err = cmp.Or(err, os.Remove(plain), writeAndSync(plain, nil)) // so that freeing it is not charged to us
+
+			began = time.Now()
+			if err := cmp.Or(err, cp.Request(false), cp.Point()); err != nil {
+				return err
+			}
+			pauses = append(pauses, time.Since(began))
+			for cp.Durable() != uint64(generation) {
+				if time.Sleep(200 * time.Microsecond); time.Since(began) > patience {
+					return fmt.Errorf("checkpoint %d never became durable", generation)
+				}
+			}
+			durables = append(durables, time.Since(began))
+			cp.AwaitWrite()
+		}
+		growth = resident(b, "VmHWM") - before
+		return nil
+	}))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(float64(pauses[0])/median(copies), "first-pause/copy")
+	b.ReportMetric(median(pauses)/1e6, "pause-ms")
+	b.ReportMetric(median(pauses)/median(copies), "pause/copy")
+	b.ReportMetric(median(durables)/1e6, "durable-ms")
+	b.ReportMetric(median(durables)/median(writes), "durable/write")
+	b.ReportMetric(float64(growth)/float64(len(state)), "growth/state")
+}
+
+func writeAndSync(path string, data []byte) error {
+	f, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	return cmp.Or(err, f.Sync(), f.Close())
+}
+
+func median(times []time.Duration) float64 {
+	return float64(slices.Sorted(slices.Values(times))[len(times)/2])
+}
+
+// resident returns a figure of the process's, in bytes.
+func resident(b *testing.B, field string) int {
+	status, err := os.ReadFile("/proc/self/status")
+	must(b, err)
+	kib, err := strconv.Atoi(string(regexp.MustCompile(field + `:\s*(\d+) kB`).FindSubmatch(status)[1]))
+	must(b, err)
+	return kib << 10
+}
