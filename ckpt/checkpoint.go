@@ -3,7 +3,7 @@ package ckpt
 import (
 	"errors"
 	"fmt"
-	"slices"
+	"math"
 
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/store"
@@ -97,7 +97,7 @@ func (c *Checkpointer) snapshot(detach bool) ([]store.Section, error) {
 			raw = append(raw, &sections[i].Data)
 		}
 	}
-	return slices.Clip(sections), c.arena.detach(raw)
+	return sections, c.arena.detach(raw)
 }
 
 // write makes the generation durable, unless any rank has already failed with err.
@@ -139,6 +139,9 @@ func (r *round) answer(err error) {
 			r.warn(fmt.Sprintf("checkpoint %d failed", r.generation.Number), err)
 		}
 		r.generation.Number, r.stop = 0, false
+	}
+	if r.stop {
+		r.ticket = math.MaxUint64 // the state will not change again, so it serves later requests too
 	}
 	if r.rank == 0 && r.shared != nil {
 		r.shared.Serve(r.ticket, r.generation.Number)

@@ -6,6 +6,7 @@ import (
 	"structs"
 	"sync/atomic"
 
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/overlay"
 )
 
@@ -29,9 +30,6 @@ type Plan uint64
 // Phase returns the plan's phase.
 func (p Plan) Phase() Phase { return Phase(p) }
 
-// Point returns the number of the call, counting from 1.
-func (p Plan) Point() uint64 { return uint64(p >> 8) }
-
 // At returns the plan that is in this phase for a call of Point.
 func (p Phase) At(point uint64) Plan { return Plan(point<<8) | Plan(p) }
 
@@ -41,18 +39,20 @@ type agenda struct {
 
 	// Read by every Point, and rarely written.
 	plan   atomic.Uint64 // ranks swap
-	asked  atomic.Uint64 // anyone adds; the sums are tickets
+	asked  atomic.Uint64 // anyone swaps; the last ticket, above stopBit
 	served atomic.Uint64 // the last ticket answered; the rank that ends a checkpoint stores
 	_      [pair - 24]byte
 
-	stop       atomic.Bool   // anyone sets; the rank that takes the requests clears
-	succeeded  atomic.Uint32 // ranks add
+	succeeded  atomic.Uint64 // ranks add
 	saved      atomic.Uint64 // the last ticket answered with a checkpoint; rank 0 stores
 	generation atomic.Uint64 // the number of that checkpoint; rank 0 stores
 	dirLen     atomic.Uint64 // rank 0 stores
 	_          [pair - 32]byte
 	dir        [4096]byte // rank 0 writes
 }
+
+// stopBit is set while a request to stop has not been taken.
+const stopBit = 1
 
 // An Attendance is one rank's part of the checkpoint area. That rank stores.
 type Attendance struct {
@@ -104,21 +104,24 @@ func (c *Checkpoints) Dir() string {
 
 // Ask requests a checkpoint, and perhaps a stop after it. The ticket is for Answer.
 func (c *Checkpoints) Ask(stop bool) (ticket uint64) {
-	// order(stop): the wish precedes its ticket, and Take reads them the other
-	// way round. So no ticket is answered without its wish.
+	var wish uint64
 	if stop {
-		c.stop.Store(true)
+		wish = stopBit
 	}
-	return c.asked.Add(1)
+	for {
+		if old := c.asked.Load(); c.asked.CompareAndSwap(old, old+2|wish) {
+			return old>>1 + 1
+		}
+	}
 }
 
 // Wanted reports whether a request is unanswered.
-func (c *Checkpoints) Wanted() bool { return c.asked.Load() != c.served.Load() }
+func (c *Checkpoints) Wanted() bool { return c.asked.Load()>>1 > c.served.Load() }
 
 // Take returns the requests so far, for Serve.
 func (c *Checkpoints) Take() (ticket uint64, stop bool) {
-	// order(stop): see Ask.
-	return c.asked.Load(), c.stop.Swap(false)
+	asked := c.asked.And(^uint64(stopBit))
+	return asked >> 1, asked&stopBit != 0
 }
 
 // Serve answers the requests up to a ticket with the number of a durable
@@ -150,7 +153,9 @@ func (c *Checkpoints) Settled() Plan {
 		if plan := c.Plan(); plan.Phase() != Choosing || c.job.Failed() {
 			return plan
 		}
+		// The chooser may be waiting for this CPU, as a goroutine or as a process.
 		runtime.Gosched()
+		host.Yield()
 	}
 }
 

@@ -28,7 +28,7 @@ func TestLayoutIsPinned(t *testing.T) {
 		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
 			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},
-		{offsets[agenda](), "plan:0 asked:8 served:16 stop:128 succeeded:132 saved:136 generation:144 dirLen:152 dir:256 size:4352"},
+		{offsets[agenda](), "plan:0 asked:8 served:16 succeeded:128 saved:136 generation:144 dirLen:152 dir:256 size:4352"},
 		{offsets[Attendance](), "Points:0 Parked:8 Saves:16 Left:24 size:128"},
 		{fmt.Sprint(newLayout(3, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
 			"{{0 22784} {524288 4736} {65536 8192 8192} {131072 49152 49152} {327680 12288 8384} {393216 8192 5248} {589824 8} {655360 1048576}}"},

@@ -64,7 +64,7 @@ func (a *attempt) reviewTerm() {
 		a.streams.remark("the checkpoint failed; passing on SIGTERM\n")
 	case time.Now().Before(a.reprieve.until):
 		return
-	case !answered && phase != job.Stopped:
+	case !answered:
 		a.streams.remark("the ranks did not reach a checkpoint within the grace of %v; passing on SIGTERM\n", a.Grace)
 	}
 	a.passOn(unix.SIGTERM)
