@@ -62,7 +62,7 @@ func endWith(ctx context.Context, t *testing.T, cause string, end func(*mpi.Comm
 	return bounded(ctx, t, 1+len(forever), func(world *mpi.Comm) error {
 		own, err := world.Split(min(world.Rank(), 1), 0)
 		if err == nil && world.Rank() == 0 {
-			for range len(forever) {
+			for range forever {
 				if _, err := mpi.Recv[int](world, nil, mpi.AnySource, 2); err != nil {
 					return err
 				}
