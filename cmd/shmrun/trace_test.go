@@ -8,17 +8,21 @@ import (
 	"path/filepath"
 	"regexp"
 	"testing"
+
+	"github.com/shmrun/shmrun/internal/job"
 )
 
 type event struct {
-	Ph, Name     string
-	Pid, Tid, ID int
-	TS, Dur      float64
-	Args         struct {
+	Ph, Name string
+	Tid, ID  int
+	TS, Dur  float64
+	Args     struct {
 		To, From, Bytes int
 		Comm            string
 	}
 }
+
+func (e *event) rank() int { return (e.Tid - 1) % job.MaxRanks }
 
 func (e *event) covers(at float64) bool { return e.TS < at && at < e.TS+e.Dur }
 
@@ -63,7 +67,7 @@ func TestArrowsJoinEachSendToItsReceive(t *testing.T) {
 		case "f":
 			ends[e.ID] = e
 		case "X":
-			if e.Pid == 1 {
+			if e.rank() == 0 {
 				calls[e.Name]++
 			}
 			for _, outer := range events {
@@ -85,7 +89,7 @@ func TestArrowsJoinEachSendToItsReceive(t *testing.T) {
 	}
 	for id, start := range starts {
 		send, recv := enclosing(events, start), enclosing(events, ends[id])
-		if start.TS >= ends[id].TS || send.Args.To != recv.Pid-1 || recv.Args.From != send.Pid-1 ||
+		if start.TS >= ends[id].TS || send.Args.To != recv.rank() || recv.Args.From != send.rank() ||
 			send.Args.Bytes != recv.Args.Bytes || send.Args.Comm != recv.Args.Comm {
 			t.Errorf("an arrow joins %+v to %+v", send, recv)
 		}

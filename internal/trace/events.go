@@ -41,12 +41,12 @@ func (m microseconds) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, float64(m)/1e3, 'f', 3, 64), nil
 }
 
-// A track is a lane of a rank. Viewers treat ID zero as special, and want a
-// thread's to be unique in the trace.
+// A track is a lane of a rank. Each is a thread of one process, since Perfetto
+// keeps threads in order and in view, but not processes. ID zero is special.
 type track struct{ rank, lane int }
 
 func (t track) event(phase, name string, at time.Duration) event {
-	return event{Phase: phase, Name: name, Process: t.rank + 1, Thread: t.lane*job.MaxRanks + t.rank + 1, Time: microseconds(at)}
+	return event{Phase: phase, Name: name, Process: 1, Thread: t.lane*job.MaxRanks + t.rank + 1, Time: microseconds(at)}
 }
 
 // An eventWriter writes an event to a line. Its first error sticks, for close.

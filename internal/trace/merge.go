@@ -42,6 +42,7 @@ func Merge(w io.Writer, dir string, ranks int) (summary string, err error) {
 		}
 		m.parts, m.zero = append(m.parts, p), min(m.zero, cmp.Or(p.began, m.zero))
 	}
+	m.name("process_name", track{}, "job")
 	for rank := range ranks {
 		if err := m.draw(rank); err != nil {
 			return "", err
@@ -86,19 +87,20 @@ func (m *merger) arrow(rank int, r *record) int64 {
 	return o.before + int64(o.seen[side])
 }
 
+func (m *merger) name(what string, t track, name string) {
+	e := t.event("M", what, 0)
+	e.Args.Name = name
+	m.out.write(e)
+}
+
 // draw writes a rank's tracks.
 func (m *merger) draw(rank int) error {
-	name := func(what string, lane int, name string) {
-		e := track{rank, lane}.event("M", what, 0)
-		e.Args.Name = name
-		m.out.write(e)
-	}
-	name("process_name", 0, fmt.Sprintf("rank %d", rank))
-	name("thread_name", 0, "calls")
+	// Perfetto puts the thread's ID after its name.
+	m.name("thread_name", track{rank, 0}, fmt.Sprintf("rank %d, track", rank))
 	lanes := 1
 	return m.parts[rank].each(func(r *record) {
 		if int(r.lane) == lanes {
-			name("thread_name", lanes, "concurrent calls")
+			m.name("thread_name", track{rank, lanes}, fmt.Sprintf("rank %d at the same time, track", rank))
 			lanes++
 		}
 		if r.start != 0 { // or the rank was killed as it took the record
