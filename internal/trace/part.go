@@ -19,8 +19,8 @@ import (
 )
 
 // MaxCalls is how many calls a trace lists, in equal shares for the ranks. It
-// makes a file of a few hundred megabytes, which Perfetto can still open.
-const MaxCalls = 2_000_000
+// bounds the launcher's memory, and keeps the file to a few hundred megabytes.
+const MaxCalls = 1_000_000
 
 // A part is a header, a traffic for each rank, and then records. Its times are
 // those of CLOCK_MONOTONIC, which all processes share.
