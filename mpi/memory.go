@@ -60,12 +60,13 @@ func Share[T any](c *Comm, n, root int, fill func([]T) error) ([]T, error) {
 	const name = "Share"
 	type notice struct {
 		n      int
+		bytes  int
 		typ    datatype.ID
 		ref    job.Ref
 		filled bool
 	}
 	typ := datatype.Of[T]()
-	news := []notice{{n: n, typ: typ.ID}}
+	news := []notice{{n: n, bytes: n * typ.Size, typ: typ.ID}}
 	p := c.plan(name, call.Bcast, datatype.Of[notice]()).rooted(root).bcast(datatype.Bytes(news))
 	if p.atRoot() && fill == nil {
 		p.refuse("the function is nil")
@@ -85,7 +86,16 @@ func Share[T any](c *Comm, n, root int, fill func([]T) error) ([]T, error) {
 			_ = c.release(name, block) // the first error says more
 		}
 	}
-	switch err := p.do(); {
+	err := p.do()
+	if err == nil && news[0].filled && c.rank.Engine == nil {
+		// With no memory in common each rank gets a copy, even one that disagrees,
+		// or the others would wait for it.
+		if !p.atRoot() {
+			block.bytes = datatype.Aligned(news[0].bytes)
+		}
+		err = c.plan(name, call.Bcast, datatype.Of[byte]()).rooted(root).bcast(block.bytes).do()
+	}
+	switch {
 	case failure != nil:
 		return nil, failure
 	case err != nil:
@@ -98,10 +108,7 @@ func Share[T any](c *Comm, n, root int, fill func([]T) error) ([]T, error) {
 	case c.rank.Engine != nil:
 		return datatype.Slice[T](c.heap().Resolve(news[0].ref, n*typ.Size)), nil
 	}
-	// With no memory in common, each rank gets a copy.
-	data := make([]T, n)
-	copy(datatype.Bytes(data), block.bytes)
-	return data, c.plan(name, call.Bcast, datatype.Of[T]()).rooted(root).bcast(datatype.Bytes(data)).do()
+	return datatype.Slice[T](block.bytes), nil
 }
 
 // An allocation is a piece of the shared heap, or with no ref of Go's.
