@@ -14,6 +14,9 @@ import (
 func (t *Transport) Enter(m *call.Message) error {
 	t.pool.Lock()
 	defer t.pool.Unlock()
+	if t.refusal(m) == nil {
+		t.empty(t.notices.lanes[call.UserLane])
+	}
 	if g := t.groups[m.Group.ID]; g != nil {
 		g.entered, g.voted = g.entered+1, false
 	}
@@ -22,9 +25,6 @@ func (t *Transport) Enter(m *call.Message) error {
 		return err
 	}
 	t.sweepFromNow(g.lanes[call.CollectiveLane])
-	if m.Ctx != nil && m.Ctx.Err() != nil {
-		return m.Canceled()
-	}
 	return g.errBroken(m)
 }
 

@@ -2,8 +2,27 @@
 
 package sysmpi
 
-// send starts a send. A small one is one call into C and pins nothing.
+import "bytes"
+
+// maxSelfCopy is the longest send to the rank itself that does not wait for its
+// receive. MPICH would make every one wait, as the standard allows, but programs
+// that were written on shared memory do not expect it.
+const maxSelfCopy = 64 << 10
+
 func (t *Transport) send(o *op) {
+	if o.Peer != o.Group.Rank || o.Sync || len(o.Buf) > maxSelfCopy {
+		t.launch(o)
+		return
+	}
+	copied := t.chore(o.Name, o.lane)
+	copied.Peer, copied.Tag, copied.Type, copied.Buf = o.Peer, o.Tag, o.Type, bytes.Clone(o.Buf)
+	t.launch(copied)
+	o.err = copied.err
+	t.complete(o)
+}
+
+// launch gives a send to the library. A small one is one call and pins nothing.
+func (t *Transport) launch(o *op) {
 	if len(o.Buf) <= maxInline && !o.Sync {
 		t.sendEnvelope(o, o.cell.enclose(o.Type.ID, o.Buf))
 		t.settle(o)

@@ -3,8 +3,10 @@
 #include "shim.h"
 
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 // origin is the communicator that all of ours are made from. Open MPI makes them
@@ -46,7 +48,36 @@ shim_world shim_init(void) {
 	return w;
 }
 
+#if defined(MPICH_NUMVERSION) && MPICH_NUMVERSION < 40200000
+// Over UCX's TCP, MPICH before 4.2 often hangs in MPI_Finalize: each rank waits for
+// an answer from the peers that it has sent to, and stops answering once it has its
+// own. It ends if every rank asks every other, and none answers before it has
+// asked. So all send to all, and then give the slowest time to stop polling.
+static void prepare_to_finalize(void) {
+	char ours[MPI_MAX_PROCESSOR_NAME] = "", theirs[MPI_MAX_PROCESSOR_NAME];
+	int rank, size, length, one_host = 1;
+	MPI_Comm_rank(origin, &rank);
+	MPI_Comm_size(origin, &size);
+	MPI_Get_processor_name(ours, &length);
+	for (int distance = 1; distance < size; distance++) {
+		MPI_Request pair[2];
+		MPI_Status statuses[2];
+		MPI_Irecv(theirs, sizeof theirs, MPI_CHAR, (rank + size - distance) % size, 0, origin, &pair[0]);
+		MPI_Isend(ours, sizeof ours, MPI_CHAR, (rank + distance) % size, 0, origin, &pair[1]);
+		for (int done = 0; MPI_Testall(2, pair, &done, statuses) == MPI_SUCCESS && !done;) {
+			sched_yield();
+		}
+		one_host = one_host && strncmp(ours, theirs, sizeof ours) == 0;
+	}
+	for (struct timespec left = {.tv_nsec = 500000000}; !one_host && nanosleep(&left, &left) != 0;) {
+	}
+}
+#else
+static void prepare_to_finalize(void) {}
+#endif
+
 int shim_finalize(void) {
+	prepare_to_finalize();
 	MPI_Group_free(&everyone);
 	MPI_Comm_free(&origin);
 	return MPI_Finalize();
