@@ -68,6 +68,9 @@ func (k Case) Start(c *mpi.Comm, alloc func(bytes int) []byte) (finish func() er
 	case Float:
 		return start(k, c, alloc, algebra[float64]{
 			value: func(h uint64) float64 {
+				if ExactSums {
+					return float64(int32(h))
+				}
 				return math.Float64frombits(h&^(0x7ff<<52) | (1000+h>>52&63)<<52)
 			},
 			combine: func(a, b float64) float64 { return a + b },
@@ -108,3 +111,7 @@ func Arena(mem []byte) func(bytes int) []byte {
 		return piece
 	}
 }
+
+// ExactSums makes Float's values integers, whose sum is the same in any order. It
+// is for a transport that has an order of its own, and is set before any test.
+var ExactSums bool

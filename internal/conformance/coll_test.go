@@ -251,6 +251,7 @@ func TestOperandsKeepRankOrder(t *testing.T) {
 
 // Every rank of every job compares with one serial sum, so all have the same bits.
 func TestCancellingSumsHaveTheSameBitsEverywhere(t *testing.T) {
+	needs(t, fixedOrder)
 	operand := func(rank, i int) float64 {
 		return [...]float64{1e16, -1e16, 0}[(rank+i)%3] + math.Sqrt(float64(2+rank+7*i))
 	}

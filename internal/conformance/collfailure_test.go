@@ -232,7 +232,6 @@ func TestAContextEndingBreaksTheCommunicator(t *testing.T) {
 }
 
 func TestACollectiveFailsIfAMemberHasFinished(t *testing.T) {
-	needs(t, sharedMemory)
 	run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		if world.Rank() == 0 {
 			return

@@ -88,7 +88,6 @@ func TestFreeingACommunicatorLetsItsOperationsFinish(t *testing.T) {
 }
 
 func TestAStaleMessageNeverMatchesOnALaterCommunicator(t *testing.T) {
-	needs(t, peerDone)
 	run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		for round, size := range slices.Repeat(protocolSizes(t, ""), 5) {
 			c := duplicate(t, world)

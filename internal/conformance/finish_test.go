@@ -75,7 +75,6 @@ func TestCallsThatNameAFinishedPeerFail(t *testing.T) {
 }
 
 func TestRanksFinishWithUnreceivedMessagesBetweenThem(t *testing.T) {
-	needs(t, peerDone)
 	underEachTuning(t, func(t *testing.T, setting string) {
 		run(t, 3, func(t testing.TB, world *mpi.Comm) {
 			var sends []mpi.Request
@@ -86,7 +85,11 @@ func TestRanksFinishWithUnreceivedMessagesBetweenThem(t *testing.T) {
 			}
 			check(t, mpi.Finalize(world))
 			for _, r := range sends {
-				wantError(t, errorOf(r.Wait()), mpi.ErrPeerDone)
+				if _, err := r.Wait(); has(t, peerDone) {
+					wantError(t, err, mpi.ErrPeerDone)
+				} else {
+					check(t, err)
+				}
 			}
 		}, mpitest.Tune(setting))
 	})

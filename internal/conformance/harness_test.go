@@ -26,6 +26,7 @@ const (
 	progressWhileAway feature = "progress on a rank that is outside package mpi"
 	peerDone          feature = "word of which ranks have finished"
 	withdrawnSends    feature = "sends that a context can withdraw"
+	fixedOrder        feature = "float sums in one order"
 )
 
 // A transport is a way to run ranks.
@@ -33,9 +34,10 @@ type transport struct {
 	name   string
 	option mpitest.Option
 	lacks  []feature
+	after  func(*testing.T) // sees each of its tests end; may be nil
 }
 
-// transports lists what the suite runs on. A file with a build tag may add to it.
+// transports lists what the suite runs on. A file with a build tag may change it.
 var transports = []transport{
 	{name: "goroutines", lacks: []feature{ownProcess}},
 	{name: "processes", option: mpitest.Processes(), lacks: []feature{oneProcess}},
@@ -48,6 +50,9 @@ func run(t *testing.T, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 	for _, tr := range transports {
 		t.Run(tr.name, func(t *testing.T) {
 			t.Helper()
+			if tr.after != nil {
+				defer tr.after(t)
+			}
 			tr.need(t, needsOf(t)...)
 			mpitest.Run(t, ranks, body, append([]mpitest.Option{tr.option}, opts...)...)
 		})

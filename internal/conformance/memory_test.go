@@ -42,7 +42,6 @@ func TestAllocAndFreeRefuseBadArguments(t *testing.T) {
 }
 
 func TestFreeRefusesMemoryThatARequestHolds(t *testing.T) {
-	needs(t, sharedMemory)
 	run(t, 1, func(t testing.TB, world *mpi.Comm) {
 		for name, start := range map[string]func(c *mpi.Comm, buf []int) mpi.Request{
 			"Irecv":      func(c *mpi.Comm, buf []int) mpi.Request { return mpi.Irecv(c, buf[3:], 0, 0) },
@@ -50,6 +49,9 @@ func TestFreeRefusesMemoryThatARequestHolds(t *testing.T) {
 			"IrecvView":  func(c *mpi.Comm, buf []int) mpi.Request { return mpi.IrecvView(c, buf, mpi.Strided(0, 2, 1, 2), 0, 0) },
 			"IrecvSlice": func(c *mpi.Comm, buf []int) mpi.Request { return mpi.IrecvSlice(c, &buf, 0, 0) },
 		} {
+			if name == "Issend" && !has(t, withdrawnSends) {
+				continue
+			}
 			c, cancel := cancelable(world)
 			buf, err := mpi.Alloc[int](c, 4)
 			check(t, err)
