@@ -32,6 +32,13 @@ func (a *arena) detach(pieces []*[]byte) error {
 	return nil
 }
 
+// prepare spares the first detach of that many bytes its page faults, if it can.
+func (a *arena) prepare(size int) {
+	if size > 0 && a.reserve(size) == nil {
+		_ = unix.Madvise(a.mem[:size], unix.MADV_POPULATE_WRITE) // from Linux 5.14
+	}
+}
+
 func (a *arena) reserve(size int) error {
 	if size <= len(a.mem) {
 		return nil

@@ -38,15 +38,16 @@ func BenchmarkIdlePoint(b *testing.B) {
 func BenchmarkCheckpoint(b *testing.B) {
 	state := slices.Repeat([]byte{1}, *stateMiB<<20)
 	spare := slices.Clone(state)
-	s := newSite(b)
+	s := newSite(b, ckpt.Every(time.Hour))
 	var pauses, copies, durables, writes []time.Duration
 	var growth int
 	must(b, s.open(1, func(_ *mpi.Comm, cp *ckpt.Checkpointer) error {
+		before := resident(b, "VmRSS")
 		cp.Register("state", &state)
 		if _, err := cp.Restore(); err != nil {
 			return err
 		}
-		before := resident(b, "VmRSS")
+		cp.AwaitWrite()
 		for generation := 1; b.Loop(); generation++ {
 			began := time.Now()
 			copy(spare, state)

@@ -43,7 +43,7 @@ type Checkpointer struct {
 	owner   *store.Owner // rank 0's
 	next    store.Generation
 	arena   arena
-	writing sync.Mutex // held by the goroutine that finishes a checkpoint
+	writing sync.Mutex // held by the goroutine that prepares or finishes a checkpoint
 	ticker  *time.Ticker
 
 	unfinished atomic.Bool // the directory is ours to mark finished

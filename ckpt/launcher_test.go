@@ -127,17 +127,24 @@ func (sh shell) hold() (release func()) {
 	return func() { must(sh, os.Remove(sh.dir+"/hold")) }
 }
 
+func (sh shell) awaitCommit() {
+	sh.eventually("a checkpoint", func() bool {
+		manifests, err := filepath.Glob(sh.dir + "/saved/gen-*/manifest.shmrun")
+		return err == nil && len(manifests) != 0
+	})
+}
+
 func result(t *testing.T, steps int) string {
 	return regexp.QuoteMeta("result " + unbroken(t, 3, relay.Job{Steps: steps, Large: 100 << 10}))
 }
 
 func TestLauncher(t *testing.T) {
 	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/shmrun", "./testdata/relay").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/shmrun", "../examples/heat", "./testdata/relay").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
 	for name, test := range map[string]func(shell){
-		"triggers": triggers, "refusals": refusals, "grace": grace, "restarts": restarts, "kills": kills,
+		"triggers": triggers, "refusals": refusals, "grace": grace, "restarts": restarts, "heat": heat, "kills": kills,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -152,10 +159,7 @@ func triggers(sh shell) {
 	const flags = "-n 3 --ckpt-dir saved --ckpt-keep 3 --grace 1h --max-restarts 1 "
 	release, began := sh.hold(), time.Now()
 	job := sh.start(flags + endless).started(1).signal(syscall.SIGUSR1)
-	sh.eventually("checkpoint 1", func() bool {
-		_, err := os.Stat(sh.dir + "/saved/gen-00000001/manifest.shmrun")
-		return err == nil
-	})
+	sh.awaitCommit()
 	sh.start("checkpoint "+job.pid()).exits(0, "has saved checkpoint 2")
 	job.signal(syscall.SIGTERM)
 	_ = job.Process.Signal(syscall.SIGTERM) // which changes nothing, and may be too late
@@ -227,6 +231,20 @@ func restarts(sh shell) {
 	must(sh, job.ranks()[1].Kill())
 	must(sh, job.started(2).ranks()[2].Kill())
 	job.exits(137, `(?s)restarting \(1 of 1\).*resuming from checkpoint 1 `)
+}
+
+func heat(sh shell) {
+	line := "-n 3 --ckpt-dir saved --ckpt-every 20ms --grace 1h " + sh.bin + "/heat -size 64 -steps "
+	job := sh.start(line + "1000000000")
+	sh.awaitCommit()
+	job.signal(syscall.SIGTERM).exits(75)
+	sh.start(line+"0 -size 65").exits(1, `requires "size" to be 64`)
+
+	job = sh.start(line + "0") // so that it shows what it has restored
+	const pattern = `after (\d+) steps: checksum \w+`
+	job.exits(0, "resuming", pattern)
+	shown := regexp.MustCompile(pattern).FindStringSubmatch(job.output())
+	sh.start(line+shown[1]).exits(0, "afresh", shown[0])
 }
 
 // kills runs jobs to their end through random kills of ranks and of the launcher.

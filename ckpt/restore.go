@@ -149,7 +149,17 @@ func (c *Checkpointer) begin() (err error) {
 	if err := mpi.Bcast(c.comm, first, 0); err != nil {
 		return err
 	}
-	if c.next = first[0]; c.rank == 0 && c.opt.Every > 0 {
+	if c.next = first[0]; c.opt.Every == 0 {
+		return nil
+	}
+	size := 0
+	for _, it := range c.items {
+		if it.Kind == store.Raw {
+			size += len(memoryOf(it.value))
+		}
+	}
+	c.inBackground(func() { c.arena.prepare(size) })
+	if c.rank == 0 {
 		c.ticker = time.NewTicker(c.opt.Every)
 		go c.keepTime(c.ticker)
 	}
