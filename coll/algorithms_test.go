@@ -30,6 +30,14 @@ var (
 	long       = os.Getenv("SHMRUN_TEST_LONG") == "1"
 )
 
+// sample returns the given rank counts, or all of them in a long run.
+func sample(some ...int) []int {
+	if long {
+		return rankCounts
+	}
+	return some
+}
+
 func check(t testing.TB, err error) {
 	if err != nil {
 		t.Helper()
@@ -128,7 +136,7 @@ func TestEveryAlgorithmAtTheThresholdsOfItsSteps(t *testing.T) {
 }
 
 func TestEveryAlgorithmAtTheThresholdsOfTheTable(t *testing.T) {
-	eachAlgorithm(t, rankCounts, func(t *testing.T, name string, ranks int) {
+	eachAlgorithm(t, sample(1, 2, 3, 7), func(t *testing.T, name string, ranks int) {
 		kinds, setting := colltest.Force(name)
 		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 			for _, kind := range kinds {
@@ -153,11 +161,7 @@ func TestTheTablesOwnChoices(t *testing.T) {
 }
 
 func TestEveryAlgorithmBetweenProcesses(t *testing.T) {
-	sample := []int{2, 5}
-	if long {
-		sample = rankCounts
-	}
-	eachAlgorithm(t, sample, func(t *testing.T, name string, ranks int) {
+	eachAlgorithm(t, sample(2, 3), func(t *testing.T, name string, ranks int) {
 		kinds, setting := colltest.Force(name)
 		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 			shared, err := mpi.Alloc[byte](world, 2<<20)
