@@ -35,7 +35,7 @@ func onGoroutines(t *rapid.T, reached coverage) {
 	err := mpi.RunContext(ctx, s.ranks, func(world *mpi.Comm) error {
 		byRank[world.Rank()] = coverage{}
 		return prog.play(world, byRank[world.Rank()])
-	}, mpi.Tune(s.setting), mpi.OnStuck(5*time.Second, func(report string) {
+	}, mpi.Tune(s.setting), mpi.OnStuck(patience/6, func(report string) {
 		fmt.Fprint(os.Stderr, report)
 		cancel()
 	}))
