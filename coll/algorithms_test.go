@@ -28,12 +28,17 @@ const small = "chunk=256,inline=120,fragment=512,eager=400"
 var (
 	rankCounts = []int{1, 2, 3, 5, 7, 8, 13}
 	long       = os.Getenv("SHMRUN_TEST_LONG") == "1"
+	costly     bool // the race detector is on, and the run is not meant to be long
 )
 
-// sample returns the given rank counts, or all of them in a long run.
+// sample returns the given rank counts, or all of them in a long run, or one in a
+// costly run.
 func sample(some ...int) []int {
-	if long {
+	switch {
+	case long:
 		return rankCounts
+	case costly:
+		return []int{3}
 	}
 	return some
 }
@@ -121,7 +126,7 @@ func eachAlgorithm(t *testing.T, rankCounts []int, f func(t *testing.T, name str
 }
 
 func TestEveryAlgorithmAtTheThresholdsOfItsSteps(t *testing.T) {
-	eachAlgorithm(t, rankCounts, func(t *testing.T, name string, ranks int) {
+	eachAlgorithm(t, sample(rankCounts...), func(t *testing.T, name string, ranks int) {
 		kinds, setting := colltest.Force(name)
 		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 			for _, kind := range kinds {
@@ -149,7 +154,7 @@ func TestEveryAlgorithmAtTheThresholdsOfTheTable(t *testing.T) {
 }
 
 func TestTheTablesOwnChoices(t *testing.T) {
-	for _, ranks := range rankCounts {
+	for _, ranks := range sample(rankCounts...) {
 		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 			for kind := range call.Kinds {
 				for k := range cases(kind, colltest.Triple, coll.TableThresholds(kind), ranks, !long) {
@@ -161,6 +166,9 @@ func TestTheTablesOwnChoices(t *testing.T) {
 }
 
 func TestEveryAlgorithmBetweenProcesses(t *testing.T) {
+	if costly {
+		t.Skip("the race detector cannot see between processes")
+	}
 	eachAlgorithm(t, sample(2, 3), func(t *testing.T, name string, ranks int) {
 		kinds, setting := colltest.Force(name)
 		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
@@ -204,7 +212,7 @@ func TestElementsLongerThanAChunk(t *testing.T) {
 }
 
 func TestNoRoomForABoard(t *testing.T) {
-	for _, ranks := range []int{1, 5} {
+	for _, ranks := range sample(1, 5) {
 		for _, how := range []mpitest.Option{{}, mpitest.Processes()} {
 			mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 				dup, err := world.Dup()
@@ -249,6 +257,9 @@ func TestBoardsRunOutAndComeBack(t *testing.T) {
 }
 
 func TestManyRanksReachTheLastRows(t *testing.T) {
+	if costly {
+		t.Skip("under the race detector, runs when SHMRUN_TEST_LONG=1")
+	}
 	type choice struct {
 		kind  call.Kind
 		bytes int

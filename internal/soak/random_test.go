@@ -100,9 +100,11 @@ func seededJob(t *testing.T, seed int, kind mpitest.Option) {
 	}, kind, mpitest.Tune(s.setting), mpitest.Timeout(patience))
 }
 
+var processJobs = 10
+
 func TestRandomProgramsOnProcesses(t *testing.T) {
 	seed := baseSeed(t)
-	for job := range 10 {
+	for job := range processJobs {
 		t.Run(strconv.Itoa(job), func(t *testing.T) { seededJob(t, seed+job, mpitest.Processes()) })
 	}
 }
