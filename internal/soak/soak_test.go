@@ -188,15 +188,17 @@ func TestSoak(t *testing.T) {
 
 func longJob(t *testing.T, ranks, seed int, duration time.Duration, kind mpitest.Option) (got tally) {
 	path := filepath.Join(mpitest.SharedDir(t), "tally")
+	smallBudget := mpitest.Tune("budget=256K") // so that the pools reach their full size early
 	mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
-		got, samples := endure(t, world, seed, 1<<13, duration)
+		// Long bursts keep the rate up, and short ones give a short run its samples.
+		windows := min(max(int(duration/time.Millisecond), 1), 1<<15)
+		got, samples := endure(t, world, seed, windows, duration)
 		if wantFlat(t, samples); world.Rank() == 0 {
 			text, err := json.Marshal(got)
 			check(t, err)
 			check(t, os.WriteFile(path, text, 0o666))
 		}
-		// A small budget lets the pools reach their full size early.
-	}, kind, mpitest.Tune("budget=256K"), mpitest.Timeout(duration+patience))
+	}, kind, smallBudget, mpitest.Timeout(duration+patience))
 	text, err := os.ReadFile(path)
 	check(t, err)
 	check(t, json.Unmarshal(text, &got))
