@@ -152,12 +152,14 @@ func TestTwiceTheSegmentArrivesAndEveryFragmentComesBack(t *testing.T) {
 func TestLengthsBeyond32BitsArriveIntact(t *testing.T) {
 	skipUnlessLong(t)
 	onEachCopyPath(t, "", func(t testing.TB, world *mpi.Comm, path copyPath) {
-		debug.FreeOSMemory() // the last job's buffers
+		t.Cleanup(func() { // or goroutines' buffers would crowd the next job
+			check(t, mpi.Barrier(world))
+			debug.FreeOSMemory()
+		})
 		buf := path.buffer(t, world, 1<<32+3)
 		thereAndBack(t, world, buf, 1<<31+100)
 		thereAndBack(t, world, buf, 1<<32+1)
 	})
-	debug.FreeOSMemory()
 }
 
 func TestPayloadsThatLookLikeHeadersSurviveEveryWrapOfTheRing(t *testing.T) {
