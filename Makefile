@@ -1,8 +1,10 @@
 GO ?= go
 LINT_VERSION := v2.15.0
 LINT := bin/golangci-lint-$(LINT_VERSION)
+APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
+APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 
-.PHONY: all demo test test-long test-mpi test-arm64 soak models lint bench compare clean
+.PHONY: all demo test test-long test-mpi test-arm64 soak models lint api dist bench compare clean
 
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/... ./examples/...
@@ -25,6 +27,17 @@ test-long:
 test-mpi:
 	internal/sysmpi/test $(MPI)
 
+# The runtime's tests on an emulated arm64. That checks assembly, layouts and system
+# calls, but not weak memory ordering. Emulation is slow, above all to start a
+# process, so it runs the packages that touch the machine, then the conformance
+# suite on goroutine ranks less its longest test, then a sample on process ranks.
+ARM64_TEST = CGO_ENABLED=0 GOARCH=arm64 $(GO) test -timeout 10m -exec $(CURDIR)/scripts/qemu-arm64
+test-arm64:
+	$(ARM64_TEST) ./shm ./ring ./request ./pml ./mpi \
+		$(addprefix ./internal/,datatype hang host job join kernel launch overlay view)
+	$(ARM64_TEST) ./internal/conformance -skip 'DisagreementNeverHangs|/processes|//processes|///processes'
+	$(ARM64_TEST) ./internal/conformance -run 'RandomTraffic|AdvanceDuring|IsAway|FinishedPeer|ShareGives'
+
 SOAK ?= 20m
 soak:
 	SHMRUN_SOAK=$(SOAK) $(GO) test -timeout 0 -v -run Soak ./internal/soak
@@ -32,15 +45,31 @@ soak:
 models:
 	models/check
 
-lint: $(LINT)
+lint: $(LINT) $(APIDIFF)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	$(GO) vet ./...
 	GOARCH=arm64 $(GO) vet ./...
 	$(LINT) run ./...
+ifneq ($(shell command -v mpicc),)
+	CC=mpicc $(GO) vet -tags mpi ./...
+	CC=mpicc $(LINT) run --build-tags mpi ./...
+endif
+	scripts/api check $(APIDIFF)
+
+# Records the public API, which lint then holds the code to.
+api: $(APIDIFF)
+	scripts/api record $(APIDIFF)
+
+dist:
+	GO=$(GO) scripts/dist
 
 $(LINT):
 	GOBIN=$(CURDIR)/bin $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 	mv bin/golangci-lint $@
+
+$(APIDIFF):
+	GOBIN=$(CURDIR)/bin $(GO) install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)
+	mv bin/apidiff $@
 
 bench: all
 	bin/shmrun -n 2 bin/shmbench latency
