@@ -157,6 +157,32 @@ func TestMessagesInFlightArriveOnce(t *testing.T) {
 	}
 }
 
+// Most of the sends have found the ring full, and are still with rank 0 at the cut.
+func TestABacklogIsSaved(t *testing.T) {
+	const messages = 5000
+	s, sent := newSite(t), make(chan struct{})
+	s.tuning = "ring=1K,inline=64"
+	wantError(t, s.started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
+		if world.Rank() == 0 {
+			for i := range messages {
+				mpi.Isend(world, []int{i}, 1, 0).Free()
+			}
+			close(sent)
+		}
+		<-sent
+		return stop(cp)
+	}), ckpt.ErrStopped)
+	must(t, s.started(2, func(world *mpi.Comm, _ *ckpt.Checkpointer) error {
+		for i := range messages * world.Rank() {
+			got := []int{-1}
+			if _, err := mpi.Recv(world, got, 0, 0); err != nil || got[0] != i {
+				return fmt.Errorf("message %d is %v: %w", i, got, err)
+			}
+		}
+		return nil
+	}))
+}
+
 // Rank 0 cannot reach its Point until rank 1, parked at its own, takes the payload.
 func TestBlockingSendCrossesAPoint(t *testing.T) {
 	s := newSite(t)
