@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/shmrun/shmrun/internal/launch"
@@ -13,6 +14,9 @@ import (
 
 // startProcesses is the starter of process ranks.
 func startProcesses(tr *trial) (outcome, error) {
+	if cannotExecute.Load() {
+		return skipProcesses(tr)
+	}
 	a, program, err := assign(tr)
 	if err != nil {
 		return 0, err
@@ -24,8 +28,16 @@ func startProcesses(tr *trial) (outcome, error) {
 		Stdout: out, Stderr: out, Timeout: tr.timeout, Grace: grace,
 	})
 	if errors.Is(err, syscall.ENOEXEC) {
-		fmt.Fprintf(out, "%s cannot execute itself here, so there can be no process ranks\n", os.Args[0])
-		return skipped, nil
+		cannotExecute.Store(true)
+		return skipProcesses(tr)
 	}
 	return a.collect(tr.ranks, err)
+}
+
+// cannotExecute is remembered because an emulator takes seconds over each try.
+var cannotExecute atomic.Bool
+
+func skipProcesses(tr *trial) (outcome, error) {
+	fmt.Fprintf(tr.t.Output(), "%s cannot execute itself here, so there can be no process ranks\n", os.Args[0])
+	return skipped, nil
 }
