@@ -115,9 +115,13 @@ func (t *Transport) errAborted() error {
 	return fmt.Errorf("mpi: rank %d: %w: %w", t.world.Rank, fault.ErrAborted, t.failure)
 }
 
+// abandoned keeps the pins of a failed rank from the collector, which would panic.
+var abandoned []*op //nolint:unused // holding them is its use
+
 // abandon fails every request. Their operations keep their buffers pinned, because
 // the library is never polled again and so never lets go of them.
 func (t *Transport) abandon() {
+	abandoned = t.ops
 	for o := range t.pending() {
 		if s := o.slot; s != nil {
 			o.slot, s.Work = nil, nil

@@ -242,3 +242,17 @@ func TestBuffersOutliveTheirLastReference(t *testing.T) {
 		}
 	})
 }
+
+func TestACorrectProgramPassesTheChecks(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		c, err := world.Dup()
+		check(t, err)
+		got := []int{-1}
+		_, err = mpi.Sendrecv(c, []int{c.Rank()}, (c.Rank()+1)%3, 0, got, mpi.AnySource, 0)
+		check(t, err)
+		if check(t, mpi.Allreduce(c, got, got, mpi.Sum)); got[0] != 3 {
+			t.Errorf("the ranks add up to %d", got[0])
+		}
+		check(t, c.Free())
+	}, mpitest.SystemMPI(), mpitest.With(mpi.Check()))
+}
