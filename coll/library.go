@@ -44,7 +44,9 @@ func (s *schedule) elect(build func(*schedule)) {
 		s.add(pml.Recv, from, signatureTag, bytes, datatype.Bytes(pair[1:]))
 		s.add(pml.Send, s.ahead(distance), signatureTag, bytes, datatype.Bytes(pair[:1]))
 		s.then(func() {
-			if !ours.agrees(theirs.signature) {
+			// Nobody would see a refusal's error, and its revocation could overtake the
+			// ballot that tells the next member what went wrong. So that member reports it.
+			if ours.mode() != refused && !ours.agrees(theirs.signature) {
 				s.disagree(&disagreement{ours.signature, theirs.signature, from})
 			}
 			ours.library = ours.library && theirs.library
