@@ -16,6 +16,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/shmrun/shmrun/internal/sysmpi/mpirun"
 )
@@ -74,6 +75,17 @@ func newCluster(t *testing.T) *cluster {
 		ip(t, "-n", name, "address", "add", addresses[i]+"/24", "dev", device)
 		ip(t, "-n", name, "link", "set", device, "up")
 		ip(t, "-n", name, "link", "set", "lo", "up")
+	}
+	// The kernel takes up to a second to call a link running, and until then UCX ignores it.
+	ctx := deadline(t)
+	for _, name := range c.namespaces {
+		for !strings.Contains(ip(t, "-n", name, "link", "show", device), "state UP") {
+			select {
+			case <-ctx.Done():
+				t.Fatalf("the link never came up in %s", name)
+			case <-time.After(20 * time.Millisecond):
+			}
+		}
 	}
 
 	script := fmt.Sprintf(`#!/bin/sh
