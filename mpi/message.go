@@ -8,9 +8,11 @@ import (
 	"github.com/shmrun/shmrun/pml"
 )
 
-// message describes a point-to-point call.
-func message[T any](c *Comm, name string, buf []T, peer, tag int) call.Message {
-	return call.Message{Name: name, Group: c.group, Ctx: c.ctx, Buf: datatype.Bytes(buf), Type: datatype.Of[T](), Peer: peer, Tag: tag}
+// message describes a point-to-point call. It is inlined, so the Message is built
+// where it stays: reading one back in wider pieces than it was just written in, as
+// a copy does, stalls the processor for as long as taking the lock.
+func (c *Comm) message(name string, buf []byte, typ *datatype.Type, peer, tag int) *call.Message {
+	return &call.Message{Name: name, Group: c.group, Ctx: c.ctx, Buf: buf, Type: typ, Peer: peer, Tag: tag}
 }
 
 // A direction says whether a call may use wildcards.

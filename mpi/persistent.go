@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // A Persistent is a send or receive that can be started again and again. It
@@ -20,7 +21,7 @@ type Persistent struct {
 
 // SendInit returns the Persistent that starts an Isend of what buf then holds.
 func SendInit[T any](c *Comm, buf []T, dst, tag int) *Persistent {
-	return &Persistent{comm: c, message: message(c, "Start", buf, dst, tag), begin: (*Comm).isend}
+	return &Persistent{comm: c, message: *c.message("Start", datatype.Bytes(buf), datatype.Of[T](), dst, tag), begin: (*Comm).isend}
 }
 
 // SsendInit returns the Persistent that starts an Issend.
@@ -32,7 +33,7 @@ func SsendInit[T any](c *Comm, buf []T, dst, tag int) *Persistent {
 
 // RecvInit returns the Persistent that starts an Irecv.
 func RecvInit[T any](c *Comm, buf []T, src, tag int) *Persistent {
-	return &Persistent{comm: c, message: message(c, "Start", buf, src, tag), begin: (*Comm).irecv}
+	return &Persistent{comm: c, message: *c.message("Start", datatype.Bytes(buf), datatype.Of[T](), src, tag), begin: (*Comm).irecv}
 }
 
 // Start begins a fresh operation. It is ErrArgument while the last one has

@@ -4,22 +4,23 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/pml"
 )
 
 // Probe waits for a message that Recv would get, and describes it without
 // receiving it. The status counts elements of T; Probe[byte] suits any message.
 func Probe[T any](c *Comm, src, tag int) (Status, error) {
-	m := message[T](c, "Probe", nil, src, tag)
-	status, _, err := c.probe(&m)
+	m := c.message("Probe", nil, datatype.Of[T](), src, tag)
+	status, _, err := c.probe(m)
 	return status, err
 }
 
 // Iprobe is a Probe that reports false instead of waiting.
 func Iprobe[T any](c *Comm, src, tag int) (status Status, found bool, err error) {
-	m := message[T](c, "Iprobe", nil, src, tag)
+	m := c.message("Iprobe", nil, datatype.Of[T](), src, tag)
 	m.Now = true
-	return c.probe(&m)
+	return c.probe(m)
 }
 
 // A Message is one that Mprobe has claimed, and that only Mrecv can receive.
@@ -34,34 +35,34 @@ type Message struct {
 // receive sees it. With ErrType it still returns the message, which can be
 // received as another type.
 func Mprobe[T any](c *Comm, src, tag int) (*Message, Status, error) {
-	m := message[T](c, "Mprobe", nil, src, tag)
-	return c.claim(&m)
+	m := c.message("Mprobe", nil, datatype.Of[T](), src, tag)
+	return c.claim(m)
 }
 
 // Improbe is an Mprobe that returns nil instead of waiting.
 func Improbe[T any](c *Comm, src, tag int) (*Message, Status, error) {
-	m := message[T](c, "Improbe", nil, src, tag)
+	m := c.message("Improbe", nil, datatype.Of[T](), src, tag)
 	m.Now = true
-	return c.claim(&m)
+	return c.claim(m)
 }
 
 // Mrecv receives a message that was claimed on c. Having matched, it ignores the
 // context.
 func Mrecv[T any](c *Comm, buf []T, claimed *Message) (Status, error) {
-	m := message(c, "Mrecv", buf, ProcNull, AnyTag)
-	if over, status, err := c.redeem(&m, claimed); over {
+	m := c.message("Mrecv", datatype.Bytes(buf), datatype.Of[T](), ProcNull, AnyTag)
+	if over, status, err := c.redeem(m, claimed); over {
 		return status, err
 	}
-	return c.pass(pml.Recv, &m)
+	return c.pass(pml.Recv, m)
 }
 
 // Imrecv starts an Mrecv.
 func Imrecv[T any](c *Comm, buf []T, claimed *Message) Request {
-	m := message(c, "Imrecv", buf, ProcNull, AnyTag)
-	if over, status, err := c.redeem(&m, claimed); over {
+	m := c.message("Imrecv", datatype.Bytes(buf), datatype.Of[T](), ProcNull, AnyTag)
+	if over, status, err := c.redeem(m, claimed); over {
 		return c.rank.Pool.Completed(status, err)
 	}
-	return c.begin(pml.Recv, &m)
+	return c.begin(pml.Recv, m)
 }
 
 func (c *Comm) probe(m *call.Message) (status Status, found bool, err error) {

@@ -1,59 +1,62 @@
 package mpi
 
-import "github.com/shmrun/shmrun/internal/call"
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+)
 
 // Send sends buf to rank dst with a tag from 0 to 2^31-1, and returns when buf
 // may be reused. A small message usually goes at once, and a large one waits for
 // its receive; a correct program relies on neither. Messages from one rank that
 // match the same receive arrive in the order of their calls.
 func Send[T any](c *Comm, buf []T, dst, tag int) error {
-	m := message(c, "Send", buf, dst, tag)
-	return c.send(&m)
+	m := c.message("Send", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	return c.send(m)
 }
 
 // Isend starts a Send.
 func Isend[T any](c *Comm, buf []T, dst, tag int) Request {
-	m := message(c, "Isend", buf, dst, tag)
-	return c.isend(&m)
+	m := c.message("Isend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	return c.isend(m)
 }
 
 // Ssend is a Send that always waits for its receive to be posted.
 func Ssend[T any](c *Comm, buf []T, dst, tag int) error {
-	m := message(c, "Ssend", buf, dst, tag)
+	m := c.message("Ssend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
 	m.Sync = true
-	return c.send(&m)
+	return c.send(m)
 }
 
 // Issend starts an Ssend.
 func Issend[T any](c *Comm, buf []T, dst, tag int) Request {
-	m := message(c, "Issend", buf, dst, tag)
+	m := c.message("Issend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
 	m.Sync = true
-	return c.isend(&m)
+	return c.isend(m)
 }
 
 // Bsend is a Send that never waits. A message that cannot go at once is copied
 // to the Go heap, so there is no buffer to attach.
 func Bsend[T any](c *Comm, buf []T, dst, tag int) error {
-	m := message(c, "Bsend", buf, dst, tag)
-	return c.bsend(&m)
+	m := c.message("Bsend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	return c.bsend(m)
 }
 
 // Ibsend is a Bsend whose request, already complete, has the result.
 func Ibsend[T any](c *Comm, buf []T, dst, tag int) Request {
-	m := message(c, "Ibsend", buf, dst, tag)
-	return c.rank.Pool.Completed(noStatus, c.bsend(&m))
+	m := c.message("Ibsend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	return c.rank.Pool.Completed(noStatus, c.bsend(m))
 }
 
 // Rsend is Send. MPI's ready mode would gain nothing here.
 func Rsend[T any](c *Comm, buf []T, dst, tag int) error {
-	m := message(c, "Rsend", buf, dst, tag)
-	return c.send(&m)
+	m := c.message("Rsend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	return c.send(m)
 }
 
 // Irsend is Isend.
 func Irsend[T any](c *Comm, buf []T, dst, tag int) Request {
-	m := message(c, "Irsend", buf, dst, tag)
-	return c.isend(&m)
+	m := c.message("Irsend", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	return c.isend(m)
 }
 
 func (c *Comm) bsend(m *call.Message) error {

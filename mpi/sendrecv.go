@@ -11,37 +11,40 @@ import (
 // cannot deadlock. The buffers must not overlap. An error says which half
 // happened, and after a bad argument neither has.
 func Sendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTag int) (Status, error) {
-	out, in := message(c, "Sendrecv", send, dst, sendTag), message(c, "Sendrecv", recv, src, recvTag)
-	return c.sendrecv(&out, &in)
+	out := c.message("Sendrecv", datatype.Bytes(send), datatype.Of[T](), dst, sendTag)
+	in := c.message("Sendrecv", datatype.Bytes(recv), datatype.Of[T](), src, recvTag)
+	return c.sendrecv(out, in)
 }
 
 // Isendrecv starts a Sendrecv. Cancelling it cancels the receive.
 func Isendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTag int) Request {
-	out, in := message(c, "Isendrecv", send, dst, sendTag), message(c, "Isendrecv", recv, src, recvTag)
-	switch err := c.checkExchange(&out, &in); {
+	out := c.message("Isendrecv", datatype.Bytes(send), datatype.Of[T](), dst, sendTag)
+	in := c.message("Isendrecv", datatype.Bytes(recv), datatype.Of[T](), src, recvTag)
+	switch err := c.checkExchange(out, in); {
 	case err != nil:
 		return c.failed(err)
 	case dst == ProcNull:
-		return c.irecv(&in)
+		return c.irecv(in)
 	case src == ProcNull:
-		r := c.isend(&out)
+		r := c.isend(out)
 		c.rank.Pool.Then(r, func(_ Status, err error) (Status, error) { return nullStatus, err })
 		return r
 	}
-	r := coll.Exchange{Send: &out, Recv: &in}.Start(c.rank.top(), c.rank.Pool)
+	r := coll.Exchange{Send: out, Recv: in}.Start(c.rank.top(), c.rank.Pool)
 	if c.rank.checker != nil {
-		c.rank.checker.Track(r, pml.Recv, &in)
+		c.rank.checker.Track(r, pml.Recv, in)
 	}
 	return r
 }
 
 // SendrecvReplace is a Sendrecv that sends buf and receives in its place.
 func SendrecvReplace[T any](c *Comm, buf []T, dst, sendTag, src, recvTag int) (Status, error) {
-	out, in := message(c, "SendrecvReplace", buf, dst, sendTag), message(c, "SendrecvReplace", buf, src, recvTag)
+	out := c.message("SendrecvReplace", datatype.Bytes(buf), datatype.Of[T](), dst, sendTag)
+	in := c.message("SendrecvReplace", datatype.Bytes(buf), datatype.Of[T](), src, recvTag)
 	copied := borrow(len(out.Buf))
 	defer copied.release()
 	out.Buf = append(copied.bytes[:0], out.Buf...)
-	return c.sendrecv(&out, &in)
+	return c.sendrecv(out, in)
 }
 
 func (c *Comm) sendrecv(out, in *call.Message) (Status, error) {

@@ -19,50 +19,46 @@ var encoded = &datatype.Type{ID: datatype.Value, Size: 1, Kind: reflect.Uint8, N
 // its value, if it holds an interface, channel, function or unexported field and
 // does not marshal itself. So is a value with a cycle.
 func SendValue[T any](c *Comm, v T, dst, tag int) (err error) {
-	m := valueMessage(c, "SendValue", dst, tag)
+	m := c.message("SendValue", nil, encoded, dst, tag)
 	if m.Buf, err = encode(c, m.Name, v); err != nil {
 		return err
 	}
-	return c.send(&m)
+	return c.send(m)
 }
 
 // IsendValue starts a SendValue. It does not borrow v.
 func IsendValue[T any](c *Comm, v T, dst, tag int) Request {
-	m := valueMessage(c, "IsendValue", dst, tag)
+	m := c.message("IsendValue", nil, encoded, dst, tag)
 	var err error
 	if m.Buf, err = encode(c, m.Name, v); err != nil {
 		return c.failed(err)
 	}
-	return c.isend(&m)
+	return c.isend(m)
 }
 
 // RecvValue receives what SendValue sent, as a type of the same shape: the same
 // kinds and field names, in the same order. Any other is ErrType. The status
 // counts one element.
 func RecvValue[T any](c *Comm, src, tag int) (v T, status Status, err error) {
-	m := valueMessage(c, "RecvValue", src, tag)
-	deliver, err := expect(c, &m, &v)
+	m := c.message("RecvValue", nil, encoded, src, tag)
+	deliver, err := expect(c, m, &v)
 	if err != nil {
 		return v, noStatus, err
 	}
-	status, err = deliver(c.recv(&m))
+	status, err = deliver(c.recv(m))
 	return v, status, err
 }
 
 // IrecvValue starts a RecvValue that replaces *v if it succeeds.
 func IrecvValue[T any](c *Comm, v *T, src, tag int) Request {
-	m := valueMessage(c, "IrecvValue", src, tag)
-	deliver, err := expect(c, &m, v)
+	m := c.message("IrecvValue", nil, encoded, src, tag)
+	deliver, err := expect(c, m, v)
 	if err != nil {
 		return c.failed(err)
 	}
-	r := c.irecv(&m)
+	r := c.irecv(m)
 	c.rank.Pool.Then(r, deliver)
 	return r
-}
-
-func valueMessage(c *Comm, name string, peer, tag int) call.Message {
-	return call.Message{Name: name, Group: c.group, Ctx: c.ctx, Type: encoded, Peer: peer, Tag: tag}
 }
 
 // expect readies m to receive a value, and returns what turns the receive's

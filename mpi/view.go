@@ -32,25 +32,25 @@ func (v View) Len() int { return v.shape.Len() }
 
 // SendView is a Send of the elements of buf that v selects.
 func SendView[T any](c *Comm, buf []T, v View, dst, tag int) error {
-	m := message(c, "SendView", buf, dst, tag)
-	packed, err := pack(c, &m, buf, v, sending)
+	m := c.message("SendView", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	packed, err := pack(c, m, buf, v, sending)
 	if err != nil {
 		return err
 	}
 	if packed != nil {
 		defer packed.release()
 	}
-	return c.send(&m)
+	return c.send(m)
 }
 
 // IsendView starts a SendView.
 func IsendView[T any](c *Comm, buf []T, v View, dst, tag int) Request {
-	m := message(c, "IsendView", buf, dst, tag)
-	packed, err := pack(c, &m, buf, v, sending)
+	m := c.message("IsendView", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
+	packed, err := pack(c, m, buf, v, sending)
 	if err != nil {
 		return c.failed(err)
 	}
-	r := c.isend(&m)
+	r := c.isend(m)
 	if packed != nil {
 		r.OnComplete(func(Status, error) { packed.release() })
 	}
@@ -59,12 +59,12 @@ func IsendView[T any](c *Comm, buf []T, v View, dst, tag int) Request {
 
 // RecvView is a Recv into the elements of buf that v selects.
 func RecvView[T any](c *Comm, buf []T, v View, src, tag int) (Status, error) {
-	m := message(c, "RecvView", buf, src, tag)
-	packed, err := pack(c, &m, buf, v, receiving)
+	m := c.message("RecvView", datatype.Bytes(buf), datatype.Of[T](), src, tag)
+	packed, err := pack(c, m, buf, v, receiving)
 	if err != nil {
 		return noStatus, err
 	}
-	status, err := c.recv(&m)
+	status, err := c.recv(m)
 	if packed != nil {
 		unpack(buf, v, packed, status.Count)
 	}
@@ -73,12 +73,12 @@ func RecvView[T any](c *Comm, buf []T, v View, src, tag int) (Status, error) {
 
 // IrecvView starts a RecvView.
 func IrecvView[T any](c *Comm, buf []T, v View, src, tag int) Request {
-	m := message(c, "IrecvView", buf, src, tag)
-	packed, err := pack(c, &m, buf, v, receiving)
+	m := c.message("IrecvView", datatype.Bytes(buf), datatype.Of[T](), src, tag)
+	packed, err := pack(c, m, buf, v, receiving)
 	if err != nil {
 		return c.failed(err)
 	}
-	r := c.irecv(&m)
+	r := c.irecv(m)
 	if packed != nil {
 		r.OnComplete(func(status Status, _ error) { unpack(buf, v, packed, status.Count) })
 	}

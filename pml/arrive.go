@@ -20,7 +20,11 @@ func (e *Engine) drain(p *peer, limit int) {
 		if record == nil {
 			return
 		}
-		e.handle(p, l, record)
+		if l == labelEager && len(record) >= envelopeBytes {
+			e.arriveEager(p, envelopeOf(record), record[envelopeBytes:])
+		} else {
+			e.handle(p, l, record)
+		}
 		p.release()
 		if e.pool.Satisfied() {
 			return
@@ -35,14 +39,13 @@ func (p *peer) release() {
 	}
 }
 
+// handle acts on any record but a well-formed labelEager.
 func (e *Engine) handle(p *peer, l label, record []byte) {
 	if fixed := int(fixedWords[l]) * wordBytes; fixed == 0 || len(record) < fixed {
 		e.corrupt(p, "a record of %d bytes with label %d", len(record), l)
 		return
 	}
 	switch l {
-	case labelEager:
-		e.arriveEager(p, envelopeOf(record), record[envelopeBytes:])
 	case labelEagerFragment:
 		if payload, index := e.fragment(p, word(record, 2), word(record, 3)); payload != nil {
 			e.arriveEager(p, envelopeOf(record), payload)

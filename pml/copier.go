@@ -1,6 +1,7 @@
 package pml
 
 import (
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/tuning"
 )
@@ -50,14 +51,22 @@ func (e *Engine) reaches(p *peer) bool {
 	return p.kernel == reachable
 }
 
-// preferKernel reports whether n bytes from p's private memory to ours should
-// go through the kernel rather than through fragments.
-func (e *Engine) preferKernel(p *peer, n int) bool {
-	switch e.tuning.Copy {
-	case tuning.CopyPipeline:
+// preferKernel reports whether a receive from private memory to private memory
+// should go through the kernel rather than through fragments.
+func (e *Engine) preferKernel(o *op) bool {
+	p, n := o.peer, len(o.rest)
+	switch {
+	case e.tuning.Copy == tuning.CopyPipeline || !e.reaches(p):
 		return false
-	case tuning.CopyKernel:
-		return e.reaches(p)
+	case e.tuning.Copy == tuning.CopyKernel:
+		return true
+	case n < minContested:
+		return false
 	}
-	return n >= 32<<10 && e.reaches(p)
+	if p.contests == nil {
+		p.contests = new(contests)
+	}
+	way, m := p.contests.of(n).choose(n, host.Now())
+	o.meter = m
+	return way == kernel
 }

@@ -60,6 +60,14 @@ func (q *posted) remove(o *op) {
 
 // take removes and returns the earliest receive that matches, or nil.
 func (q *posted) take(message key) *op {
+	if q.counts[wildSource]|q.counts[wildTag]|q.counts[wildSource|wildTag] == 0 {
+		l := q.table.pop(message)
+		if l == nil {
+			return nil
+		}
+		q.counts[0]--
+		return l.item
+	}
 	var earliest *op
 	for p := range pattern(patterns) {
 		if q.counts[p] == 0 {

@@ -56,6 +56,7 @@ type op struct {
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
 	share   share
+	meter   meter
 
 	flag Flag
 }
@@ -68,21 +69,29 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	s := e.pool.Get()
 	o, ok := s.Work.(*op)
 	if !ok {
-		o = &op{slot: s, id: id(len(e.ops))}
-		o.link.item, s.Work = o, o
-		e.ops = append(e.ops, o)
+		o = e.newOp(s)
 	}
 	if o.id += 1 << 32; o.id>>32 == 0 {
 		o.id += 1 << 32
 	}
-	o.Message, o.kind, o.phase, o.peer, o.status = *m, kind, begun, nil, noStatus
+	o.Set(m)
+	o.kind, o.phase, o.peer, o.status = kind, begun, nil, noStatus
 	if m.Peer >= 0 {
 		o.peer = e.peer(m.Group.WorldRank(m.Peer))
 	}
 	if e.live++; e.ledger.Load() != nil {
 		e.noteOp(o)
 	}
-	e.catchUp()
+	if news := e.newsWord.Load(); news != e.news {
+		e.readNews(news)
+	}
+	return o
+}
+
+func (e *Engine) newOp(s *request.Slot) *op {
+	o := &op{slot: s, id: id(len(e.ops))}
+	o.link.item, s.Work = o, o
+	e.ops = append(e.ops, o)
 	return o
 }
 
@@ -118,17 +127,24 @@ func (e *Engine) refusal(m *call.Message) error {
 // started returns the request of an operation that is about to be handed to its
 // caller. From here on the end of its context withdraws it.
 func (e *Engine) started(o *op, r request.Request) request.Request {
-	if o.Ctx != nil && o.phase != idle {
-		id := o.id
-		o.stop = context.AfterFunc(o.Ctx, func() {
-			e.pool.Lock()
-			defer e.pool.Unlock()
-			if e.lookup(id) != nil {
-				e.withdraw(o, o.Canceled())
-			}
-		})
+	if o.Ctx != nil {
+		e.watchContext(o)
 	}
 	return r
+}
+
+func (e *Engine) watchContext(o *op) {
+	if o.phase == idle {
+		return
+	}
+	id := o.id
+	o.stop = context.AfterFunc(o.Ctx, func() {
+		e.pool.Lock()
+		defer e.pool.Unlock()
+		if e.lookup(id) != nil {
+			e.withdraw(o, o.Canceled())
+		}
+	})
 }
 
 func (e *Engine) lookup(i id) *op {
@@ -192,6 +208,9 @@ func (e *Engine) complete(o *op) {
 	}
 	if o.share.cell != nil {
 		e.releaseShare(o)
+	}
+	if o.meter.cost != nil {
+		o.meter.finish()
 	}
 	err := o.err
 	o.phase, o.Buf, o.rest, o.Grow, o.err = idle, nil, nil, nil, nil

@@ -26,6 +26,7 @@ type peer struct {
 	transfers int       // matched operations, in either direction
 	state     job.State // as we have acted on it
 	kernel    reach
+	contests  *contests // nil until it sends us something large
 }
 
 func (e *Engine) peer(rank int) *peer {

@@ -24,16 +24,9 @@ func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 		}
 	}
 	if p != nil {
-		// A corrupt ring gives no record here, and its error on the general path.
-		if record, l, _ := p.in.Peek(); l == labelEager && len(record) >= envelopeBytes {
-			if v := envelopeOf(record); v.context == m.Context() && (int(v.tag) == m.Tag || m.Tag == request.AnyTag) {
-				var dst []byte
-				dst, status, err = m.Accept(m.Peer, int(v.tag), v.typ, len(record)-envelopeBytes)
-				copy(dst, record[envelopeBytes:])
-				p.release()
-				e.pool.Unlock()
-				return status, err
-			}
+		if status, ok := p.takeNext(m); ok {
+			e.pool.Unlock()
+			return status, nil
 		}
 	}
 	status, err = e.pool.Await(e.startRecv(Recv, m), m.Name)
@@ -43,7 +36,7 @@ func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 
 // onlyBusiness returns the sender of m if the rank has nothing else in progress.
 func (e *Engine) onlyBusiness(m *call.Message) *peer {
-	if m.Peer < 0 || m.Match != nil || m.Lane != call.UserLane || e.live|e.unexpected.count|len(e.blocked) != 0 || !e.pool.Quiet() {
+	if e.live|e.unexpected.count|len(e.blocked) != 0 || m.Peer < 0 || m.Match != nil || m.Lane != call.UserLane || !e.pool.Quiet() {
 		return nil
 	}
 	if p := e.peers[m.Group.WorldRank(m.Peer)]; p != nil && p.polled && e.current() {
@@ -52,10 +45,44 @@ func (e *Engine) onlyBusiness(m *call.Message) *peer {
 	return nil
 }
 
+// takeNext receives the next record from p, if that is a small message which
+// matches m and fits it. Anything else, corruption too, is for the general path.
+func (p *peer) takeNext(m *call.Message) (request.Status, bool) {
+	record, l, _ := p.in.Peek()
+	if l != labelEager || len(record) < envelopeBytes {
+		return request.Status{}, false
+	}
+	v, payload := envelopeOf(record), record[envelopeBytes:]
+	count, fits := m.Fits(v.typ, len(payload))
+	if !fits || v.context != m.Context() || int(v.tag) != m.Tag && m.Tag != request.AnyTag {
+		return request.Status{}, false
+	}
+	copy(m.Buf, payload)
+	p.release()
+	return request.Status{Source: m.Peer, Tag: int(v.tag), Count: count}, true
+}
+
 // Irecv borrows m.Buf until the request completes.
-func (e *Engine) Irecv(m *call.Message) request.Request {
+//
+// Like Recv, it takes a small message straight from the ring if it can. If it must
+// be posted, it takes in what has arrived for the receives before it, so that in a
+// stream the next one can.
+func (e *Engine) Irecv(m *call.Message) (r request.Request) {
 	e.pool.Lock()
-	r := e.startRecv(Recv, m)
+	if p := e.onlyBusiness(m); p != nil {
+		if status, ok := p.takeNext(m); ok {
+			r = e.pool.Done(status)
+			e.pool.Unlock()
+			return r
+		}
+	}
+	r = e.startRecv(Recv, m)
+	if m.Peer >= 0 && e.failure == nil {
+		if p := e.peers[m.Group.WorldRank(m.Peer)]; p.polled && p.in.Ready() {
+			e.drain(p, min(e.live, batch))
+			e.pool.Interrupt()
+		}
+	}
 	e.pool.Unlock()
 	return r
 }
@@ -78,9 +105,11 @@ func (e *Engine) Probe(m *call.Message) (status request.Status, err error) {
 func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 	o := e.begin(kind, m)
 	r := o.slot.Request()
-	if err := e.refusal(m); err != nil {
-		e.fail(o, err)
-		return r
+	if e.failure != nil || e.closing || m.Lane != call.UserLane {
+		if err := e.refusal(m); err != nil {
+			e.fail(o, err)
+			return r
+		}
 	}
 	if kind == Recv && m.Match != nil {
 		e.claimed.Add(-1)
@@ -91,7 +120,11 @@ func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 	if o.peer != nil {
 		o.key.source = int32(o.peer.rank)
 	}
-	switch found := e.unexpected.find(o.key); {
+	var found *message
+	if e.unexpected.count != 0 {
+		found = e.unexpected.find(o.key)
+	}
+	switch {
 	case found != nil && o.peeks():
 		e.describe(o, found)
 	case found != nil:
@@ -140,8 +173,12 @@ func (e *Engine) deliver(o *op, m *message) {
 
 // fill completes a receive with an eager message.
 func (e *Engine) fill(o *op, p *peer, v envelope, payload []byte) {
-	var dst []byte
-	dst, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, len(payload))
+	dst, source := o.Buf, o.Group.RankOf(p.rank)
+	if count, ok := o.Fits(v.typ, len(payload)); ok {
+		o.status = request.Status{Source: source, Tag: int(v.tag), Count: count}
+	} else {
+		dst, o.status, o.err = o.Accept(source, int(v.tag), v.typ, len(payload))
+	}
 	copy(dst, payload)
 	e.complete(o)
 }

@@ -65,11 +65,18 @@ func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
 	}
 }
 
+// A stream is cut into a few pieces, since nothing overlaps the first and the last,
+// but no small ones, since each costs a few cache misses.
+const (
+	pieces   = 4
+	minPiece = 16 << 10
+)
+
 // stream sends one piece of the oldest stream to p, so that the receiver copies
 // it out while we copy in the next, and reports whether there was room.
 func (e *Engine) stream(p *peer) bool {
 	o := *p.streams.front()
-	n := min(len(o.rest), e.tuning.Fragment)
+	n := min(len(o.rest), max(len(o.Buf)/pieces, minPiece), e.tuning.Fragment)
 	if n <= e.tuning.Inline || !e.writeFragment(p, labelDataFragment, &words{uint64(o.partner)}, o.rest[:n]) {
 		n = min(n, p.out.MaxPayload()-wordBytes)
 		record := e.reserve(p, wordBytes+n)
@@ -94,7 +101,9 @@ func (e *Engine) pour(p *peer, receive id, piece []byte) {
 		e.corrupt(p, "%d bytes for receive %#x", len(piece), receive)
 		return
 	}
-	if o.rest = o.rest[copy(o.rest, piece):]; len(o.rest) == 0 {
+	start := o.meter.start()
+	o.rest = o.rest[copy(o.rest, piece):]
+	if o.meter.stop(start, len(piece)); len(o.rest) == 0 {
 		e.complete(o)
 	}
 }

@@ -30,9 +30,7 @@ func (e *Engine) TrySend(m *call.Message) bool {
 func (e *Engine) Isend(m *call.Message) (r request.Request) {
 	e.pool.Lock()
 	if e.sendNow(m) {
-		s := e.pool.Get()
-		r = s.Request()
-		e.pool.Complete(s, noStatus, nil)
+		r = e.pool.Done(noStatus)
 	} else {
 		r = e.startSend(m)
 	}

@@ -64,13 +64,14 @@ func (e *Engine) startShare(o *op, f offer) bool {
 	p, ref := o.peer, e.job.Heap().Locate(o.rest)
 	var t ticket
 	if f.ref == 0 && ref == 0 {
-		if !e.preferKernel(p, len(o.rest)) {
+		if !e.preferKernel(o) {
 			return false
 		}
 		t = viaKernel
 	}
 	index, ok := e.copier.takeCell(e.self)
 	if !ok {
+		o.meter = meter{}
 		return false
 	}
 	cell := &e.copier.cells[index].Word
@@ -177,7 +178,7 @@ func (e *Engine) copyChunk(o *op) {
 	default:
 		// Our chunk stays claimed, so the sender cannot think that all is done
 		// before it reads that it must stream the whole payload instead.
-		p.kernel = unreachable
+		p.kernel, o.meter = unreachable, meter{}
 		e.clear(o, s.send)
 	}
 }
@@ -191,6 +192,7 @@ func (e *Engine) transfer(o *op, off, n int) bool {
 		if o.kind == Send {
 			move = shm.Process.Write
 		}
+		defer o.meter.stop(o.meter.start(), n)
 		return move(shm.Process(pid), local, uintptr(s.address)+uintptr(off)) == nil
 	}
 	if !e.job.BeginCopy() {

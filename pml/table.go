@@ -64,6 +64,23 @@ func (t *table[T]) push(k key, l *link[T]) {
 	l.prev.next, l.next.prev = l, l
 }
 
+// pop removes and returns what first would.
+func (t *table[T]) pop(k key) *link[T] {
+	if t.keys == 0 {
+		return nil
+	}
+	i := t.find(k)
+	l := t.entries[i].oldest
+	switch {
+	case l == nil:
+	case l.next == l:
+		t.vacate(i)
+	default:
+		l.prev.next, l.next.prev, t.entries[i].oldest = l.next, l.prev, l.next
+	}
+	return l
+}
+
 // remove takes out a link that was pushed under the key.
 func (t *table[T]) remove(k key, l *link[T]) {
 	i := t.find(k)

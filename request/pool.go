@@ -166,7 +166,20 @@ func (p *Pool) Complete(s *Slot, status Status, err error) {
 		p.ready = append(p.ready, s)
 		return
 	}
-	p.finish(s)
+	if s.background || s.disowned || s.done != nil {
+		p.finish(s)
+		return
+	}
+	if s.state = complete; len(s.waiters) != 0 {
+		p.signal(s)
+	}
+}
+
+// Done returns the request of an operation that succeeded as it began.
+func (p *Pool) Done(status Status) Request {
+	s := p.Get()
+	s.status, s.state = status, complete
+	return s.Request()
 }
 
 // Completed returns a request that already has its result. It takes the lock.
@@ -222,6 +235,10 @@ func (p *Pool) recycle(s *Slot) {
 		s.general = nil
 		p.later(g.Free)
 	}
+	p.put(s)
+}
+
+func (p *Pool) put(s *Slot) {
 	s.gen++
 	s.state, s.disowned, s.err, s.parent = pending, false, nil, nil
 	s.next, p.free = p.free, s

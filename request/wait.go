@@ -182,11 +182,18 @@ func (p *Pool) collectAt(rs []Request, i int) (int, Status, error) {
 func (p *Pool) collectAll(sts []Status, rs []Request) error {
 	var failed []error
 	for i, r := range rs {
-		status, err := p.Await(r, "WaitAll") // waits only if a hook was added meanwhile
+		var status Status
+		if s := r.slot; r.live() && s.state == complete && s.err == nil && s.general == nil {
+			status = s.status
+			p.put(s)
+		} else {
+			var err error
+			status, err = p.Await(r, "WaitAll") // waits only if a hook was added meanwhile
+			failed = noteFailure(failed, i, err)
+		}
 		if sts != nil {
 			sts[i] = status
 		}
-		failed = noteFailure(failed, i, err)
 	}
 	return errors.Join(failed...)
 }

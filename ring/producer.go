@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // A Producer is the writing end of a ring. One goroutine uses it at a time.
@@ -12,6 +14,7 @@ type Producer struct {
 	pos      uint64 // of the next record
 	released uint64 // the consumer's credit, as last read
 	suspect  uint64 // lines before this position may hold old payloads
+	owned    uint64 // lines before this position have been fetched for writing
 	reserved int    // the length given to Reserve, or -1
 	err      error
 }
@@ -84,6 +87,29 @@ func (p *Producer) Commit(label uint8) {
 	// header; Consumer.Peek loads the header before it reads either.
 	p.header(p.pos).Store(stamp(p.pos)<<stampShift | uint64(n)<<lengthShift | uint64(label))
 	p.pos, p.reserved = next, -1
+	if want := next + min(span(n), maxAhead) + minAhead; int64(want-p.owned) > 0 {
+		p.own(want + minAhead/2)
+	}
+}
+
+// How far beyond its position the producer fetches lines for writing: enough for
+// another record like the last, and for several small ones.
+const (
+	minAhead = 16 * line
+	maxAhead = 128 * line
+)
+
+// own takes lines from the consumer's cache, where the last lap left them, before
+// a Commit has to wait for that. It leaves the line that the consumer polls.
+func (p *Producer) own(upTo uint64) {
+	from := p.pos + line
+	if int64(p.owned-from) > 0 {
+		from = p.owned
+	}
+	if p.owned = upTo; upTo-p.released <= p.capacity {
+		off := p.off(from)
+		overlay.Own(p.records[off:min(off+upTo-from, p.capacity)])
+	}
 }
 
 // Drained reports whether the consumer has returned the credit for every

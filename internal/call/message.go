@@ -57,6 +57,14 @@ type Match struct {
 	Held interface{ Size() int } // the transport's
 }
 
+// Set is *m = *from for a Message that has just been written. It reads each field
+// by itself, because a wider load would have to wait for the stores to finish.
+func (m *Message) Set(from *Message) {
+	m.Name, m.Group, m.Ctx, m.Buf, m.Type = from.Name, from.Group, from.Ctx, from.Buf, from.Type
+	m.Peer, m.Tag, m.Lane, m.Grow, m.Match = from.Peer, from.Tag, from.Lane, from.Grow, from.Match
+	m.Sync, m.Now, m.Buffered, m.Standard = from.Sync, from.Now, from.Buffered, from.Standard
+}
+
 // Context returns the number that a send and its receive have in common.
 func (m *Message) Context() uint64 { return m.Group.ID<<1 | uint64(m.Lane) }
 
@@ -89,6 +97,15 @@ func (m *Message) Examine(source, tag int, sent datatype.ID, size int) (request.
 	}
 	status.Count = count
 	return status, nil
+}
+
+// Fits reports whether a message of size bytes simply goes at the start of Buf,
+// and how many elements it then is. It is the common case of Accept, small enough
+// to inline.
+func (m *Message) Fits(sent datatype.ID, size int) (count int, ok bool) {
+	unit := m.Type.Size
+	return size >> (bits.TrailingZeros(uint(unit)) & 63),
+		sent == m.Type.ID && size <= len(m.Buf) && (size|unit)&(unit-1) == 0 && m.Grow == nil
 }
 
 // Accept decides what a receive makes of a message of size bytes: where as much

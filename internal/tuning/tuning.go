@@ -48,7 +48,7 @@ const recordOverhead = 24
 // defaults shrinks the rings as their number grows with the square of the ranks.
 func defaults(ranks int) Tuning {
 	t := Tuning{
-		Ring: 16 << 10, Inline: 8 << 10, Eager: 16 << 10, Fragment: 16 << 10, Fragments: 32,
+		Ring: 16 << 10, Inline: 8 << 10, Eager: 16 << 10, Fragment: 64 << 10, Fragments: 32,
 		Budget: 64 << 20, Chunk: 64 << 10, Heap: -1, Copy: CopyAuto,
 	}
 	switch {
@@ -56,8 +56,10 @@ func defaults(ranks int) Tuning {
 		t.Ring = 256 << 10
 	case ranks <= 16:
 		t.Ring = 64 << 10
-	case ranks > 64:
-		t.Chunk = 16 << 10
+	case ranks <= 64:
+		t.Fragment = 16 << 10
+	default:
+		t.Fragment, t.Chunk = 16<<10, 16<<10
 	}
 	return t
 }

@@ -1,0 +1,16 @@
+#include "textflag.h"
+
+TEXT ·Own(SB), NOSPLIT, $0-24
+	MOVQ mem_base+0(FP), AX
+	MOVQ mem_len+8(FP), CX
+	ADDQ AX, CX
+	JMP  test
+
+loop:
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08 // PREFETCHW (AX)
+	ADDQ $64, AX
+
+test:
+	CMPQ AX, CX
+	JB   loop
+	RET
