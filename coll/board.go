@@ -101,7 +101,7 @@ func (b *board) publish(s signature, digest uint64) {
 // compare checks a member's post of our latest step, which it has made.
 func (b *board) compare(member int, ours signature) *disagreement {
 	theirs := b.slot(member, b.step)
-	if s := theirs.signature; !ours.agrees(s) {
+	if s := theirs.signature; s != ours && !ours.agrees(s) {
 		return &disagreement{ours, s, member}
 	}
 	b.horizon = max(b.horizon, min(theirs.horizon, b.step))

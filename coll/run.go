@@ -2,9 +2,11 @@ package coll
 
 import (
 	"cmp"
+	"context"
 	"iter"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // A run is a blocking collective in progress, and the steps that algorithms
@@ -19,25 +21,42 @@ type run struct {
 	ranks     int
 	exposed   []exposure
 	err       error
+	choices   [call.Kinds]choice
 }
 
-func (x *run) do(m *call.Message, c *call.Collective) error {
+func (x *run) do(ctx context.Context, name string, c *call.Collective) error {
 	t := x.team
-	x.Collective, x.message, x.rank, x.ranks = *c, *m, t.group.Rank, t.group.Size()
-	x.message.Lane = call.CollectiveLane
+	x.Set(c)
+	x.message.Name, x.message.Ctx = name, ctx
 	x.signature = t.next(c, blocking)
 	if x.err = t.refusal(&x.message); x.err == nil {
 		// With checks on, no rank leaves before it has compared with all.
 		if !t.policy.check || t.board == nil || x.meet() {
-			x.follow(t.policy.pick(&x.Collective, t.board, nil))
+			x.follow(x.choose())
 		}
 	}
 	if x.err != nil {
 		t.breakDown(x.err)
-		x.err = verdict(m, x.err)
+		x.message.Ctx = ctx // which an algorithm may have dropped
+		x.err = verdict(&x.message, x.err)
 	}
 	x.Send, x.Recv, x.Grow = nil, nil, nil
 	return x.err
+}
+
+// A choice is the algorithm that was last picked for a kind of collective.
+type choice struct {
+	*algorithm
+	typ   *datatype.Type
+	block int
+}
+
+func (x *run) choose() *algorithm {
+	last := &x.choices[x.Kind]
+	if last.typ != x.Type || last.block != x.Block {
+		*last = choice{x.team.policy.pick(&x.Collective, x.team.board, nil), x.Type, x.Block}
+	}
+	return last.algorithm
 }
 
 func (x *run) follow(a *algorithm) {
@@ -70,7 +89,7 @@ func (x *run) claim(n int) ([]byte, bool) {
 	for x.err == nil && !b.roomy(n) {
 		if member, step, d := b.survey(n); d != nil {
 			x.err = mismatch(&x.message, d)
-		} else if step != 0 {
+		} else if f := b.flag(member, step); step != 0 && !x.team.Engine.Glance(f.Word, f.Want) {
 			x.await(member, step)
 		}
 	}
@@ -81,6 +100,10 @@ func (x *run) publish() { x.team.publish(x.signature) }
 
 // post takes the next step, with a copy of data.
 func (x *run) post(data []byte) bool {
+	if b := x.team.board; len(data) == 0 && x.err == nil && b.roomy(0) {
+		x.publish()
+		return true
+	}
 	room, ok := x.claim(len(data))
 	if ok {
 		copy(room, data)
@@ -98,12 +121,8 @@ func (x *run) await(member int, step int64) {
 // hear waits for a member's post of our latest step, and checks its signature.
 func (x *run) hear(member int) bool {
 	b := x.team.board
-	for x.err == nil && !b.posted(member, b.step) {
-		if latest, d := b.track(member, b.step-1); d != nil {
-			x.err = mismatch(&x.message, d)
-		} else {
-			x.await(member, latest+1)
-		}
+	if x.err == nil && !x.team.Engine.Glance(&b.slot(member, b.step).stamp, uint64(b.step)<<hashBits) {
+		x.waitFor(member)
 	}
 	if x.err == nil {
 		if d := b.compare(member, x.signature); d != nil {
@@ -111,6 +130,16 @@ func (x *run) hear(member int) bool {
 		}
 	}
 	return x.err == nil
+}
+
+func (x *run) waitFor(member int) {
+	for b := x.team.board; x.err == nil && !b.posted(member, b.step); {
+		if latest, d := b.track(member, b.step-1); d != nil {
+			x.err = mismatch(&x.message, d)
+		} else {
+			x.await(member, latest+1)
+		}
+	}
 }
 
 // hearBelow hears the members below n.

@@ -65,7 +65,7 @@ func (b Base) NewWorld(g *call.Group) *Team {
 // NewTeam returns the team of a group. Without a board it uses only messages.
 func (b Base) NewTeam(g *call.Group, ref job.Ref) *Team {
 	t := &Team{Base: b, group: g, ref: ref, policy: policy{ranks: g.Size()}}
-	t.run.team = t
+	t.run = run{team: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
 	if b.Engine == nil {
 		return t
 	}
@@ -77,17 +77,17 @@ func (b Base) NewTeam(g *call.Group, ref job.Ref) *Team {
 	return t
 }
 
-// Do runs a collective. Of m it uses the name, group and context.
-func (t *Team) Do(m *call.Message, c *call.Collective) error {
+// Do runs a collective for the named call. ctx is nil if it can never end.
+func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
 	if !t.turns.take() {
 		turn, grant := t.Pool.Begin(request.General{})
-		t.enqueue(m.Ctx, func() bool {
+		t.enqueue(ctx, func() bool {
 			grant(request.Status{}, nil)
 			return false
 		})
-		_ = t.await(turn, m.Name) // it is granted with no error
+		_ = t.await(turn, name) // it is granted with no error
 	}
-	err := t.run.do(m, c)
+	err := t.run.do(ctx, name, c)
 	t.turns.pass()
 	return err
 }

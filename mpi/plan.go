@@ -20,7 +20,9 @@ type plan struct {
 
 // plan is small enough to inline, which keeps its result off the heap.
 func (c *Comm) plan(name string, kind call.Kind, typ *datatype.Type) *plan {
-	return &plan{Collective: call.Collective{Kind: kind, Type: typ}, comm: c, name: name, peer: Undefined}
+	p := &plan{comm: c, name: name, peer: Undefined}
+	p.Kind, p.Type = kind, typ
+	return p
 }
 
 // refuse records a bad argument.
@@ -81,12 +83,12 @@ func (p *plan) refusal() error {
 }
 
 func (p *plan) do() (err error) {
-	if err = p.refusal(); err != nil {
-		return err
+	c := p.comm
+	if p.err != nil || p.Type.Err != nil || c.freed.Load() {
+		return p.refusal()
 	}
-	if c := p.comm; c.direct != nil {
-		m := c.header(p.name, p.peer)
-		err = c.team.Do(&m, &p.Collective)
+	if c.direct != nil {
+		err = c.team.Do(c.ctx, p.name, &p.Collective)
 	} else {
 		_, err = c.rank.top().Do(p.describe())
 	}
@@ -117,7 +119,7 @@ func (p *plan) describe() pml.Op {
 	m, arguments, team := p.comm.header(p.name, p.peer), p.Collective, p.comm.team
 	op := p.comm.describe(&m)
 	op.Collective = &arguments
-	op.Run = func() error { return team.Do(&op.Message, op.Collective) }
+	op.Run = func() error { return team.Do(op.Ctx, op.Name, op.Collective) }
 	op.Begin = func() Request { return team.Start(&op.Message, op.Collective) }
 	return pml.NewOp(pml.Collective, op)
 }

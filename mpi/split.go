@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -157,7 +158,7 @@ func (c *Comm) found(m *call.Message, name string, members []int) (*Comm, error)
 	charters, err := poll(c, m, ours)
 	if err == nil && r.Library != nil {
 		// Every member connects or none does, so no context may end the last step.
-		err = c.team.Do(&call.Message{Name: m.Name, Group: c.group}, &call.Collective{Kind: call.Barrier, Type: datatype.Of[byte]()})
+		err = c.team.Do(context.Background(), m.Name, &call.Collective{Kind: call.Barrier, Type: datatype.Of[byte]()})
 	}
 	if err != nil || place < 0 {
 		return nil, err
@@ -180,7 +181,7 @@ func (c *Comm) found(m *call.Message, name string, members []int) (*Comm, error)
 // wrappers do not see it.
 func poll[T any](c *Comm, m *call.Message, answer T) ([]T, error) {
 	all, send := make([]T, c.Size()), datatype.Bytes([]T{answer})
-	return all, c.team.Do(m, &call.Collective{
+	return all, c.team.Do(m.Ctx, m.Name, &call.Collective{
 		Kind: call.Allgather, Type: datatype.Of[T](), Block: len(send), Send: send, Recv: datatype.Bytes(all),
 	})
 }

@@ -23,6 +23,9 @@ const (
 const (
 	// minContested is the size below which a system call never pays.
 	minContested = 32 << 10
+	// kernelPart is the time of a shared copy as a part of one side's doing it all.
+	// It is over a half because the sides start, and end, apart.
+	kernelPart = 0.7
 	// warmUp transfers alternate, until page faults have stopped telling.
 	warmUp = 6
 	// Of the winner's transfers, one in timeEvery is timed, or all if they are so
@@ -54,7 +57,7 @@ type contest struct {
 func (c *contest) choose(n int, now time.Duration) (way, meter) {
 	c.transfers++
 	c.sinceTrial++
-	times := [ways]cost{pipeline: c.costs[pipeline], kernel: c.costs[kernel] / 2}
+	times := [ways]cost{pipeline: c.costs[pipeline], kernel: c.costs[kernel] * kernelPart}
 	winner := pipeline
 	if times[kernel] != 0 && times[kernel] < times[pipeline] {
 		winner = kernel

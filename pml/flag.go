@@ -21,15 +21,20 @@ type Flag struct {
 	Sleepers *job.Set
 }
 
-// raised allows for the word wrapping around.
-func (f *Flag) raised() bool { return int64(f.Word.Load()-f.Want) >= 0 }
+func (f *Flag) raised() bool { return reached(f.Word.Load(), f.Want) }
+
+// reached allows for the word wrapping around.
+func reached(word, want uint64) bool { return int64(word-want) >= 0 }
+
+// Glance waits a moment for a flag's word to reach want, and reports whether it has.
+func (e *Engine) Glance(word *atomic.Uint64, want uint64) bool {
+	w := watchFor(word)
+	return reached(w.seen, want) || e.idler.glance(w) && reached(word.Load(), want)
+}
 
 // Await returns when m.Peer has raised the flag. Of m it uses only what says who
 // waits for whom, and why the wait might fail.
 func (e *Engine) Await(m *call.Message, f *Flag) error {
-	if w := watchFor(f.Word); f.raised() || e.idler.spins && e.idler.glance(w) && f.raised() {
-		return nil
-	}
 	e.pool.Lock()
 	_, err := e.pool.Await(e.startWatch(m, f), m.Name)
 	e.pool.Unlock()

@@ -21,7 +21,8 @@ const (
 	glanceSpins = 64
 	spinFor     = 5 * time.Microsecond
 	// Yielding answers within a system call, and lets a peer on this CPU run.
-	maxYields = 256
+	glanceYields = 8
+	maxYields    = 256
 	// A yield this long went to something that computes, and cost us its whole
 	// time slice. A sleeper would have been woken ahead of it, so we stop
 	// yielding for a while, and for longer each time that it happens again.
@@ -54,12 +55,14 @@ func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
 func (w watch) changed() bool { return overlay.Glimpse(w.word) != w.seen }
 
 // An idler is how the poller passes time without the lock. Its fields, but for
-// those that never change and kicked, are the poller's.
+// the atomic ones and those that never change, are the poller's.
 type idler struct {
 	self      *job.Member
 	spins     bool
 	inProcess bool
 	soleP     bool // other goroutines run only if we let them
+
+	home home
 
 	stage   stage
 	watches []watch
@@ -67,13 +70,14 @@ type idler struct {
 	nap     time.Duration // the timeout of the next sleep, or 0
 
 	yields   int
-	noYields time.Duration // until when
-	penalty  time.Duration
+	noYields private.Duration // until when
+	penalty  private.Duration
 }
 
 func (d *idler) init(self *job.Member) {
 	j := self.Job()
 	d.self, d.inProcess = self, j.InProcess()
+	d.home.init(self)
 	d.soleP = runtime.GOMAXPROCS(0) == 1
 	d.spins = !j.Crowded() && j.Config.Ranks > 1
 }
@@ -178,9 +182,16 @@ func (d *idler) idle() {
 	}
 }
 
-// glance spins briefly on one word, and reports whether it changed. Any
-// goroutine may call it.
+// glance waits a moment for one word to change, and reports whether it did. Most
+// waits end here, before they have cost a request. Any goroutine may call it.
 func (d *idler) glance(w watch) bool {
+	if !d.spins {
+		now := host.Now()
+		for i := 0; i < glanceYields && !w.changed() && d.timedYield(&now); {
+			i++
+		}
+		return w.changed()
+	}
 	for range glanceSpins {
 		if w.changed() {
 			return true
@@ -207,22 +218,34 @@ func (d *idler) spin() bool {
 }
 
 func (d *idler) keepYielding() bool {
-	for before := host.Now(); d.yields < maxYields && before >= d.noYields; d.yields++ {
-		d.yield()
-		now := host.Now()
-		if now-before > longYield {
-			if before-d.noYields > 8*longYield+d.penalty {
-				d.penalty = 0
-			}
-			d.penalty = min(max(4*d.penalty, minPenalty), maxPenalty)
-			d.noYields = now + d.penalty
-		}
-		if before = now; d.stirred() {
-			d.yields++
+	for now := host.Now(); d.yields < maxYields && d.timedYield(&now); {
+		if d.yields++; d.stirred() {
 			return true
 		}
 	}
 	return false
+}
+
+// timedYield yields and advances *now, unless yields have lately been long. Any
+// goroutine may call it.
+func (d *idler) timedYield(now *time.Duration) bool {
+	before, since := *now, *now-d.noYields.Load()
+	if since < 0 {
+		return false
+	}
+	d.home.visit(before)
+	d.yield()
+	if *now = host.Now(); *now-before > longYield {
+		penalty := d.penalty.Load()
+		if since > 8*longYield+penalty {
+			penalty = 0
+		}
+		penalty = min(max(4*penalty, minPenalty), maxPenalty)
+		d.penalty.Store(penalty)
+		d.home.avoid(*now + penalty)
+		d.noYields.Store(*now + penalty)
+	}
+	return true
 }
 
 // yield may be called by any goroutine.

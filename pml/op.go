@@ -50,9 +50,10 @@ type op struct {
 	link   link[op]
 	serial uint64
 
-	// Once matched.
-	status  request.Status // the result, when the payload has moved
-	err     error
+	status request.Status // the result, when the payload has moved
+	err    error
+
+	// A rendezvous. Other operations stay out of the cache lines after rest.
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
 	share   share
@@ -206,14 +207,13 @@ func (e *Engine) complete(o *op) {
 		o.stop()
 		o.stop = nil
 	}
-	if o.share.cell != nil {
+	if o.rest != nil {
 		e.releaseShare(o)
-	}
-	if o.meter.cost != nil {
 		o.meter.finish()
+		o.rest = nil
 	}
 	err := o.err
-	o.phase, o.Buf, o.rest, o.Grow, o.err = idle, nil, nil, nil, nil
+	o.phase, o.Buf, o.Grow, o.err = idle, nil, nil, nil
 	e.live--
 	e.pool.Complete(o.slot, o.status, err)
 }

@@ -15,7 +15,7 @@ import (
 func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	e.pool.Lock()
 	p := e.onlyBusiness(m)
-	if p != nil && e.idler.spins {
+	if p != nil {
 		if w := watchFor(p.in.Signal()); !p.in.Ready() {
 			e.pool.Unlock()
 			e.idler.glance(w)

@@ -111,7 +111,7 @@ func (e *Engine) join(o *op, cell *atomic.Uint64, t ticket, address uint64, ref 
 }
 
 func (e *Engine) releaseShare(o *op) {
-	if o.kind == Recv {
+	if o.kind == Recv && o.share.cell != nil {
 		e.copier.freeCells = append(e.copier.freeCells, o.share.ticket.index())
 	}
 	o.share = share{}

@@ -86,3 +86,10 @@ type Collective struct {
 	SendCounts, RecvCounts []int
 	Grow                   func(bytes int) []byte
 }
+
+// Set is *c = *from for a Collective that has just been written; see Message.Set.
+func (c *Collective) Set(from *Collective) {
+	c.Kind, c.Type, c.Root, c.Block, c.Send, c.Recv = from.Kind, from.Type, from.Root, from.Block, from.Send, from.Recv
+	c.Op, c.Combine, c.Grow = from.Op, from.Combine, from.Grow
+	c.SendCounts, c.RecvCounts = from.SendCounts, from.RecvCounts
+}
