@@ -101,12 +101,15 @@ func (b *board) publish(s signature, digest uint64) {
 // compare checks a member's post of our latest step, which it has made.
 func (b *board) compare(member int, ours signature) *disagreement {
 	theirs := b.slot(member, b.step)
-	if s := theirs.signature; s != ours && !ours.agrees(s) {
+	if s := theirs.signature; !ours.agrees(s) {
 		return &disagreement{ours, s, member}
 	}
-	b.horizon = max(b.horizon, min(theirs.horizon, b.step))
+	b.learn(theirs)
 	return nil
 }
+
+// learn takes the horizon from a post that agrees with ours.
+func (b *board) learn(theirs *slot) { b.horizon = max(b.horizon, min(theirs.horizon, b.step)) }
 
 // roomy reports whether n bytes are known to be free for the next step.
 func (b *board) roomy(n int) bool { return b.horizon >= b.needed(n) }

@@ -15,6 +15,11 @@ type unreported struct{ error }
 
 func (u unreported) Unwrap() error { return u.error }
 
+// sound reports cheaply that only a context could make refusal refuse.
+func (t *Team) sound() bool {
+	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.Engine.Running()
+}
+
 // refusal returns why a collective may not begin, if there is a reason.
 func (t *Team) refusal(m *call.Message) error {
 	if t.Library != nil {

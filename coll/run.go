@@ -7,6 +7,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/request"
 )
 
 // A run is a blocking collective in progress, and the steps that algorithms
@@ -20,6 +21,7 @@ type run struct {
 	rank      int
 	ranks     int
 	exposed   []exposure
+	requests  []request.Request
 	err       error
 	choices   [call.Kinds]choice
 }
@@ -29,11 +31,16 @@ func (x *run) do(ctx context.Context, name string, c *call.Collective) error {
 	x.Set(c)
 	x.message.Name, x.message.Ctx = name, ctx
 	x.signature = t.next(c, blocking)
-	if x.err = t.refusal(&x.message); x.err == nil {
-		// With checks on, no rank leaves before it has compared with all.
-		if !t.policy.check || t.board == nil || x.meet() {
-			x.follow(x.choose())
+	if x.err = nil; ctx != nil || !t.sound() {
+		x.err = t.refusal(&x.message)
+	}
+	// With checks on, no rank leaves before it has compared with all.
+	if x.err == nil && (!t.policy.check || t.board == nil || x.meet()) {
+		last := &x.choices[x.Kind]
+		if last.typ != x.Type || last.block != x.Block {
+			*last = choice{t.policy.pick(&x.Collective, t.board, nil), x.Type, x.Block}
 		}
+		x.follow(last.algorithm)
 	}
 	if x.err != nil {
 		t.breakDown(x.err)
@@ -49,14 +56,6 @@ type choice struct {
 	*algorithm
 	typ   *datatype.Type
 	block int
-}
-
-func (x *run) choose() *algorithm {
-	last := &x.choices[x.Kind]
-	if last.typ != x.Type || last.block != x.Block {
-		*last = choice{x.team.policy.pick(&x.Collective, x.team.board, nil), x.Type, x.Block}
-	}
-	return last.algorithm
 }
 
 func (x *run) follow(a *algorithm) {
@@ -100,16 +99,16 @@ func (x *run) publish() { x.team.publish(x.signature) }
 
 // post takes the next step, with a copy of data.
 func (x *run) post(data []byte) bool {
-	if b := x.team.board; len(data) == 0 && x.err == nil && b.roomy(0) {
-		x.publish()
-		return true
+	if b := x.team.board; x.err != nil || !b.roomy(len(data)) {
+		if _, ok := x.claim(len(data)); !ok {
+			return false
+		}
 	}
-	room, ok := x.claim(len(data))
-	if ok {
-		copy(room, data)
-		x.publish()
+	if b := x.team.board; len(data) != 0 {
+		copy(b.data(x.rank, b.step+1, len(data)), data)
 	}
-	return ok
+	x.publish()
+	return true
 }
 
 func (x *run) await(member int, step int64) {
@@ -121,13 +120,17 @@ func (x *run) await(member int, step int64) {
 // hear waits for a member's post of our latest step, and checks its signature.
 func (x *run) hear(member int) bool {
 	b := x.team.board
-	if x.err == nil && !x.team.Engine.Glance(&b.slot(member, b.step).stamp, uint64(b.step)<<hashBits) {
+	theirs := b.slot(member, b.step)
+	if x.err == nil && !x.team.Engine.Glance(&theirs.stamp, uint64(b.step)<<hashBits) {
 		x.waitFor(member)
 	}
-	if x.err == nil {
-		if d := b.compare(member, x.signature); d != nil {
-			x.err = mismatch(&x.message, d)
-		}
+	if x.err != nil {
+		return false
+	}
+	if theirs.signature == x.signature {
+		b.learn(theirs)
+	} else if d := b.compare(member, x.signature); d != nil {
+		x.err = mismatch(&x.message, d)
 	}
 	return x.err == nil
 }
@@ -149,10 +152,15 @@ func (x *run) hearBelow(n int) bool {
 			return false
 		}
 	}
-	if n == x.ranks {
-		x.team.board.horizon = x.team.board.step
-	}
+	x.heardBelow(n)
 	return true
+}
+
+// heardBelow advances the horizon if that was everyone.
+func (x *run) heardBelow(n int) {
+	if b := x.team.board; n == x.ranks {
+		b.horizon = b.step
+	}
 }
 
 func (x *run) hearAll() bool { return x.hearBelow(x.ranks) }

@@ -50,8 +50,11 @@ const signatureTag = 0
 
 func (s *schedule) open(sig signature) {
 	s.signature = sig
-	s.message.Tag = int(hash(sig.digest())>>2) + 1
+	s.message.Tag = sig.tag()
 }
+
+// tag is that of the messages that carry the collective's data.
+func (s signature) tag() int { return int(hash(s.digest())>>2) + 1 }
 
 func (s *schedule) add(kind pml.Kind, peer, tag int, typ *datatype.Type, buf []byte) {
 	c := &call.Call{Message: s.message, Pool: s.team.Pool}

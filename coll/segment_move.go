@@ -102,11 +102,17 @@ func flatBcastValue(x *run) {
 }
 
 func (x *run) broadcast(buf []byte) {
-	var send []byte
-	if x.rank == x.Root {
-		send = buf
+	for chunk := x.team.board.chunk; x.err == nil; buf = buf[chunk:] {
+		piece := buf[:min(len(buf), chunk)]
+		if x.rank == x.Root {
+			x.post(piece)
+		} else if x.post(nil) && x.hear(x.Root) {
+			copy(piece, x.data(x.Root, len(piece)))
+		}
+		if len(buf) <= chunk {
+			return
+		}
 	}
-	x.expose(party(x.Root), everyone, send, len(buf), func(int) []byte { return buf })
 }
 
 func flatGather(x *run)    { x.expose(everyone, party(x.Root), x.Send, x.Block, x.recvBlock) }

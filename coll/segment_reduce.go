@@ -30,11 +30,30 @@ func (x *run) contributors() int {
 // step a chunk, and the least work too when there are two ranks.
 func flatReduce(x *run) {
 	n := x.contributors()
+	if x.Block <= inlineBytes && n == 2 && x.rank < 2 {
+		x.reducePair()
+		return
+	}
 	for s := range x.spans(x.Block, x.elements(1)) {
 		if own := s.of(x.Send); x.post(own) && x.hearBelow(n) {
 			x.foldPosts(s.of(x.Recv), n, own, s.n, span{0, s.n})
 		}
 	}
+}
+
+// reducePair is flatReduce for one slot from each of the first two members, where
+// the general loop would take as long as the data does to arrive.
+func (x *run) reducePair() {
+	other := 1 - x.rank
+	if !x.post(x.Send) || !x.hear(other) {
+		return
+	}
+	left, right := x.Send, x.data(other, x.Block)
+	if other == 0 {
+		left, right = right, left
+	}
+	x.Combine(x.Recv, left, right)
+	x.heardBelow(2)
 }
 
 // leaderAllreduce has rank 0 work out the result and post it: 2n reads, not n².

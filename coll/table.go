@@ -46,6 +46,8 @@ func flat(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f}
 
 func dealt(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f, shares: true} }
 
+func offered(f func(*run)) *algorithm { return &algorithm{name: "offer", segment: f} }
+
 func pairwise(f func(*schedule)) *algorithm { return &algorithm{name: "pairwise", messages: f} }
 
 var (
@@ -80,6 +82,7 @@ func init() {
 		},
 		call.Bcast: {
 			{algorithm: &directly, minBytes: huge, maxRanks: few},
+			{algorithm: offered(offeredBcast), minBytes: huge, maxRanks: 2},
 			{algorithm: flat(flatBcast)},
 			{algorithm: &algorithm{name: "tree", messages: treeBcast}},
 		},
@@ -108,19 +111,23 @@ func init() {
 		call.Exscan: scan,
 		call.Gather: {
 			{algorithm: flat(flatGather), maxBytes: large},
+			{algorithm: offered(offeredGather), maxRanks: few},
 			{algorithm: pairwise(pairwiseGather)},
 		},
 		call.Scatter: {
 			{algorithm: dealt(flatScatter), maxBytes: large},
+			{algorithm: offered(offeredScatter), maxRanks: few},
 			{algorithm: pairwise(pairwiseScatter)},
 		},
 		call.Allgather: {
 			{algorithm: flat(flatAllgather), maxBytes: large},
+			{algorithm: offered(offeredAllgather), maxRanks: few},
 			{algorithm: pairwise(pairwiseAllgather), maxRanks: few},
 			{algorithm: &algorithm{name: "ring", messages: ringAllgather}},
 		},
 		call.Alltoall: {
 			{algorithm: dealt(flatAlltoall), maxBytes: large},
+			{algorithm: offered(offeredAlltoall), maxRanks: few},
 			{algorithm: pairwise(pairwiseAlltoall)},
 		},
 		call.Gatherv:    {{algorithm: flat(flatGatherv)}, {algorithm: pairwise(pairwiseGatherv)}},

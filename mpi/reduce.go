@@ -87,6 +87,8 @@ func (p *plan) reduce(send, recv []byte) *plan {
 	case !p.atRoot(), p.Kind == call.Exscan && p.comm.Rank() == 0:
 		return p.buffers(send, nil, false)
 	}
-	p.need("recv", recv, 1)
+	if len(recv) != len(send) {
+		p.need("recv", recv, 1)
+	}
 	return p.buffers(send, recv, datatype.Same(send, recv))
 }

@@ -3,8 +3,6 @@ package pml
 import (
 	"math/bits"
 	"time"
-
-	"github.com/shmrun/shmrun/internal/host"
 )
 
 // A way is how a large payload moves between private memories. Through fragments
@@ -23,93 +21,92 @@ const (
 const (
 	// minContested is the size below which a system call never pays.
 	minContested = 32 << 10
-	// kernelPart is the time of a shared copy as a part of one side's doing it all.
-	// It is over a half because the sides start, and end, apart.
-	kernelPart = 0.7
-	// warmUp transfers alternate, until page faults have stopped telling.
-	warmUp = 6
-	// Of the winner's transfers, one in timeEvery is timed, or all if they are so
-	// long that the clock costs nothing.
-	timeEvery   = 8
-	alwaysTimed = 512 << 10
+	// A trial is this many bursts, since the first finds the caches as the other
+	// way left them, or has page faults to pay.
+	trialBursts = 3
+	// handicap is what the kernel must win by. The holder is timed more often, so
+	// has the better record; of the two, fragments are the safer one to stay with.
+	handicap = 1.15
 	// The loser gets another trial when the time that it is expected to lose is
-	// one part in trialShare of that since its last, or after trialEvery transfers.
-	trialShare = 200
-	trialEvery = 512
+	// one part in trialShare of that since its last, or after trialEvery bursts.
+	trialShare = 100
+	trialEvery = 1024
 )
 
-// contests has one for each class of sizes.
-type contests [5]contest
+// A timing is what we know of the ways from one peer. Transfers that overlap are
+// one burst: they go the same way, and are timed together. Our sends to that peer
+// prolong it, or a way would win by hurrying its receive at their expense.
+type timing struct {
+	contests [5]contest // by the size of a burst's first transfer
 
-func (cs *contests) of(n int) *contest {
-	return &cs[min((bits.Len(uint(n/minContested))-1)/2, len(cs)-1)]
+	contest *contest // the burst's; nil between bursts
+	way     way
+	began   time.Duration
+	bytes   int
 }
 
-// A contest is what is known of the ways, for one peer and one class of sizes.
+// begin returns the way for a transfer of n bytes.
+func (t *timing) begin(n int, clock func() time.Duration) way {
+	if t.contest == nil {
+		t.contest = &t.contests[min((bits.Len(uint(n/minContested))-1)/2, len(t.contests)-1)]
+		t.began = clock()
+		t.way, t.bytes = t.contest.choose(t.began), 0
+	}
+	t.bytes += n
+	return t.way
+}
+
+// end is called when no transfer with the peer is left, in either direction.
+func (t *timing) end(clock func() time.Duration) {
+	if t.contest != nil {
+		t.contest.learn(t.way, t.bytes, clock()-t.began)
+		t.contest = nil
+	}
+}
+
+// A contest is between the ways, for one class of sizes.
 type contest struct {
-	costs      [ways]cost
-	transfers  int
-	sinceTrial int
-	lastTrial  time.Duration
+	costs     [ways]float64 // nanoseconds a byte
+	bytes     int           // in the last burst
+	holder    way
+	bursts    int // since the last trial began
+	lastTrial time.Duration
+	warm      bool // the first holder has been timed
 }
 
-// choose returns the way for the next transfer, and the meter to run on it.
-func (c *contest) choose(n int, now time.Duration) (way, meter) {
-	c.transfers++
-	c.sinceTrial++
-	times := [ways]cost{pipeline: c.costs[pipeline], kernel: c.costs[kernel] * kernelPart}
-	winner := pipeline
-	if times[kernel] != 0 && times[kernel] < times[pipeline] {
-		winner = kernel
+func (c *contest) choose(now time.Duration) way {
+	challenger := 1 - c.holder
+	if !c.warm {
+		if c.bursts++; c.bursts <= trialBursts {
+			return c.holder
+		}
+		c.warm, c.bursts = true, trialEvery
 	}
-	chosen, loss := winner, time.Duration(cost(n)*max(times[1-winner]-times[winner], times[winner]/8))
-	switch {
-	case c.transfers <= warmUp:
-		chosen, c.lastTrial = way(c.transfers)%ways, now
-	case c.sinceTrial >= trialEvery || now-c.lastTrial > trialShare*loss && c.sinceTrial > timeEvery:
-		chosen, c.sinceTrial, c.lastTrial = 1-winner, 0, now
-	case n < alwaysTimed && c.transfers%timeEvery != 0:
-		return chosen, meter{}
+	if c.bursts >= trialBursts {
+		if c.costs[challenger] != 0 && c.costs[challenger] < c.costs[c.holder] {
+			c.holder, challenger = challenger, c.holder
+		}
+		loss := max(c.costs[challenger]-c.costs[c.holder], c.costs[c.holder]/8) * float64(trialBursts*c.bytes)
+		if c.bursts >= trialEvery || float64(now-c.lastTrial) > trialShare*loss && c.bursts >= 8*trialBursts {
+			c.bursts, c.lastTrial, c.costs[challenger] = 0, now, 0
+		}
 	}
-	return chosen, meter{cost: &c.costs[chosen]}
+	if c.bursts++; c.bursts <= trialBursts {
+		return challenger
+	}
+	return c.holder
 }
 
-// A cost is the nanoseconds that we take to copy a byte, or zero if unknown.
-type cost float64
-
-// learn believes a low sample at once, since noise only adds, and a high one by
+// learn believes a short time at once, since noise only adds, and a long one by
 // degrees.
-func (c *cost) learn(sample cost) {
-	if *c == 0 || sample < *c {
-		*c = sample
+func (c *contest) learn(w way, bytes int, took time.Duration) {
+	cost, sample := &c.costs[w], float64(took)/float64(bytes)
+	if w == kernel {
+		sample *= handicap
+	}
+	if c.bytes = bytes; *cost == 0 || sample < *cost {
+		*cost = sample
 	} else {
-		*c += (min(sample, 2**c) - *c) / 3
+		*cost += (min(sample, 1.5**cost) - *cost) / 8
 	}
-}
-
-// A meter times our part in one transfer. The zero meter does nothing.
-type meter struct {
-	cost  *cost
-	spent time.Duration
-	bytes int
-}
-
-func (m *meter) start() time.Duration {
-	if m.cost == nil {
-		return 0
-	}
-	return host.Now()
-}
-
-func (m *meter) stop(start time.Duration, bytes int) {
-	if m.cost != nil {
-		m.spent, m.bytes = m.spent+host.Now()-start, m.bytes+bytes
-	}
-}
-
-func (m *meter) finish() {
-	if m.bytes != 0 {
-		m.cost.learn(cost(m.spent) / cost(m.bytes))
-	}
-	*m = meter{}
 }

@@ -63,10 +63,8 @@ func (e *Engine) preferKernel(o *op) bool {
 	case n < minContested:
 		return false
 	}
-	if p.contests == nil {
-		p.contests = new(contests)
+	if p.timing == nil {
+		p.timing = new(timing)
 	}
-	way, m := p.contests.of(n).choose(n, host.Now())
-	o.meter = m
-	return way == kernel
+	return p.timing.begin(n, host.Now) == kernel
 }

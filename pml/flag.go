@@ -5,6 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
 )
@@ -28,8 +29,17 @@ func reached(word, want uint64) bool { return int64(word-want) >= 0 }
 
 // Glance waits a moment for a flag's word to reach want, and reports whether it has.
 func (e *Engine) Glance(word *atomic.Uint64, want uint64) bool {
-	w := watchFor(word)
-	return reached(w.seen, want) || e.idler.glance(w) && reached(word.Load(), want)
+	if !e.idler.spins {
+		w := watchFor(word)
+		return reached(w.seen, want) || e.idler.glance(w) && reached(word.Load(), want)
+	}
+	for range glanceSpins {
+		if reached(word.Load(), want) {
+			return true
+		}
+		host.Pause()
+	}
+	return false
 }
 
 // Await returns when m.Peer has raised the flag. Of m it uses only what says who

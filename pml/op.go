@@ -7,6 +7,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
 )
@@ -57,7 +58,6 @@ type op struct {
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
 	share   share
-	meter   meter
 
 	flag Flag
 }
@@ -96,10 +96,13 @@ func (e *Engine) newOp(s *request.Slot) *op {
 	return o
 }
 
+// Running reports that the job has not failed and the rank is not finishing.
+func (e *Engine) Running() bool { return !e.job.Failed() && e.self.State() < job.Finishing }
+
 // Refusal returns why the rank can start nothing at all, if there is a reason.
 // While there is none it takes no lock.
 func (e *Engine) Refusal(m *call.Message) error {
-	if !e.job.Failed() && e.self.State() < job.Finishing {
+	if e.Running() {
 		return nil
 	}
 	e.pool.Lock()
@@ -209,7 +212,9 @@ func (e *Engine) complete(o *op) {
 	}
 	if o.rest != nil {
 		e.releaseShare(o)
-		o.meter.finish()
+		if p := o.peer; p.timing != nil && p.transfers == 0 {
+			p.timing.end(host.Now)
+		}
 		o.rest = nil
 	}
 	err := o.err

@@ -26,7 +26,7 @@ type peer struct {
 	transfers int       // matched operations, in either direction
 	state     job.State // as we have acted on it
 	kernel    reach
-	contests  *contests // nil until it sends us something large
+	timing    *timing // nil until it sends us something large
 }
 
 func (e *Engine) peer(rank int) *peer {
@@ -74,12 +74,17 @@ func (e *Engine) commit(p *peer, l label) {
 	e.jitter()
 	// order(talk): we publish, then check that p polls our ring; p stops polling
 	// it, then looks at it once more (sweep). One of us sees the other.
-	if talkers := p.member.Talkers(); !talkers.Has(e.rank) {
-		talkers.Add(e.rank)
-		p.member.Notify()
-		return
+	if p.member.Talkers().Has(e.rank) {
+		p.member.Ring()
+	} else {
+		e.introduce(p)
 	}
-	p.member.Ring()
+}
+
+// introduce has p start to poll our ring.
+func (e *Engine) introduce(p *peer) {
+	p.member.Talkers().Add(e.rank)
+	p.member.Notify()
 }
 
 func (e *Engine) fragmentsOf(p *peer) *ring.FreeList {
@@ -152,6 +157,8 @@ type fifo[T any] struct {
 }
 
 func (q *fifo[T]) empty() bool { return q.next == len(q.items) }
+
+func (q *fifo[T]) len() int { return len(q.items) - q.next }
 
 func (q *fifo[T]) front() *T { return &q.items[q.next] }
 

@@ -3,6 +3,7 @@ package pml
 import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -25,6 +26,11 @@ func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	}
 	if p != nil {
 		if status, ok := p.takeNext(m); ok {
+			if len(m.Buf) <= oneLine && p.out != nil {
+				// A reply is likely, and takes about as long to write as its line
+				// does to come from p, who polls it.
+				overlay.Own(p.out.Reserve(1))
+			}
 			e.pool.Unlock()
 			return status, nil
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // An offer is a message whose payload is still in its sender's buffer.
@@ -65,7 +66,7 @@ func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
 	}
 }
 
-// A stream is cut into a few pieces, since nothing overlaps the first and the last,
+// A lone stream is cut into a few pieces, since nothing overlaps the first and the last,
 // but no small ones, since each costs a few cache misses.
 const (
 	pieces   = 4
@@ -76,7 +77,10 @@ const (
 // it out while we copy in the next, and reports whether there was room.
 func (e *Engine) stream(p *peer) bool {
 	o := *p.streams.front()
-	n := min(len(o.rest), max(len(o.Buf)/pieces, minPiece), e.tuning.Fragment)
+	n := min(len(o.rest), e.tuning.Fragment)
+	if p.streams.len() == 1 {
+		n = min(n, max(len(o.Buf)/pieces, minPiece))
+	}
 	if n <= e.tuning.Inline || !e.writeFragment(p, labelDataFragment, &words{uint64(o.partner)}, o.rest[:n]) {
 		n = min(n, p.out.MaxPayload()-wordBytes)
 		record := e.reserve(p, wordBytes+n)
@@ -94,6 +98,10 @@ func (e *Engine) stream(p *peer) bool {
 	return true
 }
 
+// uncached is the size of a message whose start would have left the cache by its
+// end, so that writing it there only costs a read of each line.
+const uncached = 8 << 20
+
 // pour adds a piece of a stream to its receive.
 func (e *Engine) pour(p *peer, receive id, piece []byte) {
 	o := e.lookup(receive)
@@ -101,9 +109,12 @@ func (e *Engine) pour(p *peer, receive id, piece []byte) {
 		e.corrupt(p, "%d bytes for receive %#x", len(piece), receive)
 		return
 	}
-	start := o.meter.start()
-	o.rest = o.rest[copy(o.rest, piece):]
-	if o.meter.stop(start, len(piece)); len(o.rest) == 0 {
+	if o.status.Count*o.Type.Size >= uncached {
+		overlay.Stream(o.rest, piece)
+	} else {
+		copy(o.rest, piece)
+	}
+	if o.rest = o.rest[len(piece):]; len(o.rest) == 0 {
 		e.complete(o)
 	}
 }

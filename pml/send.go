@@ -38,10 +38,29 @@ func (e *Engine) Isend(m *call.Message) (r request.Request) {
 	return r
 }
 
+// sendNow is the fast path of every send. For a payload that goes in the ring it
+// spells out sendEager and commit, whose calls would be a fifth of its time.
 func (e *Engine) sendNow(m *call.Message) bool {
 	p := e.peers[m.Group.WorldRank(m.Peer)]
-	return p != nil && p.out != nil && p.state < job.Finishing && p.backlog.empty() &&
-		m.Lane == call.UserLane && e.current() && e.sendEager(p, m)
+	switch {
+	case p == nil || p.out == nil || p.state >= job.Finishing || !p.backlog.empty() || m.Lane != call.UserLane || !e.current():
+		return false
+	case len(m.Buf) > e.tuning.Inline || e.tuning.Jitter != 0 || !e.mayBeEager(p, m):
+		return e.sendEager(p, m)
+	}
+	record := p.out.Reserve(envelopeBytes + len(m.Buf))
+	if record == nil {
+		return false
+	}
+	copy(record[envelopeBytes:], m.Buf)
+	envelopeFor(m).put(record)
+	p.out.Commit(labelEager)
+	if p.member.Talkers().Has(e.rank) { // order(talk)
+		p.member.Ring()
+	} else {
+		e.introduce(p)
+	}
+	return true
 }
 
 func (e *Engine) startSend(m *call.Message) request.Request {

@@ -71,7 +71,6 @@ func (e *Engine) startShare(o *op, f offer) bool {
 	}
 	index, ok := e.copier.takeCell(e.self)
 	if !ok {
-		o.meter = meter{}
 		return false
 	}
 	cell := &e.copier.cells[index].Word
@@ -178,7 +177,7 @@ func (e *Engine) copyChunk(o *op) {
 	default:
 		// Our chunk stays claimed, so the sender cannot think that all is done
 		// before it reads that it must stream the whole payload instead.
-		p.kernel, o.meter = unreachable, meter{}
+		p.kernel = unreachable
 		e.clear(o, s.send)
 	}
 }
@@ -192,7 +191,6 @@ func (e *Engine) transfer(o *op, off, n int) bool {
 		if o.kind == Send {
 			move = shm.Process.Write
 		}
-		defer o.meter.stop(o.meter.start(), n)
 		return move(shm.Process(pid), local, uintptr(s.address)+uintptr(off)) == nil
 	}
 	if !e.job.BeginCopy() {

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // A label says what a ring record holds. Numbers are 64-bit words.
@@ -26,6 +27,7 @@ const (
 	wordBytes     = 8
 	envelopeBytes = 2 * wordBytes
 	maxWords      = 6
+	oneLine       = overlay.Line - 8 - envelopeBytes // the payload that shares a line with the ring's header
 )
 
 // fixedWords is how many words each kind of record starts with.
