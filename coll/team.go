@@ -8,6 +8,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
@@ -40,6 +41,7 @@ type Team struct {
 	run     run
 	folder  folder
 	scratch []byte
+	_       overlay.Pad
 }
 
 // NewBoard allocates a board for a group of the given size, to be given to each

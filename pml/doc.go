@@ -36,7 +36,7 @@
 //
 // A waiting goroutine spins, then yields, then sleeps (idle.go). A rank that is
 // busy elsewhere has a helper goroutine (helper.go), which ordinary traffic
-// never wakes. A peer wakes it when it is about to sleep and still needs that
+// never wakes. A peer wakes it when it has waited a while and still needs that
 // rank, and keeps doing so, less and less often, until it does not. That rule
 // looks only at present state, so no missed nudge can leave anyone stuck.
 //

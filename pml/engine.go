@@ -7,6 +7,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/tuning"
 	"github.com/shmrun/shmrun/request"
@@ -52,6 +53,7 @@ type Engine struct {
 	idler  idler
 	tester tester
 	helper helper
+	_      overlay.Pad
 }
 
 // NewEngine starts the engine of a rank that has joined its job. It calls

@@ -22,6 +22,7 @@ const (
 	spinFor     = 5 * time.Microsecond
 	// Yielding answers within a system call, and lets a peer on this CPU run.
 	glanceYields = 8
+	patience     = 48 // then the peers that we need may be computing, so we wake their helpers
 	maxYields    = 256
 	// A yield this long went to something that computes, and cost us its whole
 	// time slice. A sleeper would have been woken ahead of it, so we stop
@@ -94,6 +95,9 @@ func (e *Engine) arm(fresh bool) request.Pause {
 	}
 	if d.kicked.Load() {
 		d.kicked.Store(false)
+	}
+	if d.stage == yielding && d.yields == patience {
+		e.nudgePeers(0)
 	}
 	if d.stage != sleeping {
 		if !e.watchAll() {
@@ -219,7 +223,7 @@ func (d *idler) spin() bool {
 
 func (d *idler) keepYielding() bool {
 	for now := host.Now(); d.yields < maxYields && d.timedYield(&now); {
-		if d.yields++; d.stirred() {
+		if d.yields++; d.stirred() || d.yields == patience {
 			return true
 		}
 	}

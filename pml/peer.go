@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/ring"
 )
 
@@ -27,6 +28,7 @@ type peer struct {
 	state     job.State // as we have acted on it
 	kernel    reach
 	timing    *timing // nil until it sends us something large
+	_         overlay.Pad
 }
 
 func (e *Engine) peer(rank int) *peer {

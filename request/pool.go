@@ -3,6 +3,7 @@ package request
 import (
 	"sync"
 
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/seal"
 )
 
@@ -95,6 +96,7 @@ type Pool struct {
 	background int
 	abortable  map[*Slot]struct{}
 	failure    error
+	_          overlay.Pad
 }
 
 // NewPool returns the pool of a rank of the world.

@@ -3,6 +3,8 @@ package ring
 import (
 	"fmt"
 	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // A Consumer is the reading end of a ring. One goroutine uses it at a time.
@@ -11,6 +13,7 @@ type Consumer struct {
 	pos      uint64 // of the next record
 	released uint64 // the credit returned so far
 	peeked   uint64 // the span of the record that Peek lent, or 0
+	_        overlay.Pad
 }
 
 // NewConsumer returns the reading end of the ring in mem. See [NewProducer].

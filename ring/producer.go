@@ -17,6 +17,7 @@ type Producer struct {
 	owned    uint64 // lines before this position have been fetched for writing
 	reserved int    // the length given to Reserve, or -1
 	err      error
+	_        overlay.Pad
 }
 
 // NewProducer returns the writing end of the ring in mem, which starts on a

@@ -32,6 +32,10 @@ func Size[T any]() int {
 	return int(unsafe.Sizeof(zero))
 }
 
+// A Pad ends a struct that one rank writes all the time. It keeps the next on the
+// Go heap, which may be another goroutine rank's, out of the same pair of lines.
+type Pad [2 * Line]byte
+
 // Address returns the address of mem's first byte.
 func Address(mem []byte) uint64 {
 	return uint64(uintptr(unsafe.Pointer(unsafe.SliceData(mem))))
