@@ -6,7 +6,7 @@ import (
 )
 
 // scratch returns n bytes that stay ours until the team's next collective, and
-// may hold anything. A schedule asks once.
+// may hold anything. A schedule asks again only when it has done with them.
 func (s *schedule) scratch(n int) []byte {
 	if t := s.team; len(t.scratch) < n || len(t.scratch) > max(4*n, 1<<20) {
 		t.scratch = datatype.Aligned(n)
@@ -65,13 +65,24 @@ func (s *schedule) reduceParts(send func(member int) []byte, result []byte) {
 func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.sendBlock, s.Recv) }
 
 // pairwiseAllreduce divides the arithmetic, and then gathers the parts.
-func pairwiseAllreduce(s *schedule) {
+func pairwiseAllreduce(s *schedule) { s.allreduceFrom(0) }
+
+// roundChunks is the size of each member's part of one round, which should stay in
+// its cache from arriving to being sent on.
+const roundChunks = 4
+
+func (s *schedule) allreduceFrom(off int) {
+	elements := max(roundChunks*s.team.policy.chunk/s.Type.Size, 1)
+	round := span{off, min(s.ranks*elements*s.Type.Size, s.Block-off)}
 	partOf := func(buf []byte) func(member int) []byte {
-		return func(member int) []byte { return part(s.Block, s.Type.Size, member, s.ranks).of(buf) }
+		return func(member int) []byte { return part(round.n, s.Type.Size, member, s.ranks).of(round.of(buf)) }
 	}
 	ours := partOf(s.Recv)(s.rank)
 	s.reduceParts(partOf(s.Send), ours)
 	s.exchange(s.Type, everyone, everyone, always(ours), partOf(s.Recv))
+	if next := off + round.n; next < s.Block {
+		s.then(func() { s.allreduceFrom(next) })
+	}
 }
 
 // doublingScan exchanges the totals of ever larger aligned groups of ranks. Each

@@ -141,13 +141,14 @@ func init() {
 // A policy is the facts that choose a row. They are the same on every member.
 type policy struct {
 	ranks   int
+	chunk   int
 	crowded bool
 	check   bool
 	forced  [call.Kinds]*algorithm
 }
 
 func (p *policy) adopt(j *job.Job) {
-	p.crowded, p.check = j.Crowded(), j.Config.Check
+	p.chunk, p.crowded, p.check = j.Tuning.Chunk, j.Crowded(), j.Config.Check
 	for kind, key := range tuning.Collectives {
 		p.forced[kind] = named(call.Kind(kind), j.Tuning.Algorithms[key])
 	}

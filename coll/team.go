@@ -9,6 +9,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/tuning"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
@@ -66,7 +67,7 @@ func (b Base) NewWorld(g *call.Group) *Team {
 
 // NewTeam returns the team of a group. Without a board it uses only messages.
 func (b Base) NewTeam(g *call.Group, ref job.Ref) *Team {
-	t := &Team{Base: b, group: g, ref: ref, policy: policy{ranks: g.Size()}}
+	t := &Team{Base: b, group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
 	t.run = run{team: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
 	if b.Engine == nil {
 		return t

@@ -29,7 +29,7 @@ func reached(word, want uint64) bool { return int64(word-want) >= 0 }
 
 // Glance waits a moment for a flag's word to reach want, and reports whether it has.
 func (e *Engine) Glance(word *atomic.Uint64, want uint64) bool {
-	if !e.idler.spins {
+	if !e.idler.spins() {
 		w := watchFor(word)
 		return reached(w.seen, want) || e.idler.glance(w) && reached(word.Load(), want)
 	}

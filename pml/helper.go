@@ -35,6 +35,7 @@ func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
 	e.helper.busy = true
 	defer func() { e.helper.busy = false }()
 
+	var visited *peer
 	for last := host.Now(); !e.pool.Polled() && !e.helper.dismissed; {
 		moved := e.poll()
 		if now := host.Now(); moved {
@@ -45,7 +46,12 @@ func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
 			}
 			break
 		}
+		partner := e.partner()
 		e.pool.Unlock()
+		if partner != nil && partner != visited {
+			visited = partner
+			e.idler.home.goTo(e.job, partner.rank)
+		}
 		if !moved {
 			e.idler.yield()
 		}
@@ -84,13 +90,17 @@ func (e *Engine) rest(mayPoll bool) bool {
 	return true
 }
 
-func (e *Engine) transferring() bool {
+func (e *Engine) transferring() bool { return e.partner() != nil }
+
+// partner returns a peer with which data is moving, or nil. The helper works on
+// that one's CPU, since it is waiting while our own rank computes.
+func (e *Engine) partner() *peer {
 	for _, p := range e.known {
-		if p.transfers != 0 {
-			return true
+		if p.transfers != 0 || p.blocked {
+			return p
 		}
 	}
-	return len(e.blocked) != 0
+	return nil
 }
 
 // needs reports whether something of ours cannot move until p polls.

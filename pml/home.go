@@ -1,7 +1,6 @@
 package pml
 
 import (
-	"math"
 	"time"
 
 	"go.uber.org/atomic"
@@ -16,7 +15,8 @@ import (
 // then takes a switch longer. Unlike pinning, a visit leaves the kernel free to
 // move a rank that computes.
 type home struct {
-	cpu  int
+	cpus []int // nil if the job has no homes
+	rank int
 	next atomic.Duration // when to look again
 }
 
@@ -28,23 +28,27 @@ const (
 
 func (h *home) init(self *job.Member) {
 	j, cpus := self.Job(), host.Allowed()
-	if n := len(cpus); j.InProcess() || n < 2 || n != j.Config.CPUs || j.Config.Ranks%n != 0 {
-		h.cpu = -1
-		h.next.Store(math.MaxInt64)
+	if n := len(cpus); !j.InProcess() && n > 1 && n == j.Config.CPUs && j.Config.Ranks%n == 0 {
+		h.cpus, h.rank = cpus, self.Rank()
+	}
+}
+
+// goTo moves the calling thread to a rank's home, if there is one.
+func (h *home) goTo(j *job.Job, rank int) {
+	if h.cpus != nil {
+		host.MoveTo(h.cpus[rank*len(h.cpus)/j.Config.Ranks])
+	}
+}
+
+func (h *home) visit(j *job.Job, now time.Duration) {
+	if h.cpus == nil || now < h.next.Load() {
 		return
 	}
-	h.cpu = cpus[self.Rank()*len(cpus)/j.Config.Ranks]
-}
-
-func (h *home) visit(now time.Duration) {
-	if now >= h.next.Load() {
-		h.next.Store(now + visitEvery)
-		host.MoveTo(h.cpu)
+	h.next.Store(now + visitEvery)
+	// While many sleep, the homes of the rest may be anything but even.
+	if 4*j.Active() >= 3*j.Config.Ranks {
+		h.goTo(j, h.rank)
 	}
 }
 
-func (h *home) avoid(from time.Duration) {
-	if h.cpu >= 0 {
-		h.next.Store(from + avoidFor)
-	}
-}
+func (h *home) avoid(from time.Duration) { h.next.Store(from + avoidFor) }

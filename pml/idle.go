@@ -16,8 +16,8 @@ import (
 
 // How a goroutine waits. Each stage costs more to leave and less to stay in.
 const (
-	// Spinning answers within a cache miss. It is skipped when ranks outnumber
-	// CPUs, since the peer may need this one.
+	// Spinning answers within a cache miss. It is skipped when the ranks that
+	// are awake outnumber the CPUs, since the peer may need this one.
 	glanceSpins = 64
 	spinFor     = 5 * time.Microsecond
 	// Yielding answers within a system call, and lets a peer on this CPU run.
@@ -28,6 +28,7 @@ const (
 	// time slice. A sleeper would have been woken ahead of it, so we stop
 	// yielding for a while, and for longer each time that it happens again.
 	longYield  = time.Millisecond
+	turn       = 250 * time.Microsecond // for each rank on this CPU, if that is more
 	minPenalty = time.Millisecond
 	maxPenalty = time.Second
 	// A sleeper that needs a peer nudges it again after these.
@@ -59,7 +60,9 @@ func (w watch) changed() bool { return overlay.Glimpse(w.word) != w.seen }
 // the atomic ones and those that never change, are the poller's.
 type idler struct {
 	self      *job.Member
-	spins     bool
+	job       *job.Job
+	roomy     bool // there is a CPU for every rank
+	longYield time.Duration
 	inProcess bool
 	soleP     bool // other goroutines run only if we let them
 
@@ -80,7 +83,13 @@ func (d *idler) init(self *job.Member) {
 	d.self, d.inProcess = self, j.InProcess()
 	d.home.init(self)
 	d.soleP = runtime.GOMAXPROCS(0) == 1
-	d.spins = !j.Crowded() && j.Config.Ranks > 1
+	d.job, d.roomy = j, !j.Crowded() && j.Config.Ranks > 1
+	d.longYield = max(longYield, turn*time.Duration(j.Config.Ranks/max(j.Config.CPUs, 1)))
+}
+
+// spins reports whether the peer that we wait for is likely to have a CPU.
+func (d *idler) spins() bool {
+	return d.roomy || d.job.Config.CPUs > 1 && d.job.Config.Ranks > 1 && d.job.Active() <= d.job.Config.CPUs
 }
 
 // arm prepares the next idle.
@@ -89,7 +98,7 @@ func (e *Engine) arm(fresh bool) request.Pause {
 	if fresh {
 		e.self.Wake()
 		d.stage, d.yields, d.nap = yielding, 0, 0
-		if d.spins {
+		if d.spins() {
 			d.stage = spinning
 		}
 	}
@@ -189,7 +198,7 @@ func (d *idler) idle() {
 // glance waits a moment for one word to change, and reports whether it did. Most
 // waits end here, before they have cost a request. Any goroutine may call it.
 func (d *idler) glance(w watch) bool {
-	if !d.spins {
+	if !d.spins() {
 		now := host.Now()
 		for i := 0; i < glanceYields && !w.changed() && d.timedYield(&now); {
 			i++
@@ -237,11 +246,11 @@ func (d *idler) timedYield(now *time.Duration) bool {
 	if since < 0 {
 		return false
 	}
-	d.home.visit(before)
+	d.home.visit(d.job, before)
 	d.yield()
-	if *now = host.Now(); *now-before > longYield {
+	if *now = host.Now(); *now-before > d.longYield {
 		penalty := d.penalty.Load()
-		if since > 8*longYield+penalty {
+		if since > 8*d.longYield+penalty {
 			penalty = 0
 		}
 		penalty = min(max(4*penalty, minPenalty), maxPenalty)
@@ -279,7 +288,7 @@ func (e *Engine) missed() bool {
 		t.misses = 0
 	}
 	t.lastMiss = now
-	return t.misses > glanceSpins || !e.idler.spins && t.misses > 1
+	return t.misses > glanceSpins || !e.idler.spins() && t.misses > 1
 }
 
 // A tester is the recent history of tests that failed.

@@ -27,13 +27,29 @@ func (m *Member) Ring() {
 }
 
 func (m *Member) rouse() {
-	switch m.presence.Swap(awake) {
+	switch m.become(awake) {
 	case asleep:
 		m.poller.wake(&m.presence)
 	case away:
 		m.Nudge()
 	}
 }
+
+// become changes the rank's presence, keeps the job's count, and returns the old.
+func (m *Member) become(presence uint32) uint32 {
+	old := m.presence.Swap(presence)
+	switch {
+	case old == presence:
+	case presence == asleep:
+		m.job.header.resting.Add(1)
+	case old == asleep:
+		m.job.header.resting.Add(-1)
+	}
+	return old
+}
+
+// Active estimates how many ranks want a CPU: those neither asleep nor finished.
+func (j *Job) Active() int { return j.Config.Ranks - int(j.header.resting.Load()) }
 
 // Notify tells the rank to look again at what it does not poll: its talkers,
 // its peers' states and the job's.
@@ -59,7 +75,7 @@ func (m *Member) News() *atomic.Uint64 { return &m.news }
 // work once more in between, and call Wake if it finds any.
 func (m *Member) Doze() {
 	m.naps.Add(1)
-	m.presence.Store(asleep)
+	m.become(asleep)
 }
 
 // Sleep blocks the poller until a Ring that followed Doze, until a positive
@@ -70,12 +86,12 @@ func (m *Member) Sleep(timeout time.Duration) {
 
 // Leave announces that nobody polls, so Ring is to wake the helper. The caller
 // must look for work once more afterwards.
-func (m *Member) Leave() { m.presence.Store(away) }
+func (m *Member) Leave() { m.become(away) }
 
 // Wake undoes Doze or Leave.
 func (m *Member) Wake() {
 	if m.presence.Load() != awake {
-		m.presence.Store(awake)
+		m.become(awake)
 	}
 }
 

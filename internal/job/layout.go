@@ -37,6 +37,8 @@ type header struct {
 	_         [4]byte
 	board     atomic.Uint64 // whoever needs it first: the Ref of the world's board, or noBoard
 	_         [pair - 16]byte
+	resting   atomic.Int32 // whoever changes a presence to or from asleep adds, as does a rank that finishes
+	_         [pair - 4]byte
 	config    [16 << 10]byte // the creator writes
 }
 

@@ -24,7 +24,7 @@ func offsets[T any]() string {
 func TestLayoutIsPinned(t *testing.T) {
 	for _, c := range [][2]string{
 		{fmt.Sprintf("%#x", uint64(magic|layoutVersion)), "0x73686d72756e0001"},
-		{offsets[header](), "version:0 configLen:8 failed:128 board:136 config:256 size:16640"},
+		{offsets[header](), "version:0 configLen:8 failed:128 board:136 resting:256 config:384 size:16768"},
 		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
 			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},

@@ -62,6 +62,9 @@ func (m *Member) Advance(s State) {
 	// order(watch): we store the state, then read the watchers; Watch adds
 	// itself, then reads the state. One of us sees the other.
 	m.state.Store(uint32(s))
+	if s == Finished {
+		m.job.header.resting.Add(1)
+	}
 	if s >= Finishing {
 		for rank := range m.watchers.Below(len(m.job.members)) {
 			m.job.members[rank].Notify()

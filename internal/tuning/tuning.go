@@ -45,11 +45,14 @@ type Tuning struct {
 // recordOverhead bounds what a ring record holds besides its payload.
 const recordOverhead = 24
 
+// Chunk is the usual Tuning.Chunk.
+const Chunk = 64 << 10
+
 // defaults shrinks the rings as their number grows with the square of the ranks.
 func defaults(ranks int) Tuning {
 	t := Tuning{
 		Ring: 16 << 10, Inline: 8 << 10, Eager: 16 << 10, Fragment: 64 << 10, Fragments: 32,
-		Budget: 64 << 20, Chunk: 64 << 10, Heap: -1, Copy: CopyAuto,
+		Budget: 64 << 20, Chunk: Chunk, Heap: -1, Copy: CopyAuto,
 	}
 	switch {
 	case ranks <= 4:
