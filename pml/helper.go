@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/job"
 )
 
 // A helper is the goroutine that makes progress while its rank is away. It never
@@ -35,7 +36,6 @@ func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
 	e.helper.busy = true
 	defer func() { e.helper.busy = false }()
 
-	var visited *peer
 	for last := host.Now(); !e.pool.Polled() && !e.helper.dismissed; {
 		moved := e.poll()
 		if now := host.Now(); moved {
@@ -46,11 +46,9 @@ func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
 			}
 			break
 		}
-		partner := e.partner()
 		e.pool.Unlock()
-		if partner != nil && partner != visited {
-			visited = partner
-			e.idler.home.goTo(e.job, partner.rank)
+		if cpu, ok := e.self.Invitation(); ok {
+			host.MoveTo(cpu)
 		}
 		if !moved {
 			e.idler.yield()
@@ -90,17 +88,13 @@ func (e *Engine) rest(mayPoll bool) bool {
 	return true
 }
 
-func (e *Engine) transferring() bool { return e.partner() != nil }
-
-// partner returns a peer with which data is moving, or nil. The helper works on
-// that one's CPU, since it is waiting while our own rank computes.
-func (e *Engine) partner() *peer {
+func (e *Engine) transferring() bool {
 	for _, p := range e.known {
-		if p.transfers != 0 || p.blocked {
-			return p
+		if p.transfers != 0 {
+			return true
 		}
 	}
-	return nil
+	return len(e.blocked) != 0
 }
 
 // needs reports whether something of ours cannot move until p polls.
@@ -126,11 +120,20 @@ func (e *Engine) nudgePeers(nap time.Duration) time.Duration {
 	}
 	for _, p := range e.known {
 		if e.needs(p) {
-			p.member.Nudge()
+			e.nudge(p.member)
 		}
 	}
 	for rank := range e.self.Stalled().Below(len(e.peers)) {
-		e.job.Member(rank).Nudge()
+		e.nudge(e.job.Member(rank))
 	}
 	return min(max(2*nap, minNap), maxNap)
+}
+
+// nudge wakes a peer's helper. If every CPU has a rank, a waiting caller offers its
+// own, or the helper would take turns with the computation that it stands in for.
+func (e *Engine) nudge(m *job.Member) {
+	if config := &e.job.Config; e.pool.Polled() && config.Ranks >= config.CPUs && !e.job.InProcess() {
+		m.Invite(host.CurrentCPU())
+	}
+	m.Nudge()
 }

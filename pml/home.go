@@ -9,8 +9,8 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// A home is the CPU that a waiting rank goes back to, in a job that covers all
-// the CPUs evenly. Ranks that yield look equally busy wherever they are, so the
+// A home is the CPU that a waiting rank goes back to, in a job that has the same
+// number, two or more, for every CPU. Ranks that yield look equally busy wherever they are, so the
 // kernel is slow to undo a split of five and three, and every step of the job
 // then takes a switch longer. Unlike pinning, a visit leaves the kernel free to
 // move a rank that computes.
@@ -28,15 +28,8 @@ const (
 
 func (h *home) init(self *job.Member) {
 	j, cpus := self.Job(), host.Allowed()
-	if n := len(cpus); !j.InProcess() && n > 1 && n == j.Config.CPUs && j.Config.Ranks%n == 0 {
+	if n := len(cpus); !j.InProcess() && n > 1 && n == j.Config.CPUs && j.Crowded() && j.Config.Ranks%n == 0 {
 		h.cpus, h.rank = cpus, self.Rank()
-	}
-}
-
-// goTo moves the calling thread to a rank's home, if there is one.
-func (h *home) goTo(j *job.Job, rank int) {
-	if h.cpus != nil {
-		host.MoveTo(h.cpus[rank*len(h.cpus)/j.Config.Ranks])
 	}
 }
 
@@ -47,7 +40,7 @@ func (h *home) visit(j *job.Job, now time.Duration) {
 	h.next.Store(now + visitEvery)
 	// While many sleep, the homes of the rest may be anything but even.
 	if 4*j.Active() >= 3*j.Config.Ranks {
-		h.goTo(j, h.rank)
+		host.MoveTo(h.cpus[h.rank*len(h.cpus)/j.Config.Ranks])
 	}
 }
 

@@ -22,11 +22,19 @@ func Allowed() []int {
 	return cpus
 }
 
+// CurrentCPU returns the CPU that the calling thread is on, or -1.
+func CurrentCPU() int {
+	var cpu uint32
+	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0); errno != 0 {
+		return -1
+	}
+	return int(cpu)
+}
+
 // MoveTo puts the calling thread on a CPU, if it is allowed there, and leaves it
 // as free to move on as it was.
 func MoveTo(cpu int) {
-	var current uint32
-	if _, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&current)), 0, 0); errno != 0 || int(current) == cpu {
+	if cpu == CurrentCPU() {
 		return
 	}
 	runtime.LockOSThread()

@@ -108,6 +108,18 @@ func (m *Member) Nudge() {
 	}
 }
 
+// Invite offers the rank's helper a CPU on which the caller is only waiting.
+func (m *Member) Invite(cpu int) { m.invited.Store(int32(cpu) + 1) }
+
+// Invitation takes the latest offer, if there is one.
+func (m *Member) Invitation() (cpu int, ok bool) {
+	if m.invited.Load() == 0 {
+		return 0, false
+	}
+	cpu = int(m.invited.Swap(0)) - 1
+	return cpu, cpu >= 0
+}
+
 // AwaitNudge blocks the helper until a Nudge that it has not yet seen, until a
 // positive timeout has passed, or for no reason.
 func (m *Member) AwaitNudge(timeout time.Duration) {

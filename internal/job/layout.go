@@ -69,7 +69,8 @@ type block struct {
 	pidSpace atomic.Uint64 // the rank stores
 	code     atomic.Int32  // whoever claimed the cause stores
 	causeLen atomic.Int32  // 0, then -1 while claimed, then the length plus one
-	_        [pair - 40]byte
+	invited  atomic.Int32  // a peer stores a CPU plus one; the rank's helper clears it
+	_        [pair - 44]byte
 	cause    [2048 - 6*pair]byte // whoever claimed it writes
 }
 

@@ -26,7 +26,7 @@ func TestLayoutIsPinned(t *testing.T) {
 		{fmt.Sprintf("%#x", uint64(magic|layoutVersion)), "0x73686d72756e0001"},
 		{offsets[header](), "version:0 configLen:8 failed:128 board:136 resting:256 config:384 size:16768"},
 		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
-			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 cause:768 size:2048"},
+			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 invited:680 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},
 		{offsets[agenda](), "plan:0 asked:8 served:16 succeeded:128 saved:136 generation:144 dirLen:152 dir:256 size:4352"},
 		{offsets[Attendance](), "Points:0 Parked:8 Saves:16 Left:24 size:128"},
