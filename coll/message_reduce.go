@@ -67,9 +67,9 @@ func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.sendBlock, s.Recv) }
 // pairwiseAllreduce divides the arithmetic, and then gathers the parts.
 func pairwiseAllreduce(s *schedule) { s.allreduceFrom(0) }
 
-// roundChunks is the size of each member's part of one round, which should stay in
-// its cache from arriving to being sent on.
-const roundChunks = 4
+// roundChunks is the size of each member's part of one round. It bounds the scratch
+// space. Smaller rounds, which would fit a cache, lose more in waiting than they gain.
+const roundChunks = 32
 
 func (s *schedule) allreduceFrom(off int) {
 	elements := max(roundChunks*s.team.policy.chunk/s.Type.Size, 1)
