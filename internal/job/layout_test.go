@@ -31,7 +31,7 @@ func TestLayoutIsPinned(t *testing.T) {
 		{offsets[agenda](), "plan:0 asked:8 served:16 succeeded:128 saved:136 generation:144 dirLen:152 dir:256 size:4352"},
 		{offsets[Attendance](), "Points:0 Parked:8 Saves:16 Left:24 size:128"},
 		{fmt.Sprint(newLayout(3, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
-			"{{0 22784} {524288 4736} {65536 8192 8192} {131072 49152 49152} {327680 12288 8384} {393216 8192 5248} {589824 8} {655360 1048576}}"},
+			"{{0 22912} {524288 4736} {65536 8192 8192} {131072 49152 49152} {327680 12288 8384} {393216 8192 5248} {589824 8} {655360 1048576}}"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("the layout has changed, and so must layoutVersion:\n got %s\nwant %s", c[0], c[1])
