@@ -11,8 +11,8 @@ import (
 )
 
 // An Exchange is a send and a receive that cannot deadlock each other, whatever
-// their sizes and even if the send is synchronous. The receive is posted first, so
-// an exchange with oneself is a local copy that still keeps the order of messages.
+// their sizes and even if the send is synchronous. In an exchange with oneself the
+// receive is posted first, which makes it a local copy that keeps the order of messages.
 type Exchange struct {
 	Send, Recv *call.Message
 }
@@ -31,18 +31,29 @@ func (x Exchange) DoDirect(e *pml.Engine) (request.Status, error) {
 		status, err := e.Recv(x.Recv)
 		return status, outcome(nil, err)
 	}
-	recv := e.Irecv(x.Recv)
-	return x.finish(e.Pool(), recv, e.Send(x.Send))
+	if x.Send.Peer == x.Send.Group.Rank {
+		recv := e.Irecv(x.Recv)
+		return x.finish(e.Pool(), recv, e.Send(x.Send))
+	}
+	// The send first, so that the engine knows of it when it plans the receive.
+	send, recv := e.Isend(x.Send), e.Irecv(x.Recv)
+	_, err := await(e.Pool(), send, x.Send.Name)
+	return x.finish(e.Pool(), recv, err)
 }
 
 func (x Exchange) finish(pool *request.Pool, recv request.Request, sendErr error) (request.Status, error) {
 	if sendErr != nil {
 		recv.Cancel()
 	}
-	pool.Lock()
-	status, err := pool.Await(recv, x.Recv.Name)
-	pool.Unlock()
+	status, err := await(pool, recv, x.Recv.Name)
 	return status, outcome(sendErr, err)
+}
+
+// await is r.Wait as a part of the named call.
+func await(pool *request.Pool, r request.Request, name string) (request.Status, error) {
+	pool.Lock()
+	defer pool.Unlock()
+	return pool.Await(r, name)
 }
 
 // Start returns a request that completes, with the receive's status, when both

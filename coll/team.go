@@ -95,10 +95,8 @@ func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
 	return err
 }
 
-func (t *Team) await(r request.Request, name string) (err error) {
-	t.Pool.Lock()
-	defer t.Pool.Unlock()
-	_, err = t.Pool.Await(r, name)
+func (t *Team) await(r request.Request, name string) error {
+	_, err := await(t.Pool, r, name)
 	return err
 }
 

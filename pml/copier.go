@@ -66,5 +66,18 @@ func (e *Engine) preferKernel(o *op) bool {
 	if p.timing == nil {
 		p.timing = new(timing)
 	}
+	// Traffic in both directions competes for the same two cores and caches, so
+	// neither would gain by changing its way alone. The lower rank chooses for both.
+	if p.hasAsked && p.rank < e.rank {
+		p.hasAsked = e.sendingTo(p)
+		return p.asked == kernel
+	}
 	return p.timing.begin(n, host.Now) == kernel
+}
+
+// noteWay records how p asked for a payload of ours.
+func (p *peer) noteWay(w way, length uint64) {
+	if length >= minContested {
+		p.asked, p.hasAsked = w, true
+	}
 }

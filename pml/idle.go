@@ -20,6 +20,9 @@ const (
 	// are awake outnumber the CPUs, since the peer may need this one.
 	glanceSpins = 64
 	spinFor     = 5 * time.Microsecond
+	// A wait for many things first pauses once for each, which is less than they
+	// take to come. Polling right behind a sender would stall its every store.
+	maxHoldOff = 48
 	// Yielding answers within a system call, and lets a peer on this CPU run.
 	glanceYields = 8
 	patience     = 48 // then the peers that we need may be computing, so we wake their helpers
@@ -69,6 +72,7 @@ type idler struct {
 	home home
 
 	stage   stage
+	holdOff int // pauses before the first look
 	watches []watch
 	kicked  private.Bool
 	nap     time.Duration // the timeout of the next sleep, or 0
@@ -108,6 +112,7 @@ func (e *Engine) arm(fresh bool) request.Pause {
 	if d.stage == yielding && d.yields == patience {
 		e.nudgePeers(0)
 	}
+	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
 	if d.stage != sleeping {
 		if !e.watchAll() {
 			return request.NoPause
@@ -215,6 +220,9 @@ func (d *idler) glance(w watch) bool {
 }
 
 func (d *idler) spin() bool {
+	for range d.holdOff {
+		host.Pause()
+	}
 	for deadline := time.Duration(0); ; {
 		for range 16 {
 			if d.stirred() {

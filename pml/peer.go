@@ -27,6 +27,8 @@ type peer struct {
 	transfers int       // matched operations, in either direction
 	state     job.State // as we have acted on it
 	kernel    reach
+	asked     way // for our last large send, if hasAsked
+	hasAsked  bool
 	timing    *timing // nil until it sends us something large
 	_         overlay.Pad
 }

@@ -68,11 +68,15 @@ func (p *peer) takeNext(m *call.Message) (request.Status, bool) {
 	return request.Status{Source: m.Peer, Tag: int(v.tag), Count: count}, true
 }
 
+// catchUpEvery is how many receives are posted between looks at a ring. Each look
+// at an empty one takes from the sender the line that it is about to write.
+const catchUpEvery = 16
+
 // Irecv borrows m.Buf until the request completes.
 //
-// Like Recv, it takes a small message straight from the ring if it can. If it must
-// be posted, it takes in what has arrived for the receives before it, so that in a
-// stream the next one can.
+// Like Recv, it takes a small message straight from the ring if it can. Of those
+// that must be posted, some take in what has arrived for the ones before, so that
+// in a stream the next can.
 func (e *Engine) Irecv(m *call.Message) (r request.Request) {
 	e.pool.Lock()
 	if p := e.onlyBusiness(m); p != nil {
@@ -83,7 +87,7 @@ func (e *Engine) Irecv(m *call.Message) (r request.Request) {
 		}
 	}
 	r = e.startRecv(Recv, m)
-	if m.Peer >= 0 && e.failure == nil {
+	if m.Peer >= 0 && e.failure == nil && e.live%catchUpEvery == 0 {
 		if p := e.peers[m.Group.WorldRank(m.Peer)]; p.polled && p.in.Ready() {
 			e.drain(p, min(e.live, batch))
 			e.pool.Interrupt()

@@ -59,6 +59,7 @@ func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
 	case length == 0:
 		e.complete(o)
 	default:
+		p.noteWay(pipeline, length)
 		o.partner = receive
 		e.move(o, streaming)
 		p.streams.push(o)

@@ -1,6 +1,7 @@
 package pml
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/job"
@@ -43,10 +44,15 @@ const (
 func count(cell uint64, shift int) uint64 { return cell >> shift & maxChunks }
 
 // A ticket is a cell's generation, where the cell has it, and below that its
-// index and whether the kernel does the copying.
+// index and how the copy is made.
 type ticket uint64
 
-const viaKernel ticket = 1 << 16
+const (
+	viaKernel ticket = 1 << (16 + iota)
+	// alone keeps the sender out. In an exchange each side has its own receive to
+	// copy, and a chunk that changes hands costs more in cache misses than it saves.
+	alone
+)
 
 func (t ticket) index() int { return int(uint16(t)) }
 
@@ -57,6 +63,7 @@ func (t ticket) holds(cell uint64) bool { return uint64(t)>>genShift == cell>>ge
 const (
 	directChunk = 64 << 10
 	kernelChunk = 256 << 10
+	aloneChunk  = 1 << 20
 )
 
 // startShare offers the sender a part in the copy, unless streaming is better.
@@ -67,7 +74,9 @@ func (e *Engine) startShare(o *op, f offer) bool {
 		if !e.preferKernel(o) {
 			return false
 		}
-		t = viaKernel
+		if t = viaKernel; e.sendingTo(p) {
+			t |= alone
+		}
 	}
 	index, ok := e.copier.takeCell(e.self)
 	if !ok {
@@ -83,6 +92,11 @@ func (e *Engine) startShare(o *op, f offer) bool {
 	return true
 }
 
+func (e *Engine) sendingTo(p *peer) bool {
+	return p.offers != 0 || !p.streams.empty() ||
+		slices.ContainsFunc(e.shares, func(o *op) bool { return o.kind == Send && o.peer == p })
+}
+
 // shared is the sender's side of startShare.
 func (e *Engine) shared(p *peer, send id, t ticket, length, address uint64, ref job.Ref) {
 	switch o := e.matched(p, send, length); {
@@ -90,19 +104,25 @@ func (e *Engine) shared(p *peer, send id, t ticket, length, address uint64, ref 
 	case t.index() >= job.Cells || length == 0 || o.phase == sharing:
 		e.corrupt(p, "a share of %d bytes in cell %d", length, t.index())
 	default:
+		if t&viaKernel != 0 {
+			p.noteWay(kernel, length)
+		}
 		e.join(o, &p.member.Cells()[t.index()].Word, t, address, ref)
 	}
 }
 
 func (e *Engine) join(o *op, cell *atomic.Uint64, t ticket, address uint64, ref job.Ref) {
-	n, limit := len(o.rest), directChunk
+	n := len(o.rest)
 	s := share{cell: cell, ticket: t, address: address}
-	if t&viaKernel != 0 {
-		s.able, limit = e.reaches(o.peer), kernelChunk
-	} else {
-		s.able, s.remote = ref != 0, ref
+	switch {
+	case t&viaKernel == 0:
+		s.able, s.remote, s.chunk = ref != 0, ref, min((n+1)/2, directChunk)
+	case t&alone != 0:
+		s.able, s.chunk = o.kind == Recv, aloneChunk
+	default:
+		s.able, s.chunk = e.reaches(o.peer), min((n+1)/2, kernelChunk)
 	}
-	s.chunk = overlay.RoundUp(max(min((n+1)/2, limit), n/maxChunks+1), 4096)
+	s.chunk = overlay.RoundUp(max(s.chunk, n/maxChunks+1), 4096)
 	s.chunks = uint64((n + s.chunk - 1) / s.chunk)
 	o.share = s
 	e.move(o, sharing)

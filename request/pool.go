@@ -136,6 +136,9 @@ func (p *Pool) Polled() bool { return p.poller != nil }
 // Satisfied reports whether the poller has what it waits for.
 func (p *Pool) Satisfied() bool { return p.poller != nil && p.poller.need <= 0 }
 
+// Need returns how many more completions the poller waits for.
+func (p *Pool) Need() int { return p.poller.need }
+
 // Quiet reports whether nobody waits for anything, by polling or otherwise.
 func (p *Pool) Quiet() bool { return p.poller == nil && p.background == 0 }
 

@@ -88,6 +88,11 @@ func (p *Producer) Commit(label uint8) {
 	// header; Consumer.Peek loads the header before it reads either.
 	p.header(p.pos).Store(stamp(p.pos)<<stampShift | uint64(n)<<lengthShift | uint64(label))
 	p.pos, p.reserved = next, -1
+	if n <= line-headerBytes {
+		// Again, since a consumer that is close behind reads ahead and takes them back.
+		off := p.off(next + line)
+		overlay.Own(p.records[off:min(off+retake, p.capacity)])
+	}
 	if want := next + min(span(n), maxAhead) + minAhead; int64(want-p.owned) > 0 {
 		p.own(want + minAhead/2)
 	}
@@ -96,6 +101,7 @@ func (p *Producer) Commit(label uint8) {
 // How far beyond its position the producer fetches lines for writing: enough for
 // another record like the last, and for several small ones.
 const (
+	retake   = 3 * line
 	minAhead = 16 * line
 	maxAhead = 128 * line
 )

@@ -1,0 +1,78 @@
+package pml
+
+import (
+	"testing"
+	"time"
+)
+
+// A machine is a clock on which transfers take a set time for each way.
+type machine struct {
+	timing
+	now  time.Duration
+	took [ways]time.Duration
+}
+
+// run makes transfers, and returns how many went each way.
+func (m *machine) run(transfers, size int) (went [ways]int) {
+	clock := func() time.Duration { return m.now }
+	for range transfers {
+		w := m.begin(size, clock)
+		m.now += m.took[w]
+		m.end(clock)
+		went[w]++
+	}
+	return went
+}
+
+func TestTheFasterWayWinsAsTheMachineChanges(t *testing.T) {
+	const us, transfers = time.Microsecond, 4000
+	var m machine
+	for _, phase := range []struct {
+		took   [ways]time.Duration
+		winner way
+	}{
+		{[ways]time.Duration{pipeline: 50 * us, kernel: 65 * us}, pipeline},
+		{[ways]time.Duration{pipeline: 250 * us, kernel: 75 * us}, kernel},
+		{[ways]time.Duration{pipeline: 50 * us, kernel: 65 * us}, pipeline},
+		{[ways]time.Duration{pipeline: 50 * us, kernel: 49 * us}, pipeline}, // within the handicap
+	} {
+		m.took = phase.took
+		m.run(trialEvery+2*trialBursts, 1<<20)
+		began := m.now
+		went := m.run(transfers, 1<<20)
+		if best := transfers * phase.took[phase.winner]; m.now-began > best+best/50 || went[phase.winner] < transfers*8/10 {
+			t.Errorf("with times %v the transfers went %v and took %v, where %v was possible", phase.took, went, m.now-began, best)
+		}
+	}
+}
+
+func TestBothWaysAreTriedAtOnce(t *testing.T) {
+	m := machine{took: [ways]time.Duration{pipeline: time.Second, kernel: time.Millisecond}}
+	if went := m.run(4*trialBursts, 1<<30); went[pipeline] != trialBursts {
+		t.Errorf("the first transfers went %v, want %d through fragments", went, trialBursts)
+	}
+}
+
+func TestSizesAreJudgedApart(t *testing.T) {
+	m := machine{took: [ways]time.Duration{pipeline: 200, kernel: 100}}
+	m.run(10, 4<<20)
+	m.took = [ways]time.Duration{pipeline: 100, kernel: 200}
+	m.run(10, minContested)
+	if small, large := m.run(1, minContested), m.run(1, 4<<20); small[pipeline] != 1 || large[kernel] != 1 {
+		t.Errorf("a small transfer went %v and a large one %v", small, large)
+	}
+}
+
+func TestOverlappingTransfersGoOneWay(t *testing.T) {
+	var m machine
+	for range 4 * trialBursts {
+		clock := func() time.Duration { m.now++; return m.now }
+		first := m.begin(1<<20, clock)
+		for range 4 * trialBursts {
+			if w := m.begin(minContested, clock); w != first {
+				t.Fatalf("a burst began by way %d and went on by way %d", first, w)
+			}
+		}
+		m.end(clock)
+	}
+}
