@@ -40,7 +40,8 @@ func (h *home) visit(j *job.Job, now time.Duration) {
 	h.next.Store(now + visitEvery)
 	// While many sleep, the homes of the rest may be anything but even.
 	if 4*j.Active() >= 3*j.Config.Ranks {
-		host.MoveTo(h.cpus[h.rank*len(h.cpus)/j.Config.Ranks])
+		// Neighbours apart, so that a rank can be running when its message is sent.
+		host.MoveTo(h.cpus[h.rank%len(h.cpus)])
 	}
 }
 
