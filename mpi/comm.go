@@ -24,7 +24,8 @@ type Comm struct {
 type communicator struct {
 	rank    *rank
 	group   *call.Group
-	direct  *pml.Engine // the transport, if calls may go straight to it
+	direct  *pml.Engine      // the transport, if calls may go straight to it
+	system  *systemTransport // the same, if that is the system's MPI
 	team    *coll.Team
 	freed   atomic.Bool
 	created atomic.Int64 // calls that make communicators from this one
@@ -36,7 +37,7 @@ func (r *rank) newComm(g *call.Group, team *coll.Team) *Comm {
 		r.Engine.Register(g)
 	}
 	if r.wrapped == nil {
-		c.direct = r.Engine
+		c.direct, c.system = r.Engine, r.system
 	}
 	return r.roster.add(&Comm{communicator: c})
 }

@@ -23,12 +23,13 @@ const (
 	receiving direction = true
 )
 
-// plain reports whether a call surely goes to the engine as it is. It is the
-// fast path around settle.
-func (c *Comm) plain(m *call.Message) bool {
-	return uint(m.Peer) < uint(c.group.Size()) && uint(m.Tag) <= call.MaxTag && m.Type.Err == nil &&
-		m.Ctx == nil && c.direct != nil && !c.freed.Load()
+// ordinary reports that settle would surely pass a call on.
+func (c *Comm) ordinary(m *call.Message) bool {
+	return uint(m.Peer) < uint(c.group.Size()) && uint(m.Tag) <= call.MaxTag && m.Type.Err == nil && m.Ctx == nil && !c.freed.Load()
 }
+
+// plain reports whether a call goes to the engine as it is.
+func (c *Comm) plain(m *call.Message) bool { return c.direct != nil && c.ordinary(m) }
 
 // settle reports whether a call is over before it reaches a transport, because
 // it is refused or its peer is ProcNull, and if so gives its result.
@@ -72,6 +73,9 @@ func (c *Comm) errElement(name string, t *datatype.Type) error {
 
 func (c *Comm) send(m *call.Message) error {
 	if !c.plain(m) {
+		if c.system != nil && c.ordinary(m) {
+			return c.system.Send(m)
+		}
 		if over, _, err := c.settle(m, sending); over {
 			return err
 		}
@@ -85,6 +89,9 @@ func (c *Comm) send(m *call.Message) error {
 
 func (c *Comm) recv(m *call.Message) (Status, error) {
 	if !c.plain(m) {
+		if c.system != nil && c.ordinary(m) {
+			return c.system.Recv(m)
+		}
 		if over, status, err := c.settle(m, receiving); over {
 			return status, err
 		}

@@ -30,6 +30,7 @@ const (
 type rank struct {
 	coll.Base
 	world   *Comm
+	system  *systemTransport // nil on shared memory
 	link    link
 	wrapped pml.Transport  // nil if there are no wrappers
 	checker *check.Checker // nil unless the job is checked

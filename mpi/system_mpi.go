@@ -15,6 +15,8 @@ import (
 	"github.com/shmrun/shmrun/internal/sysmpi"
 )
 
+type systemTransport = sysmpi.Transport
+
 var joinedSystem atomic.Bool
 
 // joinSystem returns this process's rank of a job that an MPI launcher started,
@@ -34,6 +36,7 @@ func joinSystem(o *options) (*rank, error) {
 		return nil, fmt.Errorf("mpi: Init: %w", err)
 	}
 	r.Base, r.link = coll.Base{Transport: t, Pool: t.Pool(), Library: t}, systemLink{t}
+	r.system = t
 	r.leave = func(failure *RankError) {
 		if failure.Code != exitStopped || failure.Rank == 0 {
 			fmt.Fprintln(os.Stderr, failure)

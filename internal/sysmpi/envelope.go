@@ -30,6 +30,10 @@ func (c cell) header(typ datatype.ID, ticket int) {
 	order.PutUint32(c[4:], uint32(ticket))
 }
 
+func (c cell) describe() (typ datatype.ID, ticket int) {
+	return datatype.ID(order.Uint32(c)), int(int32(order.Uint32(c[4:])))
+}
+
 // enclose returns the envelope of a payload of at most maxInline bytes.
 func (c cell) enclose(typ datatype.ID, payload []byte) []byte {
 	c.header(typ, noTicket)
@@ -60,8 +64,8 @@ func (m *message) Size() int { return m.size }
 func (l *lane) read(c cell, e *libmpi.Event) message {
 	l.received++
 	source, tag, bytes := e.Message()
-	m := message{lane: l, source: source, tag: tag, typ: datatype.ID(order.Uint32(c)), ticket: int(int32(order.Uint32(c[4:])))}
-	if m.ticket == noTicket {
+	m := message{lane: l, source: source, tag: tag}
+	if m.typ, m.ticket = c.describe(); m.ticket == noTicket {
 		m.payload = c[headerBytes:bytes]
 		m.size = len(m.payload)
 	} else {

@@ -19,11 +19,16 @@ func (t *Transport) recv(o *op, blocking bool) {
 	if blocking && t.live == 1 && t.pool.Quiet() {
 		patience = glanceFor
 	}
-	o.phase = posted
-	if e := o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience); e.Pending() {
+	e := o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience)
+	t.post(o, &e)
+}
+
+// post takes note of a receive that the library has been given.
+func (t *Transport) post(o *op, e *libmpi.Event) {
+	if o.phase = posted; e.Pending() {
 		o.request = e.Request()
 	} else {
-		t.arrive(o, &e)
+		t.arrive(o, e)
 	}
 }
 

@@ -25,6 +25,7 @@ type Transport struct {
 	maxTag int
 
 	groups   map[uint64]*group
+	latest   *group // that a message was admitted to
 	payloads libmpi.Comm
 	tickets  []int  // the tag of the next payload, by world rank
 	notices  *group // whose user lane carries revocations
@@ -100,11 +101,7 @@ func (t *Transport) Do(x pml.Op) (status request.Status, err error) {
 		return t.probeNow(&c.Message)
 	}
 	t.pool.Lock()
-	if o := t.start(x.Kind(), &c.Message, true); o.phase == idle {
-		status, err = o.status, o.err
-	} else {
-		status, err = t.pool.Await(t.requestOf(o), c.Name)
-	}
+	status, err = t.await(t.start(x.Kind(), &c.Message, true), c.Name)
 	t.pool.Unlock()
 	return status, err
 }
@@ -159,6 +156,7 @@ func (t *Transport) admit(m *call.Message) (*lane, error) {
 	case m.Tag > t.maxTag:
 		return nil, m.Errorf(errors.ErrUnsupported, "tag %d is above %d, which is the MPI library's largest", m.Tag, t.maxTag)
 	}
+	t.latest = g
 	return g.lanes[m.Lane], nil
 }
 

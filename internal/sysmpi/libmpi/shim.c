@@ -236,7 +236,7 @@ static int or_any_source(int source) { return source < 0 ? MPI_ANY_SOURCE : sour
 static int or_any_tag(int tag) { return tag < 0 ? MPI_ANY_TAG : tag; }
 
 shim_event shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns) {
-	enum { TESTS_PER_CLOCK = 8 };
+	enum { TESTS_PER_CLOCK = 32 };
 	span s;
 	MPI_Request request;
 	MPI_Status status;
@@ -248,9 +248,9 @@ shim_event shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, in
 	for (int64_t tests = 0, deadline = 0; !error && !(error = MPI_Test(&request, &done, &status)) && !done; tests++) {
 		if (patience_ns == 0) {
 			return pend(token, request);
-		} else if (tests == 0) {
+		} else if (tests == TESTS_PER_CLOCK) {
 			deadline = now_ns() + patience_ns;
-		} else if (tests % TESTS_PER_CLOCK == 1 && now_ns() > deadline) {
+		} else if (tests > TESTS_PER_CLOCK && tests % TESTS_PER_CLOCK == 0 && now_ns() > deadline) {
 			return pend(token, request);
 		}
 	}

@@ -1,0 +1,84 @@
+//go:build mpi
+
+package sysmpi
+
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/request"
+)
+
+// Send and Recv are Do for a rank without wrappers. What lies between a message's
+// arrival and its answer adds to the latency, and what lies before or after does
+// not. So Send calls the library before it makes a record, and Recv returns as
+// soon as it has the payload.
+
+// Send returns when m.Buf may be reused.
+func (t *Transport) Send(m *call.Message) (err error) {
+	t.pool.Lock()
+	l, spares := t.usual(m), len(t.spare)
+	if l == nil || spares == 0 || len(m.Buf) > maxInline || m.Sync || m.Peer == m.Group.Rank {
+		_, err = t.await(t.start(pml.Send, m, true), m.Name)
+		t.pool.Unlock()
+		return err
+	}
+	o := t.spare[spares-1] // which begin will take
+	e := l.comm.Send(o.token, o.cell.enclose(m.Type.ID, m.Buf), m.Peer, m.Tag, false)
+	if e.Pending() || e.Err() != nil {
+		t.begin(m).enter(l)
+		t.track(o, e)
+		if t.settle(o); o.err == nil {
+			l.sent[m.Peer]++
+		}
+		_, err = t.await(o, m.Name)
+	} else {
+		l.sent[m.Peer]++
+	}
+	t.pool.Unlock()
+	return err
+}
+
+// Recv returns when a message has been received.
+func (t *Transport) Recv(m *call.Message) (status request.Status, err error) {
+	t.pool.Lock()
+	l, spares := t.usual(m), len(t.spare)
+	if l == nil || spares == 0 || len(l.held) != 0 || t.live != 0 || m.Match != nil || !t.pool.Quiet() {
+		status, err = t.await(t.start(pml.Recv, m, true), m.Name)
+		t.pool.Unlock()
+		return status, err
+	}
+	o := t.spare[spares-1] // which begin will take
+	e := l.comm.Recv(o.token, o.cell, m.Peer, m.Tag, glanceFor)
+	if !e.Pending() && e.Err() == nil {
+		source, tag, bytes := e.Message()
+		typ, ticket := o.cell.describe()
+		if count, fits := m.Fits(typ, bytes-headerBytes); fits && ticket == noTicket {
+			copy(m.Buf, o.cell[headerBytes:bytes])
+			l.received++
+			t.pool.Unlock()
+			return request.Status{Source: source, Tag: tag, Count: count}, nil
+		}
+	}
+	t.begin(m).enter(l)
+	t.post(o, &e)
+	status, err = t.await(o, m.Name)
+	t.pool.Unlock()
+	return status, err
+}
+
+// usual returns the lane of a message that admit would accept, if it is on the
+// group that was admitted last.
+func (t *Transport) usual(m *call.Message) *lane {
+	if g := t.latest; g != nil && g.Group == m.Group && !g.retired && m.Tag <= t.maxTag && t.failure == nil && !t.closing {
+		return g.lanes[call.UserLane]
+	}
+	return nil
+}
+
+// await returns the result of an operation that has just been started.
+func (t *Transport) await(o *op, name string) (request.Status, error) {
+	if o.phase == idle {
+		return o.status, o.err
+	}
+	return t.pool.Await(t.requestOf(o), name)
+}
