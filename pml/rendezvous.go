@@ -70,8 +70,8 @@ func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
 // A lone stream is cut into a few pieces, since nothing overlaps the first and the last,
 // but no small ones, since each costs a few cache misses.
 const (
-	pieces   = 4
-	minPiece = 16 << 10
+	pieces   = 8
+	minPiece = 8 << 10
 )
 
 // stream sends one piece of the oldest stream to p, so that the receiver copies
