@@ -60,7 +60,7 @@ func (t *Transport) Recv(m *call.Message) (status request.Status, err error) {
 		}
 	}
 	t.begin(m).enter(l)
-	t.post(o, &e)
+	t.post(o, e)
 	status, err = t.await(o, m.Name)
 	t.pool.Unlock()
 	return status, err

@@ -106,7 +106,7 @@ func (t *Transport) Perform(m *call.Message, c *call.Collective) request.Request
 	o.enter(g.lanes[call.CollectiveLane])
 	send, recv := g.separate(c)
 	x.Send, x.Recv = t.pin(o, send), t.pin(o, recv)
-	t.track(o, o.lane.comm.Start(o.token, &x))
+	t.track(o, new(o.lane.comm.Start(o.token, &x)))
 	t.settle(o)
 	return t.requestOf(o)
 }

@@ -109,10 +109,10 @@ func (t *Transport) retire(g *group) {
 		t.check(o.err)
 		g.totals = totals
 	}
-	t.track(o, o.lane.comm.Start(o.token, &libmpi.Collective{
+	t.track(o, new(o.lane.comm.Start(o.token, &libmpi.Collective{
 		Kind: libmpi.ReduceScatter, Type: libmpi.Int64, Op: libmpi.Sum, Count: len(totals),
 		Send: t.pin(o, datatype.Bytes(sent)), Recv: t.pin(o, datatype.Bytes(totals)),
-	}))
+	})))
 	t.settle(o)
 }
 

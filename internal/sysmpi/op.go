@@ -111,7 +111,7 @@ func (t *Transport) pin(o *op, buf []byte) []byte {
 }
 
 // track takes note of a request that a running operation has started.
-func (t *Transport) track(o *op, e libmpi.Event) {
+func (t *Transport) track(o *op, e *libmpi.Event) {
 	if e.Pending() {
 		o.requests++
 	} else if err := e.Err(); err != nil {
@@ -139,7 +139,7 @@ func (t *Transport) handle(e *libmpi.Event) {
 		return
 	}
 	o.requests--
-	t.track(o, *e)
+	t.track(o, e)
 	t.settle(o)
 }
 

@@ -19,8 +19,7 @@ func (t *Transport) recv(o *op, blocking bool) {
 	if blocking && t.live == 1 && t.pool.Quiet() {
 		patience = glanceFor
 	}
-	e := o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience)
-	t.post(o, &e)
+	t.post(o, o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience))
 }
 
 // post takes note of a receive that the library has been given.

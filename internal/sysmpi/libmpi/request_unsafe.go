@@ -55,19 +55,24 @@ func address(buf []byte) C.uintptr_t {
 // Alloc returns n bytes that need no pinning and are never freed.
 func Alloc(n int) []byte { return unsafe.Slice((*byte)(C.malloc(C.size_t(n))), n) }
 
-// Send starts a send, of any length.
-func (c Comm) Send(t Token, buf []byte, dest, tag int, sync bool) Event {
+var last = (*Event)(unsafe.Pointer(&C.shim_last))
+
+// Send starts a send, of any length. Its result, like Recv's, is good until the next
+// call of either.
+func (c Comm) Send(t Token, buf []byte, dest, tag int, sync bool) *Event {
 	var mode C.int
 	if sync {
 		mode = 1
 	}
-	return Event{C.shim_send(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(dest), C.int(tag), mode)}
+	C.shim_send(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(dest), C.int(tag), mode)
+	return last
 }
 
 // Recv starts a receive, of any length, and tests it for as long as patience. A
 // negative source or tag is a wildcard.
-func (c Comm) Recv(t Token, buf []byte, source, tag int, patience time.Duration) Event {
-	return Event{C.shim_recv(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(source), C.int(tag), C.int64_t(patience))}
+func (c Comm) Recv(t Token, buf []byte, source, tag int, patience time.Duration) *Event {
+	C.shim_recv(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(source), C.int(tag), C.int64_t(patience))
+	return last
 }
 
 // Probe describes the message that Recv would get now.

@@ -212,7 +212,7 @@ static void span_free(span *s) {
 	}
 }
 
-shim_event shim_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest, int tag, int sync) {
+static shim_event start_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest, int tag, int sync) {
 	span s;
 	MPI_Request request;
 	int done = 0, error = span_of(bytes, &s);
@@ -235,7 +235,7 @@ static int64_t now_ns(void) {
 static int or_any_source(int source) { return source < 0 ? MPI_ANY_SOURCE : source; }
 static int or_any_tag(int tag) { return tag < 0 ? MPI_ANY_TAG : tag; }
 
-shim_event shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns) {
+static shim_event start_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns) {
 	enum { TESTS_PER_CLOCK = 32 };
 	span s;
 	MPI_Request request;
@@ -255,6 +255,16 @@ shim_event shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, in
 		}
 	}
 	return describe(token, error, &status);
+}
+
+shim_event shim_last;
+
+void shim_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest, int tag, int sync) {
+	shim_last = start_send(token, comm, buf, bytes, dest, tag, sync);
+}
+
+void shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns) {
+	shim_last = start_recv(token, comm, buf, bytes, source, tag, patience_ns);
 }
 
 shim_event shim_probe(uintptr_t comm, int source, int tag) {

@@ -39,8 +39,11 @@ void shim_abort(int code);
 int shim_create(int size, const int *members, int tag, int count, uintptr_t *comms);
 int shim_free(uintptr_t comm);
 
-shim_event shim_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest, int tag, int sync);
-shim_event shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns);
+// These two leave their result in shim_last, which costs less than returning it
+// through cgo.
+extern shim_event shim_last;
+void shim_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest, int tag, int sync);
+void shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns);
 shim_event shim_probe(uintptr_t comm, int source, int tag);
 shim_event shim_take(uintptr_t comm, uintptr_t buf, int bytes, int source);
 shim_event shim_collective(int token, uintptr_t comm, enum shim_kind kind, uintptr_t send, uintptr_t recv, int count,
