@@ -3,8 +3,8 @@
 //
 // Whatever communicates is a function that takes the communicator first. The
 // other arguments keep MPI's order, with counts and datatypes taken from slices.
-// A call whose name starts with I returns a [Request] at once, and delivers any
-// result, and any error, when that is waited for.
+// A call whose name starts with I does not wait. Except for the probes, it returns
+// a [Request], and delivers any result, and any error, when that is waited for.
 //
 // # Types
 //

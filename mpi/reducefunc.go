@@ -8,7 +8,8 @@ import (
 
 // ReduceFunc is Reduce with the caller's own operation, which must be
 // associative but need not commute: a stands for lower ranks than b. It may be
-// called on any goroutine and for any rank's elements, and must not block.
+// called on any goroutine and for any rank's elements, and must not block. If
+// it panics, that is the call's error.
 func ReduceFunc[T any](c *Comm, send, recv []T, f func(a, b T) T, root int) error {
 	p := c.plan("ReduceFunc", call.Reduce, datatype.Of[T]()).rooted(root).custom(kernelOf(f))
 	return p.reduce(datatype.Bytes(send), datatype.Bytes(recv)).do()
