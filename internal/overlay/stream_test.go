@@ -11,7 +11,7 @@ func TestStreamCopiesExactly(t *testing.T) {
 		src[i] = byte(i%255 + 1)
 	}
 	for offset := range Line + 1 {
-		for n := range len(src) {
+		for n := range src {
 			got, want := Make(6*Line), make([]byte, 6*Line)
 			Own(got)
 			Stream(got[offset:], src[1:1+n])
