@@ -24,7 +24,7 @@ type debt struct {
 	name    string
 	group   *call.Group
 	request request.Request
-	op      id // zero for a collective
+	op      id // zero for a collective, or a receive that ended as it began
 }
 
 // Track starts the records that Unsettled needs, of all groups but one.

@@ -81,7 +81,9 @@ func (e *Engine) Irecv(m *call.Message) (r request.Request) {
 	e.pool.Lock()
 	if p := e.onlyBusiness(m); p != nil {
 		if status, ok := p.takeNext(m); ok {
-			r = e.pool.Done(status)
+			if r = e.pool.Done(status); e.ledger.Load() != nil {
+				e.note(debt{name: m.Name, group: m.Group, request: r})
+			}
 			e.pool.Unlock()
 			return r
 		}
