@@ -211,6 +211,32 @@ func TestElementsLongerThanAChunk(t *testing.T) {
 	})
 }
 
+func TestChunksShorterThanASlot(t *testing.T) {
+	for _, ranks := range []int{2, 3} {
+		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
+			for kind := range call.Kinds {
+				for k := range cases(kind, colltest.Float, []int{64, coll.InlineBytes}, ranks, false) {
+					check(t, k.Run(world))
+				}
+			}
+		}, mpitest.Tune("chunk=64"))
+	}
+}
+
+func TestAllreduceInRounds(t *testing.T) {
+	const chunk = 64
+	for _, ranks := range []int{2, 3} {
+		mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
+			round := ranks * coll.RoundChunks * chunk
+			for e := range colltest.Wide {
+				for k := range cases(call.Allreduce, e, []int{round, 3 * round}, ranks, false) {
+					forced(t, world, "pairwise", k, datatype.Aligned)
+				}
+			}
+		}, mpitest.Tune(fmt.Sprintf("chunk=%d,allreduce=pairwise", chunk)))
+	}
+}
+
 func TestNoRoomForABoard(t *testing.T) {
 	for _, ranks := range sample(1, 5) {
 		for _, how := range []mpitest.Option{{}, mpitest.Processes()} {

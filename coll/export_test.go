@@ -8,8 +8,11 @@ import (
 	"github.com/shmrun/shmrun/internal/tuning"
 )
 
-// Slots is how many steps a member may be ahead of the slowest.
-const Slots = slots
+const (
+	Slots       = slots       // how many steps a member may be ahead of the slowest
+	InlineBytes = inlineBytes // the data that fits one
+	RoundChunks = roundChunks // each member's part of a round of Allreduce
+)
 
 var trace struct {
 	sync.Mutex

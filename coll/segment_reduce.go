@@ -30,7 +30,7 @@ func (x *run) contributors() int {
 // step a chunk, and the least work too when there are two ranks.
 func flatReduce(x *run) {
 	n := x.contributors()
-	if x.Block <= inlineBytes && n == 2 && x.rank < 2 {
+	if x.Block <= min(inlineBytes, x.team.board.chunk) && n == 2 && x.rank < 2 {
 		x.reducePair()
 		return
 	}
@@ -42,7 +42,8 @@ func flatReduce(x *run) {
 }
 
 // reducePair is flatReduce for one slot from each of the first two members, where
-// the general loop would take as long as the data does to arrive.
+// the general loop would take as long as the data does to arrive. Other members may
+// be in that loop, so the data must be one step there too.
 func (x *run) reducePair() {
 	other := 1 - x.rank
 	if !x.post(x.Send) || !x.hear(other) {
