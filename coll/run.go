@@ -51,7 +51,8 @@ func (x *run) do(ctx context.Context, name string, c *call.Collective) error {
 	return x.err
 }
 
-// A choice is the algorithm that was last picked for a kind of collective.
+// A choice is the algorithm that was last picked for a kind of collective. Nothing
+// else that a pick depends on changes while the team has its board.
 type choice struct {
 	*algorithm
 	typ   *datatype.Type

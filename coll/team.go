@@ -143,6 +143,7 @@ func (t *Team) Free() {
 		b := t.board
 		t.board = nil
 		t.boardMu.Unlock()
+		clear(t.run.choices[:])
 		if b != nil && int(b.header.left.Add(1)) == len(b.stations) {
 			// Nobody could act on a failure, which loses only the board's memory.
 			_ = t.heap().Free(t.ref, boardSize(len(b.stations), b.chunk))

@@ -1,0 +1,34 @@
+package coll
+
+import (
+	"testing"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/pml"
+)
+
+// Another goroutine's Free can get in between a call's checks and its turn.
+func TestACollectiveBehindFreeDoesWithoutTheBoard(t *testing.T) {
+	j, err := job.Local(job.Config{Ranks: 1, CPUs: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := pml.NewEngine(j.Member(0), func(error) {})
+	base := Base{Transport: e, Pool: e.Pool(), Engine: e}
+	team := base.NewTeam(call.World(0, 1), base.NewBoard(1))
+	if team.board == nil {
+		t.Fatal("the team has no board")
+	}
+	for range 2 {
+		bcast := &call.Collective{Kind: call.Bcast, Type: datatype.Of[byte](), Block: 1, Recv: []byte{0}}
+		if err := team.Do(t.Context(), "Bcast", bcast); err != nil {
+			t.Error(err)
+		}
+		team.Free()
+	}
+	if err := e.Close(); err != nil {
+		t.Error(err)
+	}
+}
