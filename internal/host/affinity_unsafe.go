@@ -34,7 +34,7 @@ func CurrentCPU() int {
 // MoveTo puts the calling thread on a CPU, if it is allowed there, and leaves it
 // as free to move on as it was.
 func MoveTo(cpu int) {
-	if cpu == CurrentCPU() {
+	if cpu < 0 || cpu == CurrentCPU() {
 		return
 	}
 	runtime.LockOSThread()
