@@ -1,0 +1,4 @@
+package pml
+
+// Uncached is the size from which a stream is written past the cache.
+const Uncached = uncached
