@@ -21,6 +21,10 @@
 //     the other makes meanwhile. A signature holds a digest of all earlier ones,
 //     so a disagreement that nobody was placed to see shows at the next meeting.
 //
+// Large blocks would be copied twice that way. So the members may only meet on the
+// board, and then work on each other's shared buffers (direct) or hand the blocks
+// to the engine as messages (offer).
+//
 // # Over a transport
 //
 // Every collective also has an algorithm made of messages, written down as a

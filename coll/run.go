@@ -122,6 +122,7 @@ func (x *run) await(member int, step int64) {
 func (x *run) hear(member int) bool {
 	b := x.team.board
 	theirs := b.slot(member, b.step)
+	// order(post): Glance loads the stamp, as board.posted does.
 	if x.err == nil && !x.team.Engine.Glance(&theirs.stamp, uint64(b.step)<<hashBits) {
 		x.waitFor(member)
 	}

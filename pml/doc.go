@@ -29,15 +29,30 @@
 //	clear   the sender streams the payload through fragments
 //	share   both copy it, directly or through the kernel, dividing it by a cell
 //
+// Between private memories the receiver chooses by timing both (contest.go). If it
+// is sending to that peer too, it makes the whole of a kernel copy itself.
+//
 // A sender whose context ends asks for its offer back with retract, and gets
 // retracted unless the offer has matched.
 //
+// # Shortcuts
+//
+// An eager send that finds room needs no operation. Nor does a receive that finds
+// its message next in the ring, if nothing is posted, probing or unexpected, so
+// that matching could have no other outcome. A blocking receive or a wait for a
+// flag may first glance: watch one word, without the lock, for a bounded number of
+// spins or yields. Only the wait that follows advances other operations, heeds a
+// context, or shows in a hang report.
+//
 // # Progress
 //
-// A waiting goroutine spins, then yields, then sleeps (idle.go). A rank that is
-// busy elsewhere has a helper goroutine (helper.go), which ordinary traffic
-// never wakes. A peer wakes it when it has waited a while and still needs that
-// rank, and keeps doing so, less and less often, until it does not. That rule
+// A waiting goroutine spins if the ranks that are awake have a CPU each, then
+// yields, then sleeps (idle.go). Ranks that yield keep themselves spread over the
+// CPUs (home.go).
+//
+// A rank that is busy elsewhere has a helper goroutine (helper.go), which ordinary
+// traffic never wakes. A peer wakes it when it has waited a while and still needs
+// that rank, and keeps doing so, less and less often, until it does not. That rule
 // looks only at present state, so no missed nudge can leave anyone stuck.
 //
 // A rank that dies leaves its rings as they were. The launcher fails the job,

@@ -28,6 +28,7 @@ func (f *Flag) raised() bool { return reached(f.Word.Load(), f.Want) }
 func reached(word, want uint64) bool { return int64(word-want) >= 0 }
 
 // Glance waits a moment for a flag's word to reach want, and reports whether it has.
+// It takes no lock, and advances nothing.
 func (e *Engine) Glance(word *atomic.Uint64, want uint64) bool {
 	if !e.idler.spins() {
 		w := watchFor(word)

@@ -10,10 +10,10 @@ import (
 )
 
 // A home is the CPU that a waiting rank goes back to, in a job that has the same
-// number, two or more, for every CPU. Ranks that yield look equally busy wherever they are, so the
-// kernel is slow to undo a split of five and three, and every step of the job
-// then takes a switch longer. Unlike pinning, a visit leaves the kernel free to
-// move a rank that computes.
+// number of ranks, two or more, for every CPU. Ranks that yield look equally busy
+// wherever they are, so the kernel is slow to undo a split of five and three, and
+// every step of the job then takes a switch longer. Unlike pinning, a visit leaves
+// the kernel free to move a rank that computes.
 type home struct {
 	cpus []int // nil if the job has no homes
 	rank int

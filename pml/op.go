@@ -54,7 +54,8 @@ type op struct {
 	status request.Status // the result, when the payload has moved
 	err    error
 
-	// A rendezvous. Other operations stay out of the cache lines after rest.
+	// A rendezvous. Other operations stay out of the cache lines after rest, which
+	// is not nil, even once it is empty, in any that has a share or is being timed.
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
 	share   share

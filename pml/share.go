@@ -14,8 +14,8 @@ import (
 // The payload is cut into chunks, and one word in the receiver's area, the cell,
 // counts those claimed from the front, those claimed from the back and those
 // done. Each side claims from its own end until they meet. So two cores copy if
-// both are free, and either finishes alone if the other is away. Nobody sends
-// word of the end: both read it from the cell.
+// both are free, and either finishes alone if the other is away, unless the ticket
+// keeps the sender out. Nobody sends word of the end: both read it from the cell.
 //
 // The lower rank always takes the front, so that a buffer which goes back and
 // forth keeps each half in one core's cache.

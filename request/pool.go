@@ -136,7 +136,8 @@ func (p *Pool) Polled() bool { return p.poller != nil }
 // Satisfied reports whether the poller has what it waits for.
 func (p *Pool) Satisfied() bool { return p.poller != nil && p.poller.need <= 0 }
 
-// Need returns how many more completions the poller waits for.
+// Need returns how many more completions the poller waits for. There must be a
+// poller, as there is during Driver.Arm.
 func (p *Pool) Need() int { return p.poller.need }
 
 // Quiet reports whether nobody waits for anything, by polling or otherwise.

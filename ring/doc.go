@@ -24,6 +24,9 @@
 //     producer reads it only when it runs out. A record takes at most a quarter,
 //     so a drained ring always has room.
 //
+// After a commit the producer prefetches the lines ahead for writing, since the
+// last lap left them in the consumer's cache. That is only a hint.
+//
 // # The free-list
 //
 // Payloads too large for a ring travel in fixed-size fragments. Their owner

@@ -4,7 +4,7 @@
 //
 // A job of processes lives in one sparse segment:
 //
-//	header      the layout version, the Config, the first failure
+//	header      the layout version, the Config, the first failure, how many ranks rest
 //	blocks      one per rank: its doorbell, state, process and last words
 //	areas       one per rank: transfer cells, report, fragments
 //	rings       one per directed pair, grouped by receiver

@@ -1,5 +1,6 @@
 // Package overlay views raw memory as the structures that processes share.
-// Every cast checks bounds and alignment and returns an ordinary type.
+// Every cast checks bounds and alignment and returns an ordinary type. [Own] and
+// [Stream] steer such memory into and past the cache.
 package overlay
 
 import (
