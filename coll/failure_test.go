@@ -234,3 +234,29 @@ func TestADisagreementThatARefusalSawIsReported(t *testing.T) {
 		wantError(t, err, mpi.ErrMismatch, "refused", "Bcast")
 	})
 }
+
+// The context ends wherever the ranks have got to: at the meeting, or among the messages.
+func TestAnOfferThatFailsGivesItsBuffersBack(t *testing.T) {
+	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		send, recv := make([]byte, 3<<10), make([]byte, 3<<10)
+		for range 40 {
+			dup, err := world.Dup()
+			check(t, err)
+			ctx, cancel := context.WithCancel(t.Context())
+			want := mpi.ErrBroken
+			if world.Rank() == 0 {
+				want = mpi.ErrCanceled
+				go cancel()
+			}
+			for err == nil {
+				err = mpi.Alltoall(dup.WithContext(ctx), send, recv)
+				clear(send) // for the race detector: nobody touches them now
+				clear(recv)
+			}
+			cancel()
+			wantError(t, err, want)
+			check(t, dup.Free())
+			check(t, mpi.Barrier(world)) // so that nobody's failure is that a member has finished
+		}
+	}, mpitest.Tune(small+",jitter=2,alltoall=offer"))
+}
