@@ -22,6 +22,10 @@ func (e *Engine) Forget(g *call.Group) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	delete(e.groups, g.ID)
+	if !e.pool.Polled() {
+		// The last wait's words would keep the group's board from the collector.
+		clear(e.idler.watches[:cap(e.idler.watches)])
+	}
 }
 
 // Holds reports whether an operation in progress uses any of the memory.
