@@ -10,8 +10,11 @@ import (
 // A Library is a transport that has communicators and collectives of its own,
 // which work only if all members agree and none gives up.
 type Library interface {
-	// Connect prepares a new group. Every member must call it.
-	Connect(m *call.Message, g *call.Group) error
+	// Connect prepares the groups that one call makes from a parent. Every member of
+	// the parent calls it, knowing that the others will, with its new group or nil.
+	// They give the same seniority, which is positive and no other call's; the least
+	// goes first. all is a collective over the parent: whether every member says yes.
+	Connect(m *call.Message, g *call.Group, seniority uint64, all func(yes bool) (bool, error)) error
 	// Disconnect follows the end of a group's last collective.
 	Disconnect(g *call.Group)
 	// Enter counts a group's next collective, and returns why it may not begin.

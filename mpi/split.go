@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -156,25 +155,38 @@ func (c *Comm) found(m *call.Message, name string, members []int) (*Comm, error)
 		ours = charter{id: r.groups.Inc()*uint64(r.world.Size()) + uint64(c.group.Self()), board: r.NewBoard(len(members))}
 	}
 	charters, err := poll(c, m, ours)
-	if err == nil && r.Library != nil {
-		// Every member connects or none does, so no context may end the last step.
-		err = c.team.Do(context.Background(), m.Name, &call.Collective{Kind: call.Barrier, Type: datatype.Of[byte]()})
-	}
-	if err != nil || place < 0 {
+	if err != nil {
 		return nil, err
 	}
-	first := charters[members[0]]
-	world := make([]int, len(members))
-	for rank, member := range members {
-		world[rank] = c.group.WorldRank(member)
-	}
-	g := call.NewGroup(first.id, name, place, world)
-	if r.Library != nil {
-		if err := r.Library.Connect(m, g); err != nil {
-			return nil, err
+	var g *call.Group
+	if place >= 0 {
+		world := make([]int, len(members))
+		for rank, member := range members {
+			world[rank] = c.group.WorldRank(member)
 		}
+		g = call.NewGroup(charters[members[0]].id, name, place, world)
 	}
-	return r.newComm(g, r.NewTeam(g, first.board)), nil
+	if r.Library != nil {
+		newest := slices.MaxFunc(charters, func(a, b charter) int { return cmp.Compare(a.id, b.id) })
+		err = c.connect(*m, g, newest.id)
+	}
+	if err != nil || g == nil {
+		return nil, err
+	}
+	return r.newComm(g, r.NewTeam(g, charters[members[0]].board)), nil
+}
+
+// connect has the library prepare g, which is nil if this rank joins no group.
+// newest is the greatest ID of the groups that the call makes, or zero for none.
+func (c *Comm) connect(m call.Message, g *call.Group, newest uint64) error {
+	if newest == 0 {
+		return nil
+	}
+	m.Ctx = nil // every member connects or none does
+	return c.rank.Library.Connect(&m, g, newest, func(yes bool) (bool, error) {
+		answers, err := poll(c, &m, yes)
+		return !slices.Contains(answers, false), err
+	})
 }
 
 // poll returns every rank's answer. It is a step of another operation, so

@@ -5,6 +5,7 @@ import (
 	"math"
 	"runtime"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/shmrun/shmrun/mpi"
@@ -101,6 +102,54 @@ func TestAStaleMessageNeverMatchesOnALaterCommunicator(t *testing.T) {
 			check(t, c.Free())
 		}
 	})
+}
+
+func TestGoroutinesMakeCommunicatorsInOppositeOrders(t *testing.T) {
+	const ranks = 4
+	run(t, ranks, func(t testing.TB, world *mpi.Comm) {
+		// Two parents have every rank, and the rest overlap in a ring.
+		parents := []*mpi.Comm{duplicate(t, world), duplicate(t, world)}
+		for first := range ranks {
+			pair, err := world.Sub([]int{first, (first + 1) % ranks})
+			if check(t, err); pair != nil {
+				parents = append(parents, pair)
+			}
+		}
+		if world.Rank()%2 == 1 {
+			slices.Reverse(parents)
+		}
+		var makers sync.WaitGroup
+		for _, parent := range parents {
+			makers.Go(func() {
+				for absent := range 2 * ranks { // nobody, once it is past the last rank
+					splitWithout(t, parent, absent)
+				}
+			})
+		}
+		makers.Wait()
+	})
+}
+
+// splitWithout makes, uses and frees a communicator of all ranks but one.
+func splitWithout(t testing.TB, parent *mpi.Comm, absent int) {
+	color, want := 0, parent.Size()
+	if absent < parent.Size() {
+		want--
+	}
+	if absent == parent.Rank() {
+		color = mpi.Undefined
+	}
+	c, err := parent.Split(color, -parent.Rank())
+	if check(t, err); (c == nil) != (color == mpi.Undefined) {
+		t.Fatalf("colour %d gives %v", color, c)
+	}
+	if c != nil {
+		count := []int{1}
+		if check(t, mpi.Allreduce(c, count, count, mpi.Sum)); count[0] != want {
+			t.Errorf("without rank %d of %d there are %d", absent, parent.Size(), count[0])
+		}
+		check(t, c.Free())
+	}
 }
 
 func liveHeap() int {

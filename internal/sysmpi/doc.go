@@ -37,9 +37,27 @@
 //
 // # Progress
 //
-// Calls into the library are made under the lock of the rank's request.Pool, and
-// never wait for a peer, because MPICH would spin without yielding. The exception
-// to both is making a communicator, which MPI offers only as a blocking call. MPI
-// has no way to sleep until a message comes, so a waiter polls, with ever longer
-// pauses (pace.go), and a helper goroutine polls for a rank that is away.
+// Every call into the library is made under the lock of the rank's request.Pool, so
+// MPI_THREAD_SERIALIZED is enough, and the library can do without locks of its own.
+// Between Open and Close only one call waits for a peer (see below), because MPICH
+// would spin without yielding. MPI has no way to sleep until a message comes, so a
+// waiter polls, with ever longer pauses (pace.go), and a helper goroutine polls for
+// a rank that is away.
+//
+// # Making communicators
+//
+// MPI makes a communicator of some ranks only in a blocking call. Two ranks that
+// entered different ones, each under its lock, would wait for each other for ever.
+// So each rank has one floor (connect.go). The members of the parent try to take
+// theirs, and tell each other whether they did. Unless all did, they let go and try
+// again.
+//
+//  7. A rank blocks only when the whole parent has its floors. None of those ranks
+//     can then block in another call before it has finished the agreement, and one
+//     that has finished has given the library all that the others need from it.
+//     Ranks that join no new group take the floor too, since they relay the answers.
+//  8. A call contends only once all members are in it, so a floor is never held
+//     while the program decides what to do.
+//  9. A rank gives its floor only to its most senior contender. All ranks rank calls
+//     alike, and a call has finitely many seniors, so each gets its turn.
 package sysmpi

@@ -37,14 +37,14 @@ func (t *Transport) Close() error {
 		t.retire(t.notices)
 	}
 	done, failure := t.pursue(func() bool { return len(t.swept)+t.live == 0 }), t.failure
+	if done {
+		failure = errors.Join(t.payloads.Free(), libmpi.Finalize())
+	}
 	t.pool.Abort(fault.New(fault.ErrCanceled, t.world.Rank, "NewRequest", "the rank has called Finalize"))
 	t.helper.dismissed, t.stopped = true, done
 	t.pool.Unlock()
 	t.helper.rouse()
 
-	if done {
-		failure = errors.Join(t.payloads.Free(), libmpi.Finalize())
-	}
 	if failure != nil {
 		return fault.New(fault.ErrAborted, t.world.Rank, finalize, "%w", failure)
 	}

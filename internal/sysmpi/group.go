@@ -3,7 +3,6 @@
 package sysmpi
 
 import (
-	"errors"
 	"math"
 	"slices"
 
@@ -56,28 +55,6 @@ func membersOf(g *call.Group) []int {
 	return members
 }
 
-// Connect implements coll.Library.
-func (t *Transport) Connect(m *call.Message, of *call.Group) error {
-	g := newGroup(of)
-	t.pool.Lock()
-	defer t.pool.Unlock()
-	if err := t.refusal(m); err != nil {
-		return err
-	}
-	t.groups[g.ID] = g // already, for the notice of a member that is quicker
-	t.pool.Unlock()
-	comms, err := libmpi.Create(2, membersOf(of), int(g.ID%uint64(t.maxTag)))
-	t.pool.Lock()
-	if err != nil {
-		delete(t.groups, g.ID)
-		return m.Errorf(errors.ErrUnsupported, "no more communicators can be made: %w", err)
-	}
-	if g.connect(comms); t.closing {
-		t.retire(g)
-	}
-	return nil
-}
-
 // Disconnect implements coll.Library.
 func (t *Transport) Disconnect(of *call.Group) {
 	t.pool.Lock()
@@ -90,7 +67,7 @@ func (t *Transport) Disconnect(of *call.Group) {
 // retire follows the last operation to start on g. It has the members add up the
 // envelopes that they sent to each, so that each knows when it has seen its last.
 func (t *Transport) retire(g *group) {
-	if g.retired || g.lanes == nil {
+	if g.retired {
 		return
 	}
 	g.retired = true

@@ -69,7 +69,7 @@ func (t *Transport) breakFrom(g *group, from uint64, by int) bool {
 	if from >= g.brokenFrom {
 		return false
 	}
-	if g.brokenFrom, g.brokenBy = from, by; g.broken() && g.lanes != nil {
+	if g.brokenFrom, g.brokenBy = from, by; g.broken() {
 		l := g.lanes[call.CollectiveLane]
 		t.sweepFromNow(l)
 		for o := range t.pending() {

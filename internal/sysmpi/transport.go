@@ -29,6 +29,7 @@ type Transport struct {
 	payloads libmpi.Comm
 	tickets  []int  // the tag of the next payload, by world rank
 	notices  *group // whose user lane carries revocations
+	floor    floor
 
 	ops     []*op // by token
 	spare   []*op
@@ -71,7 +72,7 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 		groups: map[uint64]*group{}, claimed: map[*message]struct{}{}, onFail: onFail,
 	}
 	t.pool = request.NewPool(seal.Key{}, w.Rank, (*driver)(t))
-	comms, err := libmpi.Create(4, membersOf(t.world), 0)
+	comms, err := libmpi.Create(4, membersOf(t.world))
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,6 @@ import (
 	"math"
 	"runtime"
 	"slices"
-	"sync"
 	"testing"
 
 	"go.uber.org/atomic"
@@ -55,9 +54,25 @@ func TestATagWorksOrIsUnsupported(t *testing.T) {
 	})
 }
 
+// A poolFinder notes the pool that an operation belongs to.
+type poolFinder struct {
+	pml.Transport
+	pool **request.Pool
+}
+
+func (f poolFinder) Do(op pml.Op) (request.Status, error) {
+	*f.pool = pml.CallOf(seal.Key{}, op).Pool
+	return f.Transport.Do(op)
+}
+
 func TestTheLibrarysErrorsBecomeOurs(t *testing.T) {
-	run(t, 1, func(t testing.TB, _ *mpi.Comm) {
-		comms, err := libmpi.Create(1, []int{0}, 1)
+	var pool *request.Pool
+	findPool := mpi.Wrap(func(below pml.Transport) pml.Transport { return poolFinder{below, &pool} })
+	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		check(t, mpi.Barrier(world))
+		pool.Lock()
+		defer pool.Unlock()
+		comms, err := libmpi.Create(1, []int{0})
 		check(t, err)
 		event := comms[0].Send(0, nil, 5, 0, false)
 		e, ok := errors.AsType[*libmpi.Error](event.Err())
@@ -66,7 +81,7 @@ func TestTheLibrarysErrorsBecomeOurs(t *testing.T) {
 		}
 		wantError(t, e.Kind, mpi.ErrArgument)
 		check(t, comms[0].Free())
-	})
+	}, mpitest.SystemMPI(), mpitest.With(findPool))
 }
 
 func TestANilDereferenceStillPanics(t *testing.T) {
@@ -192,35 +207,6 @@ func TestAFailureSparesEarlierCollectives(t *testing.T) {
 			}
 			check(t, c.Free())
 		}
-	})
-}
-
-func TestGoroutinesMakeCommunicatorsInAnyOrder(t *testing.T) {
-	run(t, 3, func(t testing.TB, world *mpi.Comm) {
-		parents := make([]*mpi.Comm, 4)
-		for i := range parents {
-			var err error
-			parents[i], err = world.Dup()
-			check(t, err)
-		}
-		if world.Rank() == 1 {
-			slices.Reverse(parents)
-		}
-		var makers sync.WaitGroup
-		for _, parent := range parents {
-			makers.Go(func() {
-				for range 3 {
-					c, err := parent.Split(0, -parent.Rank())
-					check(t, err)
-					sum := []int{c.Rank()}
-					if check(t, mpi.Allreduce(c, sum, sum, mpi.Sum)); sum[0] != 3 {
-						t.Errorf("the ranks add up to %d", sum[0])
-					}
-					check(t, c.Free())
-				}
-			})
-		}
-		makers.Wait()
 	})
 }
 

@@ -6,6 +6,7 @@
 // and if it is not complete adds it to the table of pending requests that [Poll]
 // tests. The caller names each request with a [Token] of its own.
 //
-// Only [Create] may run at the same time as another function. Memory that is
-// given to a function must be pinned until its request is complete.
+// No two calls may overlap, not even of [Event.Err], which asks the library for its
+// text. Memory that is given to a function must be pinned until its request is
+// complete.
 package libmpi

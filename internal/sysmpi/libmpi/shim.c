@@ -22,7 +22,7 @@ static int start(int *threads) {
 	for (int sig = 1; sig < NSIG; sig++) {
 		known[sig] = sigaction(sig, NULL, &before[sig]) == 0 && (before[sig].sa_flags & SA_ONSTACK);
 	}
-	int error = MPI_Init_thread(NULL, NULL, MPI_THREAD_MULTIPLE, threads);
+	int error = MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, threads);
 	for (int sig = 1; sig < NSIG; sig++) {
 		if (known[sig]) {
 			sigaction(sig, &before[sig], NULL);
@@ -85,7 +85,7 @@ int shim_finalize(void) {
 
 void shim_abort(int code) { MPI_Abort(MPI_COMM_WORLD, code); }
 
-int shim_create(int size, const int *members, int tag, int count, uintptr_t *comms) {
+int shim_create(int size, const int *members, int count, uintptr_t *comms) {
 	MPI_Group group;
 	int error = MPI_Group_incl(everyone, size, members, &group);
 	if (error) {
@@ -93,7 +93,7 @@ int shim_create(int size, const int *members, int tag, int count, uintptr_t *com
 	}
 	for (int made = 0; made < count; made++) {
 		MPI_Comm comm;
-		error = made == 0 ? MPI_Comm_create_group(origin, group, tag, &comm) : MPI_Comm_dup((MPI_Comm)comms[0], &comm);
+		error = made == 0 ? MPI_Comm_create_group(origin, group, 0, &comm) : MPI_Comm_dup((MPI_Comm)comms[0], &comm);
 		if (error) {
 			while (made > 0) {
 				shim_free(comms[--made]);

@@ -36,7 +36,7 @@ enum shim_op { SHIM_SUM, SHIM_PROD, SHIM_MIN, SHIM_MAX, SHIM_AND, SHIM_OR, SHIM_
 shim_world shim_init(void);
 int shim_finalize(void);
 void shim_abort(int code);
-int shim_create(int size, const int *members, int tag, int count, uintptr_t *comms);
+int shim_create(int size, const int *members, int count, uintptr_t *comms);
 int shim_free(uintptr_t comm);
 
 // These two leave their result in shim_last, which costs less than returning it

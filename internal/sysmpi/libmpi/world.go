@@ -40,8 +40,8 @@ func Init() (World, error) {
 	}()
 	var w C.shim_world
 	onMainThread(func() { w = C.shim_init() })
-	if w.error == C.MPI_SUCCESS && w.threads < C.MPI_THREAD_MULTIPLE {
-		return World{}, fmt.Errorf("%w: the MPI library was built without MPI_THREAD_MULTIPLE", errors.ErrUnsupported)
+	if w.error == C.MPI_SUCCESS && w.threads < C.MPI_THREAD_SERIALIZED {
+		return World{}, fmt.Errorf("%w: the MPI library was built without MPI_THREAD_SERIALIZED", errors.ErrUnsupported)
 	}
 	return World{Rank: int(w.rank), Size: int(w.size), MaxTag: int(w.max_tag)}, errorOf(w.error)
 }
@@ -59,13 +59,13 @@ func Abort(code int) { C.shim_abort(C.int(code)) }
 type Comm C.uintptr_t
 
 // Create returns n communicators of the given ranks of the world, all of which
-// call it. It blocks. Calls that overlap in time must have different tags.
-func Create(n int, members []int, tag int) ([]Comm, error) {
+// call it. It blocks.
+func Create(n int, members []int) ([]Comm, error) {
 	ranks, comms := make([]C.int, len(members)), make([]Comm, n)
 	for i, rank := range members {
 		ranks[i] = C.int(rank)
 	}
-	return comms, errorOf(C.shim_create(C.int(len(ranks)), &ranks[0], C.int(tag), C.int(n), (*C.uintptr_t)(&comms[0])))
+	return comms, errorOf(C.shim_create(C.int(len(ranks)), &ranks[0], C.int(n), (*C.uintptr_t)(&comms[0])))
 }
 
 // Free releases the communicator. A message that is left on it may turn up on a
