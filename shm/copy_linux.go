@@ -22,13 +22,18 @@ func (p Process) Write(src []byte, address uintptr) error {
 	return p.copy(unix.SYS_PROCESS_VM_WRITEV, src, address)
 }
 
-// copy loops because one call moves less than 2 GiB and may stop short.
+// maxCall bounds one system call to a fraction of a millisecond, so that it can
+// keep its goroutine's P without holding up the collector. Giving the P up wakes
+// the runtime's monitor thread, which then takes a tenth of a busy core.
+const maxCall = 1 << 20
+
+// copy loops because a call is bounded, and may stop short.
 func (p Process) copy(trap uintptr, buf []byte, address uintptr) error {
 	for len(buf) > 0 {
 		local := unix.Iovec{Base: &buf[0]}
-		local.SetLen(len(buf))
-		remote := unix.RemoteIovec{Base: address, Len: len(buf)}
-		n, _, errno := unix.Syscall6(trap, uintptr(p), uintptr(unsafe.Pointer(&local)), 1,
+		remote := unix.RemoteIovec{Base: address, Len: min(len(buf), maxCall)}
+		local.SetLen(remote.Len)
+		n, _, errno := unix.RawSyscall6(trap, uintptr(p), uintptr(unsafe.Pointer(&local)), 1,
 			uintptr(unsafe.Pointer(&remote)), 1, 0)
 		if errno == 0 && n == 0 {
 			errno = unix.EIO // only a system call filter answers so
