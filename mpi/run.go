@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/hang"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
@@ -36,9 +37,9 @@ func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts 
 		return fmt.Errorf("mpi: Run: %w: %w", ErrArgument, err)
 	}
 	if ctx.Err() != nil {
-		return fmt.Errorf("mpi: Run: %w: %w", ErrAborted, whyEnded(ctx))
+		return fmt.Errorf("mpi: Run: %w: %w", ErrAborted, fault.WhyEnded(ctx))
 	}
-	defer context.AfterFunc(ctx, func() { j.Stop(whyEnded(ctx)) })()
+	defer context.AfterFunc(ctx, func() { j.Stop(fault.WhyEnded(ctx)) })()
 	defer watch(j, o)()
 
 	failures := make([]*RankError, ranks)
@@ -57,13 +58,6 @@ func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts 
 	}
 	running.Wait()
 	return firstCause(j, failures)
-}
-
-func whyEnded(ctx context.Context) error {
-	if err, cause := ctx.Err(), context.Cause(ctx); cause != err { //nolint:errorlint // asks whether they are one value
-		return fmt.Errorf("%w: %w", err, cause)
-	}
-	return ctx.Err()
 }
 
 // watch reports a stuck job until stop is called.

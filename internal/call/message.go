@@ -4,7 +4,6 @@ package call
 
 import (
 	"context"
-	"fmt"
 	"math/bits"
 
 	"github.com/shmrun/shmrun/internal/datatype"
@@ -78,11 +77,7 @@ func (m *Message) Errorf(kind error, format string, args ...any) error {
 
 // Canceled returns the error of a call whose context has ended.
 func (m *Message) Canceled() error {
-	cause := m.Ctx.Err()
-	if detail := context.Cause(m.Ctx); detail != cause { //nolint:errorlint // asks whether they are one value
-		cause = fmt.Errorf("%w: %w", cause, detail)
-	}
-	return m.Errorf(fault.ErrCanceled, "%w", cause)
+	return m.Errorf(fault.ErrCanceled, "%w", fault.WhyEnded(m.Ctx))
 }
 
 // Examine returns what a probe reports of a message of size bytes.

@@ -3,6 +3,7 @@
 package fault
 
 import (
+	"context"
 	"errors"
 	"fmt"
 )
@@ -25,4 +26,12 @@ var (
 // The detail may wrap a further cause with %w.
 func New(kind error, rank int, call, format string, args ...any) error {
 	return fmt.Errorf("mpi: rank %d: %s: %w: %w", rank, call, kind, fmt.Errorf(format, args...))
+}
+
+// WhyEnded returns an error that wraps a context's error and its cause.
+func WhyEnded(ctx context.Context) error {
+	if err, cause := ctx.Err(), context.Cause(ctx); cause != err { //nolint:errorlint // asks whether they are one value
+		return fmt.Errorf("%w: %w", err, cause)
+	}
+	return ctx.Err()
 }
