@@ -3,7 +3,6 @@ package conformance
 import (
 	"errors"
 	"math"
-	"runtime"
 	"testing"
 
 	"github.com/shmrun/shmrun/mpi"
@@ -54,8 +53,29 @@ func TestSteadyStateCallsAllocateNothing(t *testing.T) {
 	})
 }
 
-func mallocs() uint64 {
-	var stats runtime.MemStats
-	runtime.ReadMemStats(&stats)
-	return stats.Mallocs
+func TestSmallBlockingCollectivesAllocateNothing(t *testing.T) {
+	needs(t, sharedMemory, ownProcess)
+	run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		one, other, all, allOther := make([]float64, 4), make([]float64, 4), make([]float64, 12), make([]float64, 12)
+		for _, c := range []struct {
+			name string
+			call func() error
+		}{
+			{"Barrier", func() error { return mpi.Barrier(world) }},
+			{"Bcast", func() error { return mpi.Bcast(world, one, 1) }},
+			{"Reduce", func() error { return mpi.Reduce(world, one, other, mpi.Sum, 1) }},
+			{"Allreduce", func() error { return mpi.Allreduce(world, one, one, mpi.Sum) }},
+			{"ReduceScatter", func() error { return mpi.ReduceScatter(world, all, one, mpi.Sum) }},
+			{"Scan", func() error { return mpi.Scan(world, one, other, mpi.Sum) }},
+			{"Exscan", func() error { return mpi.Exscan(world, one, other, mpi.Sum) }},
+			{"Gather", func() error { return mpi.Gather(world, one, all, 1) }},
+			{"Scatter", func() error { return mpi.Scatter(world, all, one, 1) }},
+			{"Allgather", func() error { return mpi.Allgather(world, one, all) }},
+			{"Alltoall", func() error { return mpi.Alltoall(world, all, allOther) }},
+		} {
+			if n := testing.AllocsPerRun(100, func() { check(t, c.call()) }); n != 0 {
+				t.Errorf("%s allocates %v times", c.name, n)
+			}
+		}
+	})
 }

@@ -17,8 +17,7 @@ import (
 // own, and returns the caller's ErrMismatch if it was one that saw that.
 func disagree(t testing.TB, world *mpi.Comm, what string, collective func(*mpi.Comm) error) (seen error) {
 	t.Helper()
-	c, err := world.Dup()
-	check(t, err)
+	c := duplicate(t, world)
 	first := collective(c)
 	// All come back, though those that are back do nothing more for the others.
 	check(t, mpi.Barrier(world))
@@ -48,13 +47,11 @@ func wantBrokenButUseful(t testing.TB, c *mpi.Comm) {
 	t.Helper()
 	wantError(t, mpi.Bcast(c, []int{0}, c.Rank()), mpi.ErrBroken)
 	wantError(t, mpi.WaitAll(mpi.Ibarrier(c)), mpi.ErrBroken)
-	_, err := c.Dup()
-	wantError(t, err, mpi.ErrBroken)
+	wantError(t, errorOf(c.Dup()), mpi.ErrBroken)
 
 	got, before := []int{-1}, (c.Rank()+c.Size()-1)%c.Size()
-	_, err = mpi.Sendrecv(c, []int{c.Rank()}, (c.Rank()+1)%c.Size(), 0, got, mpi.AnySource, mpi.AnyTag)
-	check(t, err)
-	collWant(t, "a message", got, before)
+	check(t, errorOf(mpi.Sendrecv(c, []int{c.Rank()}, (c.Rank()+1)%c.Size(), 0, got, mpi.AnySource, mpi.AnyTag)))
+	wantElements(t, "a message", got, before)
 	check(t, c.Free())
 }
 
@@ -151,19 +148,6 @@ func TestAMismatchNamesBothSides(t *testing.T) {
 	})
 }
 
-func TestBytesMayStandInForMovedData(t *testing.T) {
-	run(t, 3, func(t testing.TB, world *mpi.Comm) {
-		if world.Rank() == 1 {
-			check(t, mpi.Bcast(world, []byte{7, 7, 7, 7}, 1))
-		} else {
-			got := []uint32{0}
-			check(t, mpi.Bcast(world, got, 1))
-			collWant(t, "Bcast", got, 0x07070707)
-		}
-		check(t, mpi.Barrier(world))
-	})
-}
-
 func TestARefusalByAllLeavesTheCommunicatorUsable(t *testing.T) {
 	underEachAlgorithm(t, 3, func(t testing.TB, c *mpi.Comm, kinds []call.Kind) {
 		one, floats := []int{1}, []float64{1}
@@ -197,8 +181,7 @@ func TestAContextEndingBreaksTheCommunicator(t *testing.T) {
 	underEachAlgorithm(t, 3, func(t testing.TB, world *mpi.Comm, kinds []call.Kind) {
 		for _, kind := range kinds {
 			for v := range 4 {
-				c, err := world.Dup()
-				check(t, err)
+				c := duplicate(t, world)
 				k := colltest.Case{Kind: kind, Count: 300, Root: 2, Nonblocking: v&1 != 0}
 				ctx, cancel := context.WithCancel(t.Context())
 				// Rank 2 never comes. Some calls need nothing from it, but no barrier does.

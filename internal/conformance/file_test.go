@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
@@ -146,7 +147,9 @@ func TestFileRefusesBadCalls(t *testing.T) {
 func TestFileRequestsEndBeforeRunReturns(t *testing.T) {
 	const writes = 200
 	path, failure := filepath.Join(t.TempDir(), "left open"), errors.New("gave up")
-	err := mpi.Run(1, func(world *mpi.Comm) error {
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	err := mpi.RunContext(ctx, 1, func(world *mpi.Comm) error {
 		f, err := mpi.OpenFile(world, path, os.O_WRONLY|os.O_CREATE, 0o600)
 		for i := 0; i < writes && err == nil; i++ {
 			mpi.IwriteAt(f, []byte{1}, int64(i))

@@ -1,8 +1,6 @@
 package conformance
 
 import (
-	"runtime/debug"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -54,11 +52,6 @@ func TestAFloodBlocksItsSenderAndNotTheReceiver(t *testing.T) {
 			}
 		}
 	}, mpitest.Tune(setting), mpitest.Timeout(10*time.Minute))
-}
-
-func raceDetector() bool {
-	info, _ := debug.ReadBuildInfo()
-	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // Package pml's tests show that each match takes constant time.

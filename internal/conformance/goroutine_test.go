@@ -127,10 +127,7 @@ func TestRandomTrafficArrivesIntactAndInOrder(t *testing.T) {
 		},
 	}
 	for _, setting := range []string{"", cramped, "eager=0,copy=kernel,jitter=3", "budget=0,fragments=0,copy=pipeline"} {
-		t.Run(cmp.Or(setting, "default"), func(t *testing.T) {
-			if setting != "" {
-				needs(t, sharedMemory)
-			}
+		underTuning(t, cmp.Or(setting, "default"), setting, func(t *testing.T, setting string) {
 			run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 				var wg sync.WaitGroup
 				largest := bits.Len(uint(protocolSizes(t, setting)[3]))

@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"errors"
 	"os"
 	"slices"
 	"strings"
@@ -21,12 +20,10 @@ const (
 	oneProcess   feature = "all ranks in one process"
 	sharedMemory feature = "the shared-memory engine, with its tuning, heap and flow control"
 
-	everyTag          feature = "tags up to 2^31-1"
-	typeChecks        feature = "messages that carry their type"
-	progressWhileAway feature = "progress on a rank that is outside package mpi"
-	peerDone          feature = "word of which ranks have finished"
-	withdrawnSends    feature = "sends that a context can withdraw"
-	fixedOrder        feature = "float sums in one order"
+	everyTag       feature = "tags up to 2^31-1"
+	peerDone       feature = "word of which ranks have finished"
+	withdrawnSends feature = "sends that a context can withdraw"
+	fixedOrder     feature = "float sums in one order"
 )
 
 // A transport is a way to run ranks.
@@ -102,26 +99,5 @@ func skipUnlessLong(t *testing.T) {
 	t.Helper()
 	if !long() {
 		t.Skip("runs when SHMRUN_TEST_LONG=1")
-	}
-}
-
-// check ends the job if err is not nil.
-func check(t testing.TB, err error) {
-	if err != nil {
-		t.Helper()
-		t.Fatal(err)
-	}
-}
-
-// wantError checks that err wraps kind and that its text has all the words.
-func wantError(t testing.TB, err, kind error, words ...string) {
-	t.Helper()
-	if !errors.Is(err, kind) {
-		t.Fatalf("got error %v, want %v", err, kind)
-	}
-	for _, word := range words {
-		if !strings.Contains(err.Error(), word) {
-			t.Errorf("error %q does not mention %q", err, word)
-		}
 	}
 }

@@ -2,25 +2,14 @@ package conformance
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"runtime"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
 )
-
-func cpuTime(t testing.TB) time.Duration {
-	var usage unix.Rusage
-	check(t, unix.Getrusage(unix.RUSAGE_SELF, &usage))
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-}
 
 func TestWaitingRanksUseUnderOnePercentOfACore(t *testing.T) {
 	needs(t, sharedMemory)
@@ -59,15 +48,6 @@ func TestWaitingRanksUseUnderOnePercentOfACore(t *testing.T) {
 			t.Errorf("used %v of CPU time in a wait of %v", used, wait)
 		}
 	}, mpitest.With(mpi.OnStuck(0, nil)))
-}
-
-// procStatus returns a number from /proc/self/status.
-func procStatus(t testing.TB, field string) (n int) {
-	status, err := os.ReadFile("/proc/self/status")
-	check(t, err)
-	_, rest, _ := strings.Cut(string(status), "\n"+field+":")
-	check(t, errorOf(fmt.Sscan(rest, &n)))
-	return n
 }
 
 func TestTenThousandGoroutinesWaitOnAFewThreads(t *testing.T) {

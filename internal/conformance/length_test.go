@@ -64,7 +64,6 @@ func TestALongMessageIsTruncatedAndTheNextIsIntact(t *testing.T) {
 }
 
 func TestAMessageOfAnotherTypeIsConsumedAndRefused(t *testing.T) {
-	needs(t, typeChecks)
 	eachScene(t, func(s *scene) {
 		buf := slices.Repeat([]int64{-1}, s.size/8)
 		rs := s.start(func() []mpi.Request {
@@ -101,15 +100,6 @@ func TestTypesMatchByLayoutAndBytesMatchAnything(t *testing.T) {
 		wantSlice(t, world, []uint16{0x0202})
 		wantError(t, errorOf(mpi.Recv(world, make([]uint16, 2), sender, 0)), mpi.ErrType, "3 bytes")
 	})
-}
-
-// wantSlice receives the next message, which must equal want.
-func wantSlice[T any](t testing.TB, c *mpi.Comm, want []T) {
-	t.Helper()
-	got, status, err := mpi.RecvSlice[T](c, mpi.AnySource, mpi.AnyTag)
-	check(t, err)
-	wantSame(t, "the message", got, want)
-	wantSame(t, "the count", status.Count, len(want))
 }
 
 func TestIrecvSliceSizesItselfAndReusesRoom(t *testing.T) {

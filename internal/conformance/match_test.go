@@ -181,13 +181,12 @@ func TestSendrecvWithItselfKeepsOrderAndChecksLengthAndType(t *testing.T) {
 		wantPayload(s, buf, 4)
 
 		wantError(s, errorOf(mpi.Sendrecv(c, payload(0, s.size+1), self, 3, buf, self, 3)), mpi.ErrTruncated)
-		if has(s, typeChecks) {
-			floats := mpi.Isend(c, make([]float32, s.size), self, 3)
-			exchange = mpi.Isendrecv(c, []int32{1}, self, 4, make([]int32, s.size), self, 3)
-			waitOK(s, mpi.Irecv(c, []int32{0}, self, 4))
-			wantError(s, errorOf(exchange.Wait()), mpi.ErrType)
-			waitOK(s, floats)
-		}
+
+		floats := mpi.Isend(c, make([]float32, s.size), self, 3)
+		exchange = mpi.Isendrecv(c, []int32{1}, self, 4, make([]int32, s.size), self, 3)
+		waitOK(s, mpi.Irecv(c, []int32{0}, self, 4))
+		wantError(s, errorOf(exchange.Wait()), mpi.ErrType)
+		waitOK(s, floats)
 	})
 }
 

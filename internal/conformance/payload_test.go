@@ -3,15 +3,7 @@ package conformance
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
-	"os"
-	"path/filepath"
-	"reflect"
 	"testing"
-	"time"
-
-	"github.com/shmrun/shmrun/mpi"
-	"github.com/shmrun/shmrun/mpitest"
 )
 
 // payload returns message number id. No two words of it, or of different
@@ -49,48 +41,5 @@ func wantBlank(t testing.TB, buf []byte) {
 	if n := len(buf) - bytes.Count(buf, []byte{blankByte}); n != 0 {
 		t.Helper()
 		t.Fatalf("%d of %d bytes that should be untouched have changed", n, len(buf))
-	}
-}
-
-func wantStatus(t testing.TB, got mpi.Status, source, tag, count int) {
-	if want := (mpi.Status{Source: source, Tag: tag, Count: count}); got != want {
-		t.Helper()
-		t.Fatalf("got status %+v, want %+v", got, want)
-	}
-}
-
-func wantSame[T any](t testing.TB, what string, got, want T) {
-	if !reflect.DeepEqual(got, want) {
-		t.Helper()
-		t.Fatalf("%s: got %v, want %v", what, got, want)
-	}
-}
-
-// waitOK returns the status of a request that must succeed.
-func waitOK(t testing.TB, r mpi.Request) mpi.Status {
-	t.Helper()
-	status, err := r.Wait()
-	check(t, err)
-	return status
-}
-
-// errorOf drops a call's first result.
-func errorOf[T any](_ T, err error) error { return err }
-
-// raise sets a flag that ranks can wait for without calling package mpi.
-func raise(t testing.TB, flag ...any) {
-	t.Helper()
-	check(t, os.WriteFile(filepath.Join(mpitest.SharedDir(t), fmt.Sprint(flag...)), nil, 0o666))
-}
-
-// stayAwayUntil keeps the caller out of package mpi until a flag is raised.
-func stayAwayUntil(t testing.TB, flag ...any) {
-	path := filepath.Join(mpitest.SharedDir(t), fmt.Sprint(flag...))
-	for errorOf(os.Stat(path)) != nil {
-		select {
-		case <-time.After(200 * time.Microsecond):
-		case <-t.Context().Done():
-			t.FailNow()
-		}
 	}
 }

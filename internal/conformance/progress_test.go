@@ -24,7 +24,6 @@ func TestSsendCompletesOnlyOnceItsReceiveIsPosted(t *testing.T) {
 }
 
 func TestSsendCompletesWhileTheReceiverIsAway(t *testing.T) {
-	needs(t, progressWhileAway)
 	eachScene(t, func(s *scene) {
 		buf := blank(s.size)
 		rs := s.start(func() []mpi.Request {
@@ -41,21 +40,7 @@ func TestSsendCompletesWhileTheReceiverIsAway(t *testing.T) {
 	})
 }
 
-// waits are the ways to see a request to its end.
-var waits = map[string]func(mpi.Request) error{
-	"Wait": func(r mpi.Request) error { return errorOf(r.Wait()) },
-	"Done": func(r mpi.Request) error { <-r.Done(); return errorOf(r.Wait()) },
-	"Test": func(r mpi.Request) error {
-		for {
-			if _, done, err := r.Test(); done {
-				return err
-			}
-		}
-	},
-}
-
 func TestTheReceiverFinishesWhileTheSenderIsAway(t *testing.T) {
-	needs(t, progressWhileAway)
 	eachScene(t, func(s *scene) {
 		for _, how := range slices.Sorted(maps.Keys(waits)) {
 			bufs := s.buffers(6) // more than a ring holds

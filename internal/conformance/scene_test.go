@@ -4,13 +4,9 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/tuning"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
 )
-
-// cramped makes every queue overflow and every protocol step race.
-const cramped = "ring=512,fragment=256,fragments=2,budget=2K,copy=pipeline,jitter=4"
 
 // A scene is one case of a test between a sender and a receiver: a message size,
 // and whether receives are posted before their messages are sent. It has a
@@ -42,29 +38,6 @@ func (s *scene) Fatalf(format string, args ...any) {
 func (s *scene) Fatal(args ...any) {
 	s.Helper()
 	s.Fatalf("%s", fmt.Sprint(args...))
-}
-
-// thresholds returns what a setting means for two ranks.
-func thresholds(t testing.TB, setting string) tuning.Tuning {
-	limits, err := tuning.Parse(setting, 2)
-	check(t, err)
-	return limits
-}
-
-// protocolSizes returns a size for each way that a message can travel.
-func protocolSizes(t testing.TB, setting string) []int {
-	limits := thresholds(t, setting)
-	return []int{8, limits.Eager, limits.Eager + 1, 2*limits.Ring + limits.Fragments*limits.Fragment + 3}
-}
-
-// underEachTuning calls f in a subtest for the default thresholds and one for
-// cramped ones.
-func underEachTuning(t *testing.T, f func(t *testing.T, setting string)) {
-	t.Run("default", func(t *testing.T) { f(t, "") })
-	t.Run("cramped", func(t *testing.T) {
-		needs(t, sharedMemory)
-		f(t, cramped)
-	})
 }
 
 // eachScene plays body on two ranks for every size and both orders.

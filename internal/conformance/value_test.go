@@ -2,7 +2,11 @@ package conformance
 
 import (
 	"errors"
+	"maps"
 	"reflect"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/shmrun/shmrun/mpi"
@@ -49,5 +53,43 @@ func TestAValueOfAnotherShapeIsConsumedAndRefused(t *testing.T) {
 		check(t, err)
 		wantStatus(t, status, sender, 4, 1)
 		wantSame(t, "the next value", last, "last")
+	})
+}
+
+func TestCollectivesOfValues(t *testing.T) {
+	run(t, 4, func(t testing.TB, world *mpi.Comm) {
+		rank, root := world.Rank(), 2
+		words := []string{"", "one", strings.Repeat("long", 100_000), "three"}
+		for _, blocking := range []bool{true, false} {
+			table := map[string]int{strconv.Itoa(rank): rank}
+			var (
+				gathered, all []string
+				ours          string
+				errs          [4]error
+			)
+			if blocking {
+				errs[0] = mpi.BcastValue(world, &table, root)
+				gathered, errs[1] = mpi.GatherValue(world, words[rank], root)
+				all, errs[2] = mpi.AllgatherValue(world, words[rank])
+				ours, errs[3] = mpi.ScatterValue(world, words, root)
+			} else {
+				errs[0] = mpi.WaitAll(mpi.IbcastValue(world, &table, root), mpi.IgatherValue(world, words[rank], &gathered, root),
+					mpi.IallgatherValue(world, words[rank], &all), mpi.IscatterValue(world, words, &ours, root))
+			}
+			wantElements(t, "the errors", errs[:], nil, nil, nil, nil)
+			if !maps.Equal(table, map[string]int{"2": 2}) {
+				t.Errorf("BcastValue left %v", table)
+			}
+			if !slices.Equal(gathered, map[int][]string{root: words}[rank]) || !slices.Equal(all, words) || ours != words[rank] {
+				t.Errorf("gathered %.9q, all gathered %.9q, scattered %.9q", gathered, all, ours)
+			}
+		}
+
+		if rank == root {
+			check(t, mpi.BcastValue(world, &words, root))
+		} else {
+			wantError(t, mpi.BcastValue(world, new(map[int]int), root), mpi.ErrType)
+		}
+		check(t, mpi.Barrier(world))
 	})
 }
