@@ -1,9 +1,7 @@
 package hang
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,9 +9,6 @@ import (
 
 	"github.com/shmrun/shmrun/internal/job"
 )
-
-// maxDetailed is how many groups of ranks are described in full.
-const maxDetailed = 32
 
 // Describe says what each rank is blocked in and what it has been sent that
 // matches nothing, and then names a wait cycle if there is one. Ranks in like
@@ -29,52 +24,6 @@ func describe(ranks []sighting) string {
 		out.WriteString(describeCycle(ranks, cycle))
 	}
 	return out.String()
-}
-
-// A style is a way to describe a rank. The later ones make more ranks alike.
-type style int
-
-const (
-	exact    style = iota
-	relative       // peers by their distance from the rank
-	brief          // the calls alone
-)
-
-// A group is ranks, in order, that read the same in some style.
-type group struct {
-	ranks []int
-	style style
-}
-
-// fold divides the ranks into groups, in the order of their first members.
-func fold(ranks []sighting) []group {
-	var groups []group
-	rest := make([]int, len(ranks))
-	for rank := range rest {
-		rest[rank] = rank
-	}
-	// take moves up to limit groups of at least the given size out of rest.
-	take := func(s style, least, limit int) {
-		alike := map[string][]int{}
-		keys := make([]string, len(ranks))
-		for _, rank := range rest {
-			keys[rank] = entry(ranks, rank, s, func(int) string { return "" })
-			alike[keys[rank]] = append(alike[keys[rank]], rank)
-		}
-		taken := map[string]bool{}
-		rest = slices.DeleteFunc(rest, func(rank int) bool {
-			if key := keys[rank]; !taken[key] && len(alike[key]) >= least && len(groups) < limit {
-				groups, taken[key] = append(groups, group{alike[key], s}), true
-			}
-			return taken[keys[rank]]
-		})
-	}
-	take(exact, 2, maxDetailed/2)
-	take(relative, 5, maxDetailed)
-	take(exact, 1, maxDetailed)
-	take(brief, 1, len(ranks))
-	slices.SortFunc(groups, func(a, b group) int { return cmp.Compare(a.ranks[0], b.ranks[0]) })
-	return groups
 }
 
 func (g group) describe(ranks []sighting) string {
@@ -184,30 +133,6 @@ func peer(op job.Operation, rank, size int, st style) string {
 		return fmt.Sprintf("rank %d (world rank %d)", op.Peer, op.WorldPeer)
 	}
 	return fmt.Sprintf("rank %d", op.Peer)
-}
-
-// ranges writes sorted ranks as in "0-3,7,10-20/2".
-func ranges(ranks []int) string {
-	var parts []string
-	for len(ranks) > 0 {
-		n, step := 1, 0
-		if len(ranks) > 1 {
-			step = ranks[1] - ranks[0]
-		}
-		for n < len(ranks) && ranks[n]-ranks[n-1] == step {
-			n++
-		}
-		switch {
-		case step == 1:
-			parts = append(parts, fmt.Sprintf("%d-%d", ranks[0], ranks[n-1]))
-		case n > 4:
-			parts = append(parts, fmt.Sprintf("%d-%d/%d", ranks[0], ranks[n-1], step))
-		default:
-			parts, n = append(parts, strconv.Itoa(ranks[0])), 1
-		}
-		ranks = ranks[n:]
-	}
-	return strings.Join(parts, ",")
 }
 
 // listed cuts a list to the length that a report may have.

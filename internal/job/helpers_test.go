@@ -123,3 +123,5 @@ func wantError(t *testing.T, err error, text string) {
 		t.Errorf("got %v, want an error with %q", err, text)
 	}
 }
+
+var smallest = Config{Ranks: 2, Tuning: "ring=512,fragments=1,fragment=64,heap=64k"}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/job"
 )
 
 func (h handle) is(stat *unix.Stat_t) bool { return stat.Dev == h.dev && stat.Ino == h.inode }
@@ -54,5 +55,5 @@ func inheritedSegment() bool {
 		return false
 	}
 	target, _ := os.Readlink(fmt.Sprintf("/proc/self/fd/%d", SegmentFD)) // empty if it cannot be told
-	return strings.HasPrefix(target, "/memfd:shmrun ")
+	return strings.HasPrefix(target, "/memfd:"+job.SegmentName+" ")
 }

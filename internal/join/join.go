@@ -72,23 +72,17 @@ func (t Ticket) claim(j *job.Job) (*job.Member, error) {
 	return m, nil
 }
 
-// foreignSizes are the variables in which other launchers give a job's size.
-var foreignSizes = []string{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "MV2_COMM_WORLD_SIZE", "SLURM_STEP_NUM_TASKS"}
-
 // alone makes a world of one, unless this process seems to be one of several.
 func alone() (*job.Member, error) {
-	for _, name := range foreignSizes {
-		if size, _ := strconv.Atoi(os.Getenv(name)); size > 1 {
-			return nil, fmt.Errorf("another launcher started this program as one of several (%s=%d), and they cannot find each other; start it with shmrun -n %d, or build it with -tags mpi",
-				name, size, size)
-		}
+	if err := refuseForeign(); err != nil {
+		return nil, err
 	}
 	if size, _ := strconv.Atoi(os.Getenv(EnvSize)); size > 1 || inheritedSegment() {
 		return nil, fmt.Errorf("shmrun started this program, but a wrapper removed %s from its environment", EnvTicket)
 	}
 	j, err := job.Local(job.Config{Ranks: 1, CPUs: host.CPUs(), Tuning: os.Getenv(tuning.Env)})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", tuning.Env, err)
 	}
 	return j.Member(0), j.Member(0).Join()
 }

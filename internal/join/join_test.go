@@ -78,7 +78,7 @@ func TestAlone(t *testing.T) {
 		t.Fatalf("Join() = %v, %v, %v", m, launched, err)
 	}
 	t.Setenv(tuning.Env, "eager=lots")
-	refused(t, "eager=lots")
+	refused(t, `SHMRUN_TUNE: tuning "eager=lots"`)
 }
 
 func TestNeverASilentWorldOfOne(t *testing.T) {
@@ -90,4 +90,22 @@ func TestNeverASilentWorldOfOne(t *testing.T) {
 	}
 	t.Setenv(EnvSize, "4")
 	refused(t, "removed SHMRUN_JOB")
+}
+
+func TestForeign(t *testing.T) {
+	for setting, want := range map[string]int{
+		"PMI_SIZE=": 0, "PMI_SIZE=1": 1, "OMPI_COMM_WORLD_SIZE=4": 4, "SLURM_STEP_NUM_TASKS=1": 0, "SLURM_STEP_NUM_TASKS=2": 2,
+	} {
+		t.Run(setting, func(t *testing.T) {
+			name, value, _ := strings.Cut(setting, "=")
+			t.Setenv(name, value)
+			if size, ok := Foreign(); size != want || ok != (want > 0) {
+				t.Errorf("Foreign() = %d, %v; want %d", size, ok, want)
+			}
+			t.Setenv(EnvTicket, "any")
+			if _, ok := Foreign(); ok {
+				t.Error("a process that shmrun started is foreign")
+			}
+		})
+	}
 }

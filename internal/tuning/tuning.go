@@ -33,7 +33,7 @@ type Tuning struct {
 	Fragments int // fragments per rank
 	Budget    int // unexpected payload that a rank holds before senders must wait
 	Chunk     int // what a collective moves through the segment in one step
-	Heap      int // size of the shared heap; -1 sizes it from the machine's memory
+	Heap      int // size of the shared heap; -1 until the job's creator supplies the default
 	Jitter    int // for tests: yield at one protocol step in this many, or 0 for none
 	Copy      Copy
 
