@@ -16,7 +16,8 @@ import (
 	"github.com/shmrun/shmrun/shm"
 )
 
-const exposedBytes = 1 << 20
+// exposedBytes takes several system calls to copy, of which the last is short.
+const exposedBytes = 5 << 19
 
 func noise(seed byte) []byte {
 	buf := make([]byte, exposedBytes)
@@ -89,17 +90,4 @@ func TestCopyWithAChild(t *testing.T) {
 		t.Errorf("reading from a dead child: %v, want ESRCH", err)
 	}
 	wait()
-}
-
-func TestCopyLongerThanOneCall(t *testing.T) {
-	if os.Getenv("SHMRUN_TEST_LONG") != "1" {
-		t.Skip("takes 2 GiB; set SHMRUN_TEST_LONG=1")
-	}
-	const n = 0x7ffff000 + 100
-	src, dst := make([]byte, n), make([]byte, n)
-	copy(src[n-exposedBytes:], noise(1))
-	err := shm.Process(os.Getpid()).Read(dst, uintptr(overlay.Address(src)))
-	if skipIfDenied(t, err); err != nil || !bytes.Equal(dst[n-exposedBytes:], src[n-exposedBytes:]) {
-		t.Errorf("Read gave %v, or lost the end", err)
-	}
 }

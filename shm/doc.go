@@ -3,7 +3,7 @@
 //
 // A [Segment] is an anonymous file (a memfd) rather than one in /dev/shm:
 //
-//  1. It has no name, so nothing collides, no other user can open it, and the
+//  1. It has no path, so nothing collides, no other user can open it, and the
 //     size of a container's /dev/shm does not matter.
 //  2. It vanishes with the last process that holds it, however that one dies.
 //  3. It is sealed against shrinking, so no peer can turn our loads into SIGBUS.

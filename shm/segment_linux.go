@@ -20,11 +20,11 @@ type Segment struct {
 // label for /proc.
 func Create(name string, size int) (*Segment, error) {
 	if size <= 0 {
-		return nil, fmt.Errorf("shm: a segment of %d bytes", size)
+		return nil, fmt.Errorf("shm: creating a segment of %d bytes: the size must be positive", size)
 	}
 	fd, err := unix.MemfdCreate(name, unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
 	if err != nil {
-		return nil, fmt.Errorf("shm: memfd_create: %w", err)
+		return nil, fmt.Errorf("shm: creating a segment named %q: %w", name, err)
 	}
 	file := os.NewFile(uintptr(fd), "memfd:"+name)
 	s, err := shape(file, size)
@@ -36,7 +36,7 @@ func Create(name string, size int) (*Segment, error) {
 
 func shape(file *os.File, size int) (*Segment, error) {
 	if err := file.Chmod(0o600); err != nil {
-		return nil, fmt.Errorf("shm: %w", err)
+		return nil, fmt.Errorf("shm: making a segment private: %w", err)
 	}
 	if err := file.Truncate(int64(size)); err != nil {
 		return nil, fmt.Errorf("shm: sizing a segment to %d bytes: %w", size, err)
@@ -55,7 +55,7 @@ func Attach(file *os.File) (*Segment, error) {
 	}
 	info, err := file.Stat()
 	if err != nil {
-		return nil, fmt.Errorf("shm: %w", err)
+		return nil, fmt.Errorf("shm: attaching a segment: %w", err)
 	}
 	if size := info.Size(); int64(int(size)) != size {
 		return nil, fmt.Errorf("shm: a segment of %d bytes does not fit a 32-bit address space", size)
@@ -74,7 +74,8 @@ func Attach(file *os.File) (*Segment, error) {
 // Close.
 func (s *Segment) Bytes() []byte { return s.mem }
 
-// File returns the segment's file, for a child process to inherit.
+// File returns the segment's file, for a child process to inherit through
+// [os/exec.Cmd.ExtraFiles]. The segment still owns it.
 func (s *Segment) File() *os.File { return s.file }
 
 // Commit backs n bytes from off with memory now, so that a shortage is an
@@ -87,7 +88,7 @@ func (s *Segment) Commit(off, n int) error {
 	const step = 4 << 20
 	for end := off + n; off < end; off += step {
 		if err := s.fallocate(0, off, min(step, end-off)); err != nil {
-			return err
+			return fmt.Errorf("shm: committing %d bytes at offset %d: %w", end-off, off, err)
 		}
 	}
 	return nil
@@ -99,12 +100,15 @@ func (s *Segment) Discard(off, n int) error {
 	if err := s.check(off, n); err != nil {
 		return err
 	}
-	return s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, off, n)
+	if err := s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, off, n); err != nil {
+		return fmt.Errorf("shm: discarding %d bytes at offset %d: %w", n, off, err)
+	}
+	return nil
 }
 
 func (s *Segment) check(off, n int) error {
 	if off < 0 || n < 0 || n > len(s.mem)-off {
-		return fmt.Errorf("shm: %d bytes at offset %d leave a segment of %d", n, off, len(s.mem))
+		return fmt.Errorf("shm: %d bytes at offset %d do not fit a segment of %d", n, off, len(s.mem))
 	}
 	return nil
 }
@@ -112,14 +116,14 @@ func (s *Segment) check(off, n int) error {
 func (s *Segment) fallocate(mode uint32, off, n int) error {
 	for n > 0 {
 		if err := unix.Fallocate(int(s.file.Fd()), mode, int64(off), int64(n)); !errors.Is(err, unix.EINTR) {
-			return os.NewSyscallError("shm: fallocate", err)
+			return err
 		}
 	}
 	return nil
 }
 
-// Close unmaps the segment. It wakes nobody: every goroutine must have stopped
-// using the memory, [Sleep] included.
+// Close unmaps the segment and closes its file, in this process alone. It wakes
+// nobody: every goroutine must have stopped using the memory, [Sleep] included.
 func (s *Segment) Close() error {
 	return errors.Join(s.mem.Unmap(), s.file.Close())
 }
