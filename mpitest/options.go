@@ -6,7 +6,7 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// An Option is a setting for Run. The zero Option changes nothing.
+// An Option is a setting for [Run]. The zero Option changes nothing.
 type Option struct{ apply func(*trial) }
 
 // Processes makes each rank a process; see the package's description. It is for
@@ -16,12 +16,13 @@ func Processes() Option {
 	return Option{func(tr *trial) { tr.start = startProcesses }}
 }
 
-// Tune is mpi.Tune for either kind of rank. SHMRUN_TUNE is ignored.
+// Tune is [mpi.Tune] for goroutines and processes alike. SHMRUN_TUNE is ignored.
 func Tune(setting string) Option {
 	return Option{func(tr *trial) { tr.tuning += "," + setting }}
 }
 
-// With gives options, such as mpi.Wrap, to every rank.
+// With gives options, such as [mpi.Wrap], to every rank. Processes refuse
+// [mpi.Tune]; use [Tune].
 func With(opts ...mpi.Option) Option {
 	return Option{func(tr *trial) { tr.options = append(tr.options, opts...) }}
 }
@@ -32,3 +33,6 @@ func With(opts ...mpi.Option) Option {
 func Timeout(d time.Duration) Option {
 	return Option{func(tr *trial) { tr.timeout = d }}
 }
+
+// Check fails the test for the mistakes that [mpi.Check] finds.
+func Check() Option { return With(mpi.Check()) }

@@ -21,10 +21,9 @@ func startProcesses(tr *trial) (outcome, error) {
 	if err != nil {
 		return 0, err
 	}
-	program.Env = append(program.Env, tuning.Env+"="+tr.tuning)
 	out := tr.t.Output()
 	err = launch.Run(context.WithoutCancel(tr.t.Context()), launch.Spec{
-		Programs: []launch.Program{program}, Dir: startDir,
+		Programs: []launch.Program{program}, Env: append(os.Environ(), tuning.Env+"="+tr.tuning), Dir: startDir,
 		Stdout: out, Stderr: out, Timeout: tr.timeout, Grace: grace,
 	})
 	if errors.Is(err, syscall.ENOEXEC) {

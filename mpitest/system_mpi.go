@@ -33,7 +33,7 @@ func startSystem(tr *trial) (outcome, error) {
 	cmd.Stdout = tr.t.Output()
 	cmd.Stderr = cmd.Stdout
 	if err = cmd.Run(); ctx.Err() != nil {
-		err = fmt.Errorf("the job timed out after %v", tr.timeout)
+		err = fmt.Errorf("timed out after %v", tr.timeout)
 	}
 	return a.collect(tr.ranks, err)
 }

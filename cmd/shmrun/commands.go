@@ -2,15 +2,16 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"text/tabwriter"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/hang"
 	"github.com/shmrun/shmrun/internal/launch"
+	"github.com/shmrun/shmrun/internal/store"
 )
 
 // commands are the words that mean something other than a program when they
@@ -23,11 +24,8 @@ var commands = map[string]func(args []string) error{
 }
 
 func ps(args []string) error {
-	if wantsHelp(args) {
-		return flag.ErrHelp
-	}
 	if len(args) > 0 {
-		return usagef("ps takes no arguments, but got %q; to run the program ps, put -n before it", args[0])
+		return launch.Usagef("ps takes no arguments, but got %q; to run the program ps, put -n before it", args[0])
 	}
 	jobs, err := launch.Jobs()
 	if err != nil {
@@ -54,25 +52,40 @@ func status(args []string) error {
 	return errors.Join(err, j.Close())
 }
 
+func checkpoint(args []string) error {
+	rest := slices.DeleteFunc(slices.Clone(args), isFlag("stop"))
+	l, err := findJob(rest)
+	if err != nil {
+		return err
+	}
+	generation, err := l.Checkpoint(len(rest) < len(args))
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Printf("job %d has saved checkpoint %d\n", l.PID, generation)
+	return err
+}
+
+func inspect(args []string) error {
+	if len(args) != 1 {
+		return launch.Usagef("inspect wants one directory, but got %q", args)
+	}
+	return store.Inspect(os.Stdout, args[0])
+}
+
 // findJob returns the job that a command's optional PID names.
 func findJob(args []string) (launch.Listing, error) {
 	switch {
-	case wantsHelp(args):
-		return launch.Listing{}, flag.ErrHelp
 	case len(args) == 0:
 		return launch.Find(0)
 	case len(args) > 1:
-		return launch.Listing{}, usagef("want one PID at most, but got %q", args)
+		return launch.Listing{}, launch.Usagef("want one PID at most, but got %q", args)
 	}
 	pid, err := strconv.Atoi(args[0])
 	if err != nil || pid < 1 {
-		return launch.Listing{}, usagef("%q is not a PID", args[0])
+		return launch.Listing{}, launch.Usagef("%q is not a PID", args[0])
 	}
 	return launch.Find(pid)
-}
-
-func wantsHelp(args []string) bool {
-	return len(args) > 0 && (args[0] == "-h" || args[0] == "-help" || args[0] == "--help")
 }
 
 func age(l launch.Listing) time.Duration { return time.Since(l.Started).Round(time.Second) }

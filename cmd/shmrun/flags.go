@@ -27,7 +27,7 @@ shmrun inspect DIR                    list checkpoints and verify them
   -n, -np N         ranks of the next program (default: the usable CPUs)
   -x NAME[=VALUE]   set a variable; after a colon, for that program alone
   --timeout TIME    report where the ranks are and end the job, as in 90 or 5m
-  --grace TIME      time from INT or TERM to KILL (default 5s)
+  --grace TIME      time from a signal or the timeout to KILL (default 5s)
   --tag-output      start each line with its rank
   --output-dir DIR  write output to DIR/RANK.out and DIR/RANK.err instead
   --bind            pin each rank to its share of the CPUs
@@ -35,16 +35,13 @@ shmrun inspect DIR                    list checkpoints and verify them
   --trace FILE      write a timeline of every call, for Perfetto
   --max-restarts N  start the job again after a rank fails, up to N times
   --ckpt-dir DIR    keep checkpoints in DIR, and resume from the newest
-  --ckpt-every TIME, --ckpt-keep N   how often to take one, and how many to keep
-  --version
+  --ckpt-every TIME take a checkpoint this often
+  --ckpt-keep N     keep this many (default 2)
+  --version         print the version
 `
 
 // errVersion is to --version as flag.ErrHelp is to --help.
 var errVersion = errors.New("version requested")
-
-func usagef(format string, args ...any) error {
-	return &launch.Error{Code: launch.ExitUsage, Rank: job.Outside, Err: fmt.Errorf(format, args...)}
-}
 
 // parse reads programs joined by colons, each after its flags.
 func parse(args []string) (launch.Spec, error) {
@@ -60,7 +57,7 @@ func parse(args []string) (launch.Spec, error) {
 		case errors.Is(err, flag.ErrHelp):
 			return spec, err
 		case err != nil:
-			return spec, usagef("%w; see shmrun --help", err)
+			return spec, launch.Usagef("%w; see shmrun --help", err)
 		case showVersion:
 			return spec, errVersion
 		}
@@ -70,7 +67,7 @@ func parse(args []string) (launch.Spec, error) {
 			program.Args, args = program.Args[:colon], program.Args[colon+1:]
 		}
 		if len(program.Args) == 0 {
-			return spec, usagef("no program to run; see shmrun --help")
+			return spec, launch.Usagef("no program to run; see shmrun --help")
 		}
 		if program.Ranks == 0 {
 			program.Ranks = min(host.CPUs(), job.MaxRanks)
@@ -81,7 +78,7 @@ func parse(args []string) (launch.Spec, error) {
 		spec.Programs = append(spec.Programs, program)
 	}
 	if spec.CheckpointDir == "" && (spec.CheckpointEvery != 0 || spec.CheckpointKeep != 0) {
-		return spec, usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
+		return spec, launch.Usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
 	}
 	return spec, nil
 }
@@ -160,5 +157,13 @@ func variable(env *[]string) func(string) error {
 			*env = append(*env, text)
 		}
 		return nil
+	}
+}
+
+// isFlag returns a test for a flag with any of the names, after one dash or two.
+func isFlag(names ...string) func(arg string) bool {
+	return func(arg string) bool {
+		name, dashed := strings.CutPrefix(arg, "-")
+		return dashed && slices.Contains(names, strings.TrimPrefix(name, "-"))
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
 	"syscall"
 
 	"github.com/shmrun/shmrun/internal/launch"
@@ -36,6 +37,9 @@ func main() {
 func run(args []string) error {
 	if len(args) > 0 {
 		if command, ok := commands[args[0]]; ok {
+			if slices.ContainsFunc(args[1:], isFlag("h", "help")) {
+				return flag.ErrHelp
+			}
 			return command(args[1:])
 		}
 	}

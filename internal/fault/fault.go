@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // The sentinels. Package mpi exports and documents them.
@@ -26,6 +27,12 @@ var (
 // The detail may wrap a further cause with %w.
 func New(kind error, rank int, call, format string, args ...any) error {
 	return fmt.Errorf("mpi: rank %d: %s: %w: %w", rank, call, kind, fmt.Errorf(format, args...))
+}
+
+// WithoutRank takes the rank out of the text of its errors, for a line that has
+// already named it.
+func WithoutRank(text string, rank int) string {
+	return strings.ReplaceAll(text, fmt.Sprintf("mpi: rank %d: ", rank), "mpi: ")
 }
 
 // WhyEnded returns an error that wraps a context's error and its cause.

@@ -2,8 +2,6 @@ package launch
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -71,52 +69,18 @@ func (a *attempt) reviewTerm() {
 }
 
 // finishCheckpoints marks the directory of a job that has succeeded, so that the
-// next run starts afresh.
-func (a *attempt) finishCheckpoints() {
+// next run starts afresh. It returns what to say once the ranks' output has ended.
+func (a *attempt) finishCheckpoints() (remark string) {
 	c := a.job.Checkpoints()
 	if a.verdict != nil || a.signal != 0 || c.Dir() == "" || c.Plan().Phase() == job.Stopped {
-		return
+		return ""
 	}
 	dir, err := store.At(c.Dir(), store.OS{})
 	if err == nil {
 		err = dir.Finish()
 	}
 	if err != nil {
-		a.streams.remark("cannot mark the job finished, so the next run will resume it: %v\n", err)
+		return remarkf("cannot mark the job finished, so the next run will resume it: %v\n", err)
 	}
-}
-
-// Checkpoint asks a job for a checkpoint, and perhaps to stop after it. It returns
-// the checkpoint's number once that is durable.
-func (l Listing) Checkpoint(stop bool) (generation uint64, err error) {
-	j, err := l.Attach()
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, j.Close()) }()
-	if !mayCheckpoint(j) {
-		return 0, errNoCheckpoints
-	}
-	c := j.Checkpoints()
-	for ticket := c.Ask(stop); ; time.Sleep(10 * time.Millisecond) {
-		over := j.Failed() || !l.holds(j)
-		switch generation, answered := c.Answer(ticket); {
-		case generation != 0:
-			return generation, nil
-		case answered:
-			return 0, fmt.Errorf("the checkpoint failed and job %d goes on; its standard error says why", l.PID)
-		case over:
-			return 0, fmt.Errorf("job %d ended or restarted before it took a checkpoint", l.PID)
-		}
-	}
-}
-
-// holds reports whether the launcher still has the segment that we attached.
-func (l Listing) holds(j *job.Job) bool {
-	ours, err := j.File().Stat()
-	if err != nil {
-		return false
-	}
-	its, err := os.Stat(fmt.Sprintf("/proc/%d/fd/%d", l.PID, l.SegmentFD))
-	return err == nil && os.SameFile(ours, its)
+	return ""
 }

@@ -30,6 +30,9 @@ type Listing struct {
 	SegmentFD int // in the launcher
 }
 
+func (l Listing) segmentPath() string { return fmt.Sprintf("/proc/%d/fd/%d", l.PID, l.SegmentFD) }
+
+// list returns the file that holds the attempt's Listing.
 func (a *attempt) list() (*os.File, error) {
 	fd, err := unix.MemfdCreate(listingName, unix.MFD_CLOEXEC)
 	if err != nil {
@@ -102,14 +105,48 @@ func Find(pid int) (Listing, error) {
 
 // Attach opens the job for an observer, who must close it.
 func (l Listing) Attach() (*job.Job, error) {
-	file, err := os.OpenFile(fmt.Sprintf("/proc/%d/fd/%d", l.PID, l.SegmentFD), os.O_RDWR, 0)
+	file, err := os.OpenFile(l.segmentPath(), os.O_RDWR, 0)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open job %d: %w", l.PID, err)
 	}
 	j, err := job.Attach(file)
 	if err != nil {
-		closeAll(file)
 		return nil, fmt.Errorf("cannot open job %d: %w", l.PID, err)
 	}
 	return j, nil
+}
+
+// Checkpoint asks a job for a checkpoint, and perhaps to stop after it. It returns
+// the checkpoint's number once that is durable.
+func (l Listing) Checkpoint(stop bool) (generation uint64, err error) {
+	j, err := l.Attach()
+	if err != nil {
+		return 0, err
+	}
+	defer func() { err = errors.Join(err, j.Close()) }()
+	if !mayCheckpoint(j) {
+		return 0, errNoCheckpoints
+	}
+	c := j.Checkpoints()
+	for ticket := c.Ask(stop); ; time.Sleep(10 * time.Millisecond) {
+		over := j.Failed() || !l.holds(j)
+		switch generation, answered := c.Answer(ticket); {
+		case generation != 0:
+			return generation, nil
+		case answered:
+			return 0, fmt.Errorf("the checkpoint failed and job %d goes on; its standard error says why", l.PID)
+		case over:
+			return 0, fmt.Errorf("job %d ended or restarted before it took a checkpoint", l.PID)
+		}
+	}
+}
+
+// holds reports whether the launcher still has the segment that we attached.
+func (l Listing) holds(j *job.Job) bool {
+	ours, err := j.File().Stat()
+	if err != nil {
+		return false
+	}
+	its, err := os.Stat(l.segmentPath())
+	return err == nil && os.SameFile(ours, its)
 }

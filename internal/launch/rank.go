@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shmrun/shmrun/internal/hang"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 )
@@ -96,17 +95,6 @@ func (r *rank) failure(sent syscall.Signal) (code int, cause string) {
 		return ExitFailure, "exited without finishing: it must return from mpi.Main or call mpi.Finalize"
 	}
 	return 0, ""
-}
-
-// recordedError is the verdict on a rank that said why it failed.
-func recordedError(rank, code int, cause string) *Error {
-	if code &= 0xff; code == 0 {
-		code = ExitFailure
-	}
-	if cause == "" {
-		return errorf(code, rank, "rank %d failed with code %d", rank, code)
-	}
-	return errorf(code, rank, "rank %d failed: %s", rank, hang.Printable(cause))
 }
 
 // signal reaches the rank once. What a terminal sends goes to the whole group,

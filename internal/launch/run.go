@@ -21,30 +21,17 @@ type launcher struct {
 // Run runs a job to its end, and returns nil if every rank succeeded. It prints
 // no error itself; see [ExitCode]. If ctx ends, so does the job, within a
 // second. No process is left when it returns. Concurrent calls share nothing.
-func Run(ctx context.Context, spec Spec) (err error) {
+func Run(ctx context.Context, spec Spec) error {
 	// Children get their parent-death signal when the thread that forked them
 	// exits, and inherit that thread's affinity.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 
-	l := &launcher{started: time.Now()}
-	if l.plan, err = newPlan(spec); err != nil {
+	l, err := newLauncher(spec)
+	if err != nil {
 		return err
 	}
-	if l.streams, err = openStreams(l.plan); err != nil {
-		return err
-	}
-	defer l.streams.close()
-	if spec.Trace != "" {
-		if l.tracer, err = openTracer(spec.Trace); err != nil {
-			return err
-		}
-		defer l.tracer.close()
-		l.config.TraceDir = l.tracer.dir
-	}
-	if spec.Timeout > 0 {
-		l.timeout = time.After(spec.Timeout)
-	}
+	defer l.close()
 	for restart := 1; ; restart++ {
 		a, err := l.newAttempt()
 		if err != nil {
@@ -60,5 +47,38 @@ func Run(ctx context.Context, spec Spec) (err error) {
 			return a.verdict
 		}
 		l.streams.remark("%v; restarting (%d of %d)\n", a.verdict, restart, spec.MaxRestarts)
+		// That line comes before anything that the next attempt says.
+		if !a.drain(ctx, l.streams.idle()) || a.interrupted() {
+			return a.verdict
+		}
 	}
+}
+
+// newLauncher checks the spec, and opens what it names.
+func newLauncher(spec Spec) (l *launcher, err error) {
+	l = &launcher{started: time.Now()}
+	if l.plan, err = newPlan(spec); err != nil {
+		return nil, err
+	}
+	if l.streams, err = openStreams(l.plan); err != nil {
+		return nil, err
+	}
+	if spec.Trace != "" {
+		if l.tracer, err = openTracer(spec.Trace); err != nil {
+			l.close()
+			return nil, err
+		}
+		l.config.TraceDir = l.tracer.dir
+	}
+	if spec.Timeout > 0 {
+		l.timeout = time.After(spec.Timeout)
+	}
+	return l, nil
+}
+
+func (l *launcher) close() {
+	if l.tracer != nil {
+		l.tracer.close()
+	}
+	l.streams.close()
 }

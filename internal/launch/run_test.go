@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -22,15 +24,28 @@ func shell(ranks int, script string) []Program {
 
 func sortedLines(text string) []string { return slices.Sorted(strings.Lines(text)) }
 
+// holding returns a file from which the text can be read.
+func holding(t *testing.T, text string) *os.File {
+	path := filepath.Join(t.TempDir(), "file")
+	writeErr := os.WriteFile(path, []byte(text), 0o600)
+	file, err := os.Open(path)
+	if err := errors.Join(writeErr, err); err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { closeAll(file) })
+	return file
+}
+
 func TestConcurrentRunsShareNothing(t *testing.T) {
 	var jobs sync.WaitGroup
 	for id := range 8 {
+		input := holding(t, "input")
 		jobs.Go(func() {
 			var out bytes.Buffer
 			err := Run(t.Context(), Spec{
 				Programs: shell(2, `echo $ID $(cat); echo $SHMRUN_RANK of $SHMRUN_SIZE >&2`),
 				Env:      append(os.Environ(), fmt.Sprint("ID=", id)),
-				Stdin:    strings.NewReader("input"), Stdout: &out, Stderr: &out,
+				Stdin:    input, Stdout: &out, Stderr: &out,
 				TagOutput: true, Timeout: time.Minute,
 			})
 			want := sortedLines(fmt.Sprintf("[0] %d input\n[1] %[1]d\n[0] 0 of 2\n[1] 1 of 2\n", id))
@@ -84,7 +99,7 @@ func TestAReaderThatStallsCannotHoldUpTheEnd(t *testing.T) {
 
 func TestRunKeepsNoDescriptor(t *testing.T) {
 	open := func(script string) int {
-		_ = Run(t.Context(), Spec{Programs: shell(5, script), Stdin: strings.NewReader(""), MaxRestarts: 1, Timeout: time.Minute})
+		_ = Run(t.Context(), Spec{Programs: shell(5, script), MaxRestarts: 1, Timeout: time.Minute})
 		fds, err := os.ReadDir("/proc/self/fd")
 		if err != nil {
 			t.Fatal(err)
@@ -97,17 +112,42 @@ func TestRunKeepsNoDescriptor(t *testing.T) {
 	}
 }
 
-func TestShare(t *testing.T) {
-	cpus := []int{0, 4, 1, 5, 2, 6}
-	for ranks, want := range map[int]string{
-		1: "[0 4 1 5 2 6]", 3: "[0 4][1 5][2 6]", 4: "[0][4 1][5][2 6]", 12: "[0][0][4][4][1][1][5][5][2][2][6][6]",
-	} {
-		got := ""
-		for rank := range ranks {
-			got += fmt.Sprint(share(cpus, rank, ranks))
-		}
-		if got != want {
-			t.Errorf("%d ranks get %s, want %s", ranks, got, want)
-		}
+func TestARestartIsAnnouncedBeforeItsOutput(t *testing.T) {
+	var out bytes.Buffer
+	const restarts = 20
+	_ = Run(t.Context(), Spec{Programs: shell(1, "echo run; exit 3"), Stdout: &out, Stderr: &out, MaxRestarts: restarts, Timeout: time.Minute})
+	want := "run\n"
+	for i := range restarts {
+		want += fmt.Sprintf("shmrun: rank 0 exited with code 3; restarting (%d of %d)\nrun\n", i+1, restarts)
 	}
+	if out.String() != want {
+		t.Errorf("got\n%swant\n%s", &out, want)
+	}
+}
+
+// In the bubble, a writer's delay passes only if the launcher waits for it.
+func TestAFailureToMarkTheCheckpointsIsSaidBeforeTheEnd(t *testing.T) {
+	notADirectory := holding(t, "").Name()
+	synctest.Test(t, func(t *testing.T) {
+		said := make(chan string, 1)
+		l, err := newLauncher(Spec{Programs: shell(1, "true"), Stderr: writerFunc(func(p []byte) {
+			time.Sleep(time.Second)
+			said <- string(p)
+		})})
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer l.close()
+		a, err := l.newAttempt()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(a.job.Checkpoints().SetDir(notADirectory), a.close(t.Context())); err != nil {
+			t.Fatal(err)
+		}
+		inTime := len(said) == 1
+		if text := <-said; !inTime || !strings.HasPrefix(text, "shmrun: cannot mark the job finished") {
+			t.Errorf("said %q; before the end: %v", text, inTime)
+		}
+	})
 }

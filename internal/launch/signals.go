@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/shmrun/shmrun/internal/job"
 )
 
 // Notify takes over the signals that a launcher passes on to its ranks, and
@@ -34,10 +32,6 @@ func signalName(sig syscall.Signal) string {
 		return name
 	}
 	return fmt.Sprintf("signal %d", int(sig))
-}
-
-func signalError(sig syscall.Signal) *Error {
-	return errorf(exitSignal+int(sig), job.Outside, "interrupted by %s", signalName(sig))
 }
 
 // relaySignal acts on a signal that the launcher was sent.

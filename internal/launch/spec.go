@@ -1,8 +1,6 @@
 package launch
 
 import (
-	"errors"
-	"fmt"
 	"io"
 	"os"
 	"time"
@@ -15,7 +13,7 @@ type Program struct {
 	Env   []string // NAME=VALUE, added to the Spec's
 }
 
-// A Spec says what to run. Only Programs is required.
+// A Spec says what to run. It needs a Program, and each Program a command.
 type Spec struct {
 	Programs []Program // ranks are numbered through them in order
 	Env      []string  // nil means this process's; SHMRUN_TUNE and GOMAXPROCS are read from it
@@ -23,7 +21,7 @@ type Spec struct {
 
 	// Rank 0 reads Stdin. The launcher's own remarks go to Stderr. A nil stream
 	// is the null device, and one writer may serve as both.
-	Stdin          io.Reader
+	Stdin          *os.File
 	Stdout, Stderr io.Writer
 	TagOutput      bool   // start each line with its rank
 	OutputDir      string // write each rank's output to files there instead
@@ -41,40 +39,4 @@ type Spec struct {
 	CheckpointDir   string
 	CheckpointEvery time.Duration
 	CheckpointKeep  int
-}
-
-// The exit codes that are not a rank's own.
-const (
-	ExitFailure   = 1
-	ExitUsage     = 2
-	ExitStopped   = 75
-	ExitTimeout   = 124
-	ExitCannotRun = 126
-	ExitNotFound  = 127
-	exitSignal    = 128 // plus the signal
-)
-
-// An Error is why a job did not succeed.
-type Error struct {
-	Code int   // what the launcher should exit with; never zero
-	Rank int   // the rank that failed, or job.Outside
-	Err  error // one line
-}
-
-func (e *Error) Error() string { return e.Err.Error() }
-func (e *Error) Unwrap() error { return e.Err }
-
-func errorf(code, rank int, format string, args ...any) *Error {
-	return &Error{Code: code, Rank: rank, Err: fmt.Errorf(format, args...)}
-}
-
-// ExitCode returns the exit code for what Run returned.
-func ExitCode(err error) int {
-	if e, ok := errors.AsType[*Error](err); ok {
-		return e.Code
-	}
-	if err != nil {
-		return ExitFailure
-	}
-	return 0
 }

@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,12 +14,11 @@ import (
 
 // streams connects the ranks to the launcher's input and output.
 type streams struct {
-	plan        *plan
-	null, stdin *os.File
-	piped       bool           // stdin is a pipe of ours
-	sinks       [2]*relay.Sink // standard output and error; the same if they share a file
-	prompts     [2]bool        // whether anyone could be waiting to see rank 0's open line
-	broken      chan error     // what a sink's writer refused with
+	plan    *plan
+	null    *os.File
+	sinks   [2]*relay.Sink // standard output and error; the same if they share a file
+	prompts [2]bool        // whether anyone could be waiting to see rank 0's open line
+	broken  chan error     // what a sink's writer refused with
 
 	busy       sync.WaitGroup // relays and remarks
 	lastRemark chan struct{}  // closed once it is written
@@ -31,15 +29,14 @@ var outputSuffixes = [2]string{"out", "err"}
 func openStreams(p *plan) (s *streams, err error) {
 	s = &streams{plan: p, broken: make(chan error, 2)}
 	if err := s.createFiles(); err != nil {
-		return nil, usagef("cannot write the ranks' output: %w", err)
+		return nil, Usagef("cannot write the ranks' output: %w", err)
 	}
 	for i, w := range []io.Writer{p.Stdout, p.Stderr} {
 		if w == nil {
 			w = io.Discard
 		}
 		s.sinks[i] = relay.NewSink(w, func(err error) { s.broken <- err })
-		info := stat(w)
-		s.prompts[i] = p.config.Ranks == 1 || isTerminal(w) || isTerminal(p.Stdin) && info != nil && !info.Mode().IsRegular()
+		s.prompts[i] = p.config.Ranks == 1 || interactive(p.Stdin, fileOf(w))
 	}
 	if sameWriter(p.Stdout, p.Stderr) {
 		s.sinks[1] = s.sinks[0]
@@ -47,42 +44,21 @@ func openStreams(p *plan) (s *streams, err error) {
 	if s.null, err = os.Open(os.DevNull); err != nil {
 		return nil, err
 	}
-	if err := s.openStdin(); err != nil {
-		return nil, errors.Join(err, s.null.Close())
-	}
 	return s, nil
 }
 
-func (s *streams) openStdin() error {
-	switch stdin := s.plan.Stdin.(type) {
-	case nil:
-		s.stdin = s.null
-	case *os.File:
-		s.stdin = stdin
-	default:
-		r, w, err := os.Pipe()
-		if err != nil {
-			return err
-		}
-		s.stdin, s.piped = r, true
-		go func() {
-			_, _ = io.Copy(w, stdin) // a rank need not read it all
-			closeAll(w)
-		}()
-	}
-	return nil
-}
+func (s *streams) close() { closeAll(s.null) }
 
-// stat describes a writer that is a file, and is nil for any other.
-func stat(w io.Writer) (info os.FileInfo) {
-	if file, ok := w.(*os.File); ok {
-		info, _ = file.Stat()
-	}
-	return info
+// fileOf returns a writer that is a file, and nil for any other.
+func fileOf(w io.Writer) *os.File {
+	file, _ := w.(*os.File)
+	return file
 }
 
 func sameWriter(a, b io.Writer) bool {
-	return reflect.ValueOf(a).Comparable() && a == b || os.SameFile(stat(a), stat(b))
+	infoA, _ := fileOf(a).Stat() // nil is the same as no file
+	infoB, _ := fileOf(b).Stat()
+	return reflect.ValueOf(a).Comparable() && a == b || os.SameFile(infoA, infoB)
 }
 
 // createFiles empties every file of the output directory before any rank starts.
@@ -109,8 +85,8 @@ func (s *streams) path(rank, stream int) string {
 
 // input returns a rank's standard input.
 func (s *streams) input(rank int) *os.File {
-	if rank == 0 {
-		return s.stdin
+	if rank == 0 && s.plan.Stdin != nil {
+		return s.plan.Stdin
 	}
 	return s.null
 }
@@ -135,9 +111,9 @@ func (s *streams) output(ctx context.Context, rank, stream int) (*os.File, error
 
 // remark prints lines of the launcher's own, in order, without waiting for the
 // writer. Only the launcher's goroutine calls it.
-func (s *streams) remark(format string, args ...any) {
-	s.print("shmrun: " + fmt.Sprintf(format, args...))
-}
+func (s *streams) remark(format string, args ...any) { s.print(remarkf(format, args...)) }
+
+func remarkf(format string, args ...any) string { return "shmrun: " + fmt.Sprintf(format, args...) }
 
 func (s *streams) print(text string) {
 	before, done := s.lastRemark, make(chan struct{})
@@ -160,19 +136,4 @@ func (s *streams) idle() <-chan struct{} {
 		close(done)
 	}()
 	return done
-}
-
-func (s *streams) close() {
-	closeAll(s.null)
-	if s.piped {
-		closeAll(s.stdin)
-	}
-}
-
-// closeAll closes files that hold nothing unwritten, so that no error matters.
-// A nil file is allowed.
-func closeAll(files ...*os.File) {
-	for _, file := range files {
-		_ = file.Close()
-	}
 }

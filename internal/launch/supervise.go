@@ -2,7 +2,6 @@ package launch
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"syscall"
 	"time"
@@ -117,19 +116,6 @@ func (a *attempt) timeOut() {
 	a.termAt, a.killAt = time.After(min(termDelay, a.Grace)), time.After(a.Grace)
 }
 
-func (a *attempt) timeoutError() *Error {
-	return errorf(ExitTimeout, job.Outside, "timed out after %v", a.Timeout)
-}
-
-// outputError treats a reader that has gone as the signal that it would be.
-func outputError(err error) *Error {
-	code := ExitFailure
-	if errors.Is(err, unix.EPIPE) {
-		code = exitSignal + int(unix.SIGPIPE)
-	}
-	return errorf(code, job.Outside, "cannot write the ranks' output: %w", err)
-}
-
 // inspect looks in the segment for what no exit announces.
 func (a *attempt) inspect() {
 	a.adoptFailure()
@@ -179,47 +165,5 @@ func (a *attempt) examine(r *rank) {
 	a.stopped = a.stopped || r.stoppedCleanly()
 	if a.early == nil && r.State() == job.Absent {
 		a.early = r
-	}
-}
-
-// adoptFailure ends the job if a rank has failed it.
-func (a *attempt) adoptFailure() {
-	switch f, failed := a.job.Failure(); {
-	case !failed || a.verdict != nil:
-	case f.Rank == job.Outside:
-		a.abort(errorf(ExitFailure, job.Outside, "the job failed with no rank to blame; one may have overwritten the segment"))
-	default:
-		a.abort(recordedError(f.Rank, f.Code, f.Cause))
-	}
-}
-
-// blame ends the job because of a rank, unless that only followed another's failure.
-func (a *attempt) blame(r *rank, code int, cause string) {
-	if a.adoptFailure(); a.verdict != nil {
-		return
-	}
-	if code, cause, ok := r.Recorded(); ok && code != ExitStopped {
-		a.abort(recordedError(r.Rank(), code, cause))
-		return
-	}
-	r.Record(code, cause)
-	a.abort(errorf(code, r.Rank(), "rank %d %s", r.Rank(), cause))
-}
-
-// decide makes err the verdict, and reports whether it is the first.
-func (a *attempt) decide(err *Error) bool {
-	if a.verdict != nil {
-		return false
-	}
-	a.verdict = err
-	return true
-}
-
-// abort ends the job for a first cause. After a signal it only notes the
-// cause: failing the other ranks' calls would cut their grace short.
-func (a *attempt) abort(err *Error) {
-	if a.decide(err) && a.signal == 0 {
-		a.job.Fail(err.Rank)
-		a.termAt, a.killAt = time.After(termDelay), time.After(killDelay)
 	}
 }

@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"io"
 	"os"
 
 	"github.com/shmrun/shmrun/internal/job"
@@ -21,11 +22,11 @@ func openTracer(path string) (t *tracer, err error) {
 		t.dir, err = writableDir(t.dir)
 	}
 	if err != nil {
-		return nil, usagef("cannot record a trace: %w", err)
+		return nil, Usagef("cannot record a trace: %w", err)
 	}
 	if t.file, err = os.Create(path); err != nil {
 		t.close()
-		return nil, usagef("cannot write the trace: %w", err)
+		return nil, Usagef("cannot write the trace: %w", err)
 	}
 	return t, nil
 }
@@ -33,7 +34,7 @@ func openTracer(path string) (t *tracer, err error) {
 // restart drops what an earlier attempt left.
 func (t *tracer) restart() error {
 	if t.file.Truncate(0) == nil { // it may be a pipe
-		if _, err := t.file.Seek(0, 0); err != nil {
+		if _, err := t.file.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
 	}
@@ -52,10 +53,10 @@ func (a *attempt) writeTrace() (remark string) {
 	}
 	summary, err := trace.Merge(a.tracer.file, a.tracer.dir, a.config.Ranks)
 	if err == nil {
-		return "shmrun: the trace is in " + a.Trace + "; open it at https://ui.perfetto.dev\n" + summary
+		return remarkf("the trace is in %s; open it at https://ui.perfetto.dev\n%s", a.Trace, summary)
 	}
 	if failure := errorf(ExitFailure, job.Outside, "cannot write the trace: %w", err); !a.decide(failure) {
-		return "shmrun: " + failure.Error() + "\n"
+		return remarkf("%v\n", failure)
 	}
 	return ""
 }

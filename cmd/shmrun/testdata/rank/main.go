@@ -70,6 +70,8 @@ func fail(c *mpi.Comm) error {
 		panic("boom")
 	case "error":
 		return errors.New("no\ngood")
+	case "misuse":
+		return fmt.Errorf("step 1: %w", mpi.Send(c, []byte{0}, c.Size(), 0))
 	case "exit":
 		os.Exit(number(3))
 	case "abort":
