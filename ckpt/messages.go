@@ -10,7 +10,6 @@ import (
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
-	"github.com/shmrun/shmrun/pml"
 )
 
 var le = binary.LittleEndian
@@ -20,7 +19,7 @@ const envelopeSize = 8
 
 // drain returns the messages in flight to this rank, or an objection to saving
 // them. It is collective, and no rank may send until a later barrier.
-func (c *Checkpointer) drain(name string) (_ []pml.Letter, objection, err error) {
+func (c *Checkpointer) drain(name string) (_ []call.Letter, objection, err error) {
 	e := c.host.Engine
 	if e == nil {
 		objection, err = c.sweep()
@@ -37,7 +36,7 @@ func (c *Checkpointer) drain(name string) (_ []pml.Letter, objection, err error)
 }
 
 // packLetters returns a section for each message, after one for its communicator.
-func (c *Checkpointer) packLetters(letters []pml.Letter) (sections []store.Section, _ error) {
+func (c *Checkpointer) packLetters(letters []call.Letter) (sections []store.Section, _ error) {
 	live, lasting, described := map[uint64]*call.Group{}, map[uint64]bool{}, map[uint64]bool{}
 	for _, comm := range c.host.Comms() {
 		live[comm.Group.ID] = comm.Group
@@ -77,7 +76,7 @@ func membersOf(g *call.Group) (members []byte) {
 type mailbag struct {
 	made    map[string]*call.Group // before Restore, by name
 	matched map[string]*call.Group // those of them that the file has described
-	letters []pml.Letter
+	letters []call.Letter
 }
 
 func (c *Checkpointer) newMailbag() *mailbag {
@@ -111,7 +110,7 @@ func (b *mailbag) addMessage(l store.Label, payload []byte) error {
 	if source >= uint32(g.Size()) || tag > call.MaxTag || l.Shape > math.MaxUint32 {
 		return fmt.Errorf("it has an impossible message on %s: source %d, tag %d, type %#x", g.Name, source, tag, l.Shape)
 	}
-	b.letters = append(b.letters, pml.Letter{
+	b.letters = append(b.letters, call.Letter{
 		Group: g.ID, Source: g.WorldRank(int(source)), Tag: int(tag), Type: datatype.ID(l.Shape), Payload: payload,
 	})
 	return nil

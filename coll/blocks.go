@@ -44,3 +44,25 @@ func valueBuffer(c *call.Collective, n int) []byte {
 	}
 	return c.Grow(n)
 }
+
+// A span is part of a buffer.
+type span struct{ off, n int }
+
+// of returns as much of the span as lies in buf.
+func (s span) of(buf []byte) []byte {
+	return buf[min(s.off, len(buf)):min(s.off+s.n, len(buf))]
+}
+
+// part returns a member's share of n bytes, in whole elements of the given size.
+func part(n, size, member, members int) span {
+	each := (n/size + members - 1) / members * size
+	off := min(member*each, n)
+	return span{off, min(each, n-off)}
+}
+
+// transfer is copy, except that data in place stays untouched.
+func transfer(dst, src []byte) {
+	if len(dst) != 0 && len(src) != 0 && &dst[0] != &src[0] {
+		copy(dst, src)
+	}
+}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/pml"
 )
 
 const (
@@ -80,8 +79,8 @@ func (b *board) data(member int, step int64, n int) []byte {
 }
 
 // flag is raised when the member has posted the step.
-func (b *board) flag(member int, step int64) pml.Flag {
-	return pml.Flag{Word: &b.slot(member, step).stamp, Want: uint64(step) << hashBits, Sleepers: &b.stations[member].sleepers}
+func (b *board) flag(member int, step int64) job.Flag {
+	return job.Flag{Word: &b.slot(member, step).stamp, Want: uint64(step) << hashBits, Sleepers: &b.stations[member].sleepers}
 }
 
 func (b *board) posted(member int, step int64) bool {

@@ -1,6 +1,6 @@
 // Package coll is the collective operations: their algorithms, and the table
-// that picks one. It is for package mpi. Other programs cannot make a [Team],
-// and nothing here is promised to stay as it is.
+// that picks one. It is for package mpi. Every function takes an internal type,
+// so other programs cannot call one, and nothing here is promised to stay.
 //
 // # Through the segment
 //

@@ -17,21 +17,21 @@ func (u unreported) Unwrap() error { return u.error }
 
 // sound reports cheaply that only a context could make refusal refuse.
 func (t *Team) sound() bool {
-	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.Engine.Running()
+	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.base.Engine.Running()
 }
 
 // refusal returns why a collective may not begin, if there is a reason.
 func (t *Team) refusal(m *call.Message) error {
-	if t.Library != nil {
-		if err := t.Library.Enter(m); err != nil {
+	if t.base.Library != nil {
+		if err := t.base.Library.Enter(m); err != nil {
 			return err
 		}
 	}
 	if m.Ctx != nil && m.Ctx.Err() != nil {
 		return m.Canceled()
 	}
-	if t.Engine != nil {
-		if err := t.Engine.Refusal(m); err != nil {
+	if t.base.Engine != nil {
+		if err := t.base.Engine.Refusal(m); err != nil {
 			return err
 		}
 	}
@@ -44,7 +44,7 @@ func (t *Team) refusal(m *call.Message) error {
 	}
 	if t.board != nil {
 		if by := t.board.header.broken.Load(); by != 0 {
-			return brokenBy(m, int(by)-1)
+			return m.BrokenBy(int(by) - 1)
 		}
 	}
 	return nil
@@ -52,10 +52,10 @@ func (t *Team) refusal(m *call.Message) error {
 
 // breakDown makes every member's collectives fail from now on.
 func (t *Team) breakDown(cause error) {
-	if t.Library != nil {
-		t.Library.Revoke(t.group, cause)
+	if t.base.Library != nil {
+		t.base.Library.Revoke(t.group, cause)
 	}
-	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.Engine == nil {
+	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.base.Engine == nil {
 		return
 	}
 	t.boardMu.Lock()
@@ -63,7 +63,7 @@ func (t *Team) breakDown(cause error) {
 		t.board.header.broken.CompareAndSwap(0, uint32(t.group.Rank)+1)
 	}
 	t.boardMu.Unlock()
-	t.Engine.Revoke(t.group)
+	t.base.Engine.Revoke(t.group)
 }
 
 // secondHand reports whether err only says that the team was already broken. The
@@ -91,10 +91,6 @@ func attempt(m *call.Message, f func()) (err error) {
 	}()
 	f()
 	return nil
-}
-
-func brokenBy(m *call.Message, member int) error {
-	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", m.Group.Name, member)
 }
 
 func mismatch(m *call.Message, d *disagreement) error {

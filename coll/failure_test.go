@@ -11,6 +11,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/colltest"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
 )
@@ -146,7 +147,7 @@ func TestALongLineOfCollectivesFailsTogether(t *testing.T) {
 }
 
 func TestAPanicInTheOperationIsAnError(t *testing.T) {
-	for _, name := range coll.Algorithms(call.Allreduce) {
+	for _, name := range coll.Algorithms(seal.Key{}, call.Allreduce) {
 		mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 			buf := make([]int, 1000)
 			err := mpi.AllreduceFunc(world, buf, buf, func(a, b int) int {

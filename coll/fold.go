@@ -62,7 +62,7 @@ func (f *folder) subtree(lo, hi, level int) []byte {
 	if hi-lo == 1 {
 		return f.part.of(f.operands[lo])
 	}
-	dst := blockOf(f.scratch, f.part.n, level)
+	dst := call.BlockOf(f.scratch, f.part.n, level)
 	f.into(dst, lo, hi, level)
 	return dst
 }

@@ -66,34 +66,31 @@ func (s *schedule) exchange(typ *datatype.Type, writers, readers party, send, re
 	}
 }
 
-func (s *schedule) sendBlock(member int) []byte { return blockOf(s.Send, s.Block, member) }
-func (s *schedule) recvBlock(member int) []byte { return blockOf(s.Recv, s.Block, member) }
-
 // always returns the function that gives the same buffer for every member.
 func always(buf []byte) func(int) []byte { return func(int) []byte { return buf } }
 
 func pairwiseGather(s *schedule) {
-	s.exchange(s.Type, everyone, party(s.Root), always(s.Send), s.recvBlock)
+	s.exchange(s.Type, everyone, party(s.Root), always(s.Send), s.RecvBlock)
 }
 
 func pairwiseScatter(s *schedule) {
-	s.exchange(s.Type, party(s.Root), everyone, s.sendBlock, always(s.Recv))
+	s.exchange(s.Type, party(s.Root), everyone, s.SendBlock, always(s.Recv))
 }
 
 func pairwiseAllgather(s *schedule) {
-	s.exchange(s.Type, everyone, everyone, always(s.Send), s.recvBlock)
+	s.exchange(s.Type, everyone, everyone, always(s.Send), s.RecvBlock)
 }
 
 func pairwiseAlltoall(s *schedule) {
-	s.exchange(s.Type, everyone, everyone, s.sendBlock, s.recvBlock)
+	s.exchange(s.Type, everyone, everyone, s.SendBlock, s.RecvBlock)
 }
 
 // ringAllgather talks to two neighbours only, so it opens n rings rather than n².
 func ringAllgather(s *schedule) {
-	s.then(func() { transfer(s.recvBlock(s.rank), s.Send) })
+	s.then(func() { transfer(s.RecvBlock(s.rank), s.Send) })
 	for turn := range s.ranks - 1 {
-		s.recv(s.ahead(-1), s.recvBlock(s.ahead(-turn-1)))
-		s.send(s.ahead(1), s.recvBlock(s.ahead(-turn)))
+		s.recv(s.ahead(-1), s.RecvBlock(s.ahead(-turn-1)))
+		s.send(s.ahead(1), s.RecvBlock(s.ahead(-turn)))
 		s.fence()
 	}
 }

@@ -56,13 +56,13 @@ func (s *schedule) reduceParts(send func(member int) []byte, result []byte) {
 		if member == s.rank {
 			return send(member)
 		}
-		return blockOf(scratch, len(result), member)
+		return call.BlockOf(scratch, len(result), member)
 	}
 	s.exchange(s.Type, everyone, everyone, send, operand)
 	s.then(func() { s.team.folder.fold(&s.Collective, result, s.ranks, operand) })
 }
 
-func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.sendBlock, s.Recv) }
+func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.SendBlock, s.Recv) }
 
 // pairwiseAllreduce divides the arithmetic, and then gathers the parts.
 func pairwiseAllreduce(s *schedule) { s.allreduceFrom(0) }

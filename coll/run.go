@@ -79,7 +79,7 @@ func (x *run) schedule(build func(*schedule)) {
 	if s.advance() {
 		s.finish()
 	}
-	x.err = x.team.await(r, x.message.Name)
+	_, x.err = x.team.base.Pool.WaitIn(r, x.message.Name)
 }
 
 // claim returns room for the n bytes of our next post. The latest step can still
@@ -89,7 +89,7 @@ func (x *run) claim(n int) ([]byte, bool) {
 	for x.err == nil && !b.roomy(n) {
 		if member, step, d := b.survey(n); d != nil {
 			x.err = mismatch(&x.message, d)
-		} else if f := b.flag(member, step); step != 0 && !x.team.Engine.Glance(f.Word, f.Want) {
+		} else if f := b.flag(member, step); step != 0 && !x.team.base.Engine.Glance(f.Word, f.Want) {
 			x.await(member, step)
 		}
 	}
@@ -115,7 +115,7 @@ func (x *run) post(data []byte) bool {
 func (x *run) await(member int, step int64) {
 	flag := x.team.board.flag(member, step)
 	x.message.Peer = member
-	x.err = x.team.Engine.Await(&x.message, &flag)
+	x.err = x.team.base.Engine.Await(&x.message, &flag)
 }
 
 // hear waits for a member's post of our latest step, and checks its signature.
@@ -123,7 +123,7 @@ func (x *run) hear(member int) bool {
 	b := x.team.board
 	theirs := b.slot(member, b.step)
 	// order(post): Glance loads the stamp, as board.posted does.
-	if x.err == nil && !x.team.Engine.Glance(&theirs.stamp, uint64(b.step)<<hashBits) {
+	if x.err == nil && !x.team.base.Engine.Glance(&theirs.stamp, uint64(b.step)<<hashBits) {
 		x.waitFor(member)
 	}
 	if x.err != nil {
@@ -176,14 +176,6 @@ func (x *run) data(member, n int) []byte {
 	return b.data(member, b.step, n)
 }
 
-// A span is part of a buffer.
-type span struct{ off, n int }
-
-// of returns as much of the span as lies in buf.
-func (s span) of(buf []byte) []byte {
-	return buf[min(s.off, len(buf)):min(s.off+s.n, len(buf))]
-}
-
 // spans cuts total bytes into pieces, until a step fails. Even nothing is one
 // piece, so that every collective has a step in which to compare signatures.
 func (x *run) spans(total, piece int) iter.Seq[span] {
@@ -200,23 +192,4 @@ func (x *run) elements(shares int) int {
 		return chunk / shares / x.Type.Size * x.Type.Size
 	}
 	return x.Block
-}
-
-// part returns a member's share of n bytes, in whole elements of the given size.
-func part(n, size, member, members int) span {
-	each := (n/size + members - 1) / members * size
-	off := min(member*each, n)
-	return span{off, min(each, n-off)}
-}
-
-// blockOf returns a member's block of a buffer that has one for each, or nil.
-func blockOf(buf []byte, block, member int) []byte {
-	return span{member * block, block}.of(buf)
-}
-
-// transfer is copy, except that data in place stays untouched.
-func transfer(dst, src []byte) {
-	if len(dst) != 0 && len(src) != 0 && &dst[0] != &src[0] {
-		copy(dst, src)
-	}
 }

@@ -8,6 +8,8 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
@@ -40,7 +42,7 @@ type item struct {
 func (t *Team) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
 	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), ownsTurn: background}
 	s.message.Lane = call.CollectiveLane
-	s.request, s.complete = t.Pool.Begin(request.General{Background: background})
+	s.request, s.complete = t.base.Pool.Begin(progress.General{Background: background})
 	return s
 }
 
@@ -57,9 +59,9 @@ func (s *schedule) open(sig signature) {
 func (s signature) tag() int { return int(hash(s.digest())>>2) + 1 }
 
 func (s *schedule) add(kind pml.Kind, peer, tag int, typ *datatype.Type, buf []byte) {
-	c := &call.Call{Message: s.message, Pool: s.team.Pool}
+	c := &call.Call{Message: s.message, Pool: s.team.base.Pool}
 	c.Peer, c.Tag, c.Type, c.Buf = peer, tag, typ, buf
-	s.items = append(s.items, item{start: func() request.Request { return s.team.Transport.Start(pml.NewOp(kind, c)) }})
+	s.items = append(s.items, item{start: func() request.Request { return s.team.base.Transport.Start(pml.NewOp(seal.Key{}, kind, c)) }})
 }
 
 func (s *schedule) send(to int, buf []byte)   { s.add(pml.Send, to, s.message.Tag, s.Type, buf) }
@@ -74,12 +76,12 @@ func (s *schedule) fence() { s.then(func() {}) }
 func (s *schedule) watch(member int, step int64) {
 	m, flag := s.message, s.team.board.flag(member, step)
 	m.Peer = member
-	s.items = append(s.items, item{start: func() request.Request { return s.team.Engine.Watch(&m, &flag) }})
+	s.items = append(s.items, item{start: func() request.Request { return s.team.base.Engine.Watch(&m, &flag) }})
 }
 
 // agree compares signatures, and then has build write down the algorithm.
 func (s *schedule) agree(build func(*schedule)) {
-	if s.team.Library != nil {
+	if s.team.base.Library != nil {
 		s.elect(build)
 		return
 	}
@@ -161,7 +163,7 @@ func (s *schedule) advance() (over bool) {
 		s.inFlight.Store(1) // so that no transfer is the last until all have started
 		for ; len(s.items) != 0 && s.items[0].start != nil; s.items = s.items[1:] {
 			s.inFlight.Inc()
-			s.team.Pool.Absorb(s.request, s.items[0].start(), s.transferred)
+			s.team.base.Pool.Absorb(s.request, s.items[0].start(), s.transferred)
 		}
 		if s.inFlight.Dec() != 0 {
 			return false

@@ -49,10 +49,10 @@ func direct(x *run) {
 	err := attempt(&x.message, x.work)
 	clear(x.exposed)
 	if x.team.job().Failed() {
-		x.err = x.team.Engine.Refusal(&x.message) // our part may be undone
+		x.err = x.team.base.Engine.Refusal(&x.message) // our part may be undone
 	}
 	if member := x.dissenter(err == nil); member >= 0 {
-		x.err = cmp.Or(err, brokenBy(&x.message, member))
+		x.err = cmp.Or(err, x.message.BrokenBy(member))
 	}
 }
 

@@ -3,6 +3,7 @@ package coll
 import (
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 )
 
@@ -70,7 +71,7 @@ func (x *run) deal(writers party, send func(member int) []byte, longest int, rec
 			x.post(nil)
 		}
 		x.listen(writers, func(member int) {
-			copy(s.of(recv(member)), blockOf(x.data(member, x.ranks*s.n), s.n, x.rank))
+			copy(s.of(recv(member)), call.BlockOf(x.data(member, x.ranks*s.n), s.n, x.rank))
 		})
 	}
 }
@@ -81,16 +82,13 @@ func (x *run) postEach(s span, send func(member int) []byte) bool {
 	if ok {
 		for member := range x.ranks {
 			if member != x.rank {
-				copy(blockOf(room, s.n, member), s.of(send(member)))
+				copy(call.BlockOf(room, s.n, member), s.of(send(member)))
 			}
 		}
 		x.publish()
 	}
 	return ok
 }
-
-func (x *run) sendBlock(member int) []byte { return blockOf(x.Send, x.Block, member) }
-func (x *run) recvBlock(member int) []byte { return blockOf(x.Recv, x.Block, member) }
 
 func flatBcast(x *run) { x.broadcast(x.Recv) }
 
@@ -115,12 +113,12 @@ func (x *run) broadcast(buf []byte) {
 	}
 }
 
-func flatGather(x *run)    { x.expose(everyone, party(x.Root), x.Send, x.Block, x.recvBlock) }
-func flatAllgather(x *run) { x.expose(everyone, everyone, x.Send, x.Block, x.recvBlock) }
-func flatAlltoall(x *run)  { x.deal(everyone, x.sendBlock, x.Block, x.recvBlock) }
+func flatGather(x *run)    { x.expose(everyone, party(x.Root), x.Send, x.Block, x.RecvBlock) }
+func flatAllgather(x *run) { x.expose(everyone, everyone, x.Send, x.Block, x.RecvBlock) }
+func flatAlltoall(x *run)  { x.deal(everyone, x.SendBlock, x.Block, x.RecvBlock) }
 
 func flatScatter(x *run) {
-	x.deal(party(x.Root), x.sendBlock, x.Block, func(int) []byte { return x.Recv })
+	x.deal(party(x.Root), x.SendBlock, x.Block, func(int) []byte { return x.Recv })
 }
 
 // The v forms first tell everyone the longest block, which fixes the number of

@@ -12,18 +12,18 @@ func offeredBcast(x *run) {
 }
 
 func offeredGather(x *run) {
-	x.offer(everyone, party(x.Root), func(int) []byte { return x.Send }, x.recvBlock)
+	x.offer(everyone, party(x.Root), func(int) []byte { return x.Send }, x.RecvBlock)
 }
 
 func offeredScatter(x *run) {
-	x.offer(party(x.Root), everyone, x.sendBlock, func(int) []byte { return x.Recv })
+	x.offer(party(x.Root), everyone, x.SendBlock, func(int) []byte { return x.Recv })
 }
 
 func offeredAllgather(x *run) {
-	x.offer(everyone, everyone, func(int) []byte { return x.Send }, x.recvBlock)
+	x.offer(everyone, everyone, func(int) []byte { return x.Send }, x.RecvBlock)
 }
 
-func offeredAlltoall(x *run) { x.offer(everyone, everyone, x.sendBlock, x.recvBlock) }
+func offeredAlltoall(x *run) { x.offer(everyone, everyone, x.SendBlock, x.RecvBlock) }
 
 // offer moves send(reader) on each writer to recv(writer) on each reader.
 func (x *run) offer(writers, readers party, send, recv func(member int) []byte) {
@@ -36,18 +36,18 @@ func (x *run) offer(writers, readers party, send, recv func(member int) []byte) 
 	for distance := 1; distance < x.ranks; distance++ {
 		if m.Peer = (x.rank + distance) % x.ranks; writes && readers.has(m.Peer) {
 			m.Buf = send(m.Peer)
-			x.requests = append(x.requests, t.Engine.Isend(&m))
+			x.requests = append(x.requests, t.base.Engine.Isend(&m))
 		}
 		if m.Peer = (x.rank - distance + x.ranks) % x.ranks; reads && writers.has(m.Peer) {
 			m.Buf = recv(m.Peer)
-			x.requests = append(x.requests, t.Engine.Irecv(&m))
+			x.requests = append(x.requests, t.base.Engine.Irecv(&m))
 		}
 	}
 	if writes && reads {
 		transfer(recv(x.rank), send(x.rank))
 	}
 	for _, r := range x.requests {
-		if err := t.await(r, m.Name); err != nil && x.err == nil {
+		if _, err := t.base.Pool.WaitIn(r, m.Name); err != nil && x.err == nil {
 			x.err = err
 			t.breakDown(err) // which ends the others
 		}

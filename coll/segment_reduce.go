@@ -101,8 +101,8 @@ func splitReduce(x *run) {
 
 func flatReduceScatter(x *run) {
 	for s := range x.spans(x.Block, max(x.elements(x.ranks), 1)) {
-		if x.postEach(s, x.sendBlock) && x.hearAll() {
-			x.foldPosts(s.of(x.Recv), x.ranks, s.of(x.sendBlock(x.rank)), x.ranks*s.n, span{x.rank * s.n, s.n})
+		if x.postEach(s, x.SendBlock) && x.hearAll() {
+			x.foldPosts(s.of(x.Recv), x.ranks, s.of(x.SendBlock(x.rank)), x.ranks*s.n, span{x.rank * s.n, s.n})
 		}
 	}
 }

@@ -9,23 +9,16 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/transport"
 	"github.com/shmrun/shmrun/internal/tuning"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
-
-// A Base is what all of one rank's teams run on.
-type Base struct {
-	Transport pml.Transport // below any wrappers
-	Pool      *request.Pool
-	Engine    *pml.Engine // the same transport, if it is shared memory
-	Library   Library     // the same transport, if it is the system's MPI
-}
 
 // A Team runs the collectives of one communicator on one rank. Its methods are
 // safe from any goroutine, and collectives match in the order of the calls.
 type Team struct {
-	Base
+	base   transport.Base
 	group  *call.Group
 	policy policy
 	board  *board
@@ -47,7 +40,7 @@ type Team struct {
 
 // NewBoard allocates a board for a group of the given size, to be given to each
 // member's NewTeam. It returns zero if there is no room.
-func (b Base) NewBoard(members int) job.Ref {
+func NewBoard(b transport.Base, members int) job.Ref {
 	if b.Engine == nil {
 		return 0
 	}
@@ -57,17 +50,17 @@ func (b Base) NewBoard(members int) job.Ref {
 }
 
 // NewWorld returns the team of the group of all ranks.
-func (b Base) NewWorld(g *call.Group) *Team {
+func NewWorld(b transport.Base, g *call.Group) *Team {
 	if b.Engine == nil {
-		return b.NewTeam(g, 0)
+		return NewTeam(b, g, 0)
 	}
 	j := b.Engine.Member().Job()
-	return b.NewTeam(g, j.WorldBoard(boardSize(g.Size(), j.Tuning.Chunk)))
+	return NewTeam(b, g, j.WorldBoard(boardSize(g.Size(), j.Tuning.Chunk)))
 }
 
 // NewTeam returns the team of a group. Without a board it uses only messages.
-func (b Base) NewTeam(g *call.Group, ref job.Ref) *Team {
-	t := &Team{Base: b, group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
+func NewTeam(b transport.Base, g *call.Group, ref job.Ref) *Team {
+	t := &Team{base: b, group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
 	t.run = run{team: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
 	if b.Engine == nil {
 		return t
@@ -83,28 +76,23 @@ func (b Base) NewTeam(g *call.Group, ref job.Ref) *Team {
 // Do runs a collective for the named call. ctx is nil if it can never end.
 func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
 	if !t.turns.take() {
-		turn, grant := t.Pool.Begin(request.General{})
+		turn, grant := t.base.Pool.Begin(progress.General{})
 		t.enqueue(ctx, func() bool {
 			grant(request.Status{}, nil)
 			return false
 		})
-		_ = t.await(turn, name) // it is granted with no error
+		_, _ = t.base.Pool.WaitIn(turn, name) // it is granted with no error
 	}
 	err := t.run.do(ctx, name, c)
 	t.turns.pass()
 	return err
 }
 
-func (t *Team) await(r request.Request, name string) error {
-	_, err := await(t.Pool, r, name)
-	return err
-}
-
 // Start begins a collective, which borrows c's buffers until it completes.
 func (t *Team) Start(m *call.Message, c *call.Collective) request.Request {
 	r := t.start(m, c, nonblocking)
-	if t.Engine != nil {
-		t.Engine.NoteCollective(m, r)
+	if t.base.Engine != nil {
+		t.base.Engine.NoteCollective(m, r)
 	}
 	return r
 }
@@ -148,14 +136,14 @@ func (t *Team) Free() {
 			// Nobody could act on a failure, which loses only the board's memory.
 			_ = t.heap().Free(t.ref, boardSize(len(b.stations), b.chunk))
 		}
-		if t.Library != nil {
-			t.Library.Disconnect(t.group)
+		if t.base.Library != nil {
+			t.base.Library.Disconnect(t.group)
 		}
 		return true
 	})
 }
 
-func (t *Team) job() *job.Job  { return t.Engine.Member().Job() }
+func (t *Team) job() *job.Job  { return t.base.Engine.Member().Job() }
 func (t *Team) heap() job.Heap { return t.job().Heap() }
 
 // enqueue calls begin when all earlier collectives have ended. If ctx ends
@@ -186,7 +174,7 @@ func (t *Team) next(c *call.Collective, how mode) signature {
 // publish posts the next step and wakes those who sleep waiting for it.
 func (t *Team) publish(s signature) {
 	t.board.publish(s, t.digest)
-	// order(flag): see pml.Flag.
+	// order(flag): see job.Flag.
 	if sleepers := &t.board.stations[t.group.Rank].sleepers; !sleepers.Empty(t.group.Size()) {
 		j := t.job()
 		for rank := range sleepers.Below(t.group.Size()) {
@@ -195,3 +183,17 @@ func (t *Team) publish(s signature) {
 		}
 	}
 }
+
+// Count returns how many collectives the rank has called on the team. It reports
+// false if one is still in progress.
+func (t *Team) Count() (uint64, bool) {
+	if !t.turns.take() {
+		return 0, false
+	}
+	defer t.turns.pass()
+	return t.count, true
+}
+
+// Broken reports whether a collective has failed on this rank, after which the
+// members' counts mean nothing.
+func (t *Team) Broken() bool { return t.broken.Load() != nil }

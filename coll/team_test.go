@@ -6,6 +6,8 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/transport"
 	"github.com/shmrun/shmrun/pml"
 )
 
@@ -15,9 +17,9 @@ func TestACollectiveBehindFreeDoesWithoutTheBoard(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := pml.NewEngine(j.Member(0), func(error) {})
-	base := Base{Transport: e, Pool: e.Pool(), Engine: e}
-	team := base.NewTeam(call.World(0, 1), base.NewBoard(1))
+	e := pml.NewEngine(seal.Key{}, j.Member(0), func(error) {})
+	base := transport.Base{Transport: e, Pool: e.Pool(), Engine: e}
+	team := NewTeam(base, call.World(0, 1), NewBoard(base, 1))
 	if team.board == nil {
 		t.Fatal("the team has no board")
 	}

@@ -1,5 +1,5 @@
 /*
- * How a rank sleeps and is woken: internal/job/bell.go, as pml/idle.go and
+ * How a rank sleeps and is woken: internal/job/bell.go, as pml/arm.go and
  * pml/helper.go use it. Run it with models/check.
  *
  * Two senders each commit a record to one rank. The rank's goroutine waits for some,

@@ -17,6 +17,7 @@ import (
 type Comm struct {
 	*communicator
 	ctx    context.Context        // ends its calls; nil if it never can
+	given  context.Context        // to WithContext, or nil
 	merged func() context.Context // for Context; nil without WithContext
 }
 
@@ -63,7 +64,7 @@ func (c *Comm) Translate(rank int, to *Comm) int {
 // WithContext returns the same communicator, for calls that end with ctx instead
 // of c's context. Requests inherit the context, and new communicators do not.
 func (c *Comm) WithContext(ctx context.Context) *Comm {
-	with := &Comm{communicator: c.communicator}
+	with := &Comm{communicator: c.communicator, given: ctx}
 	if ctx.Done() != nil {
 		with.ctx = ctx
 	}
@@ -102,5 +103,5 @@ func (c *Comm) header(name string, root int) call.Message {
 
 // describe returns the descriptor that takes an operation through the wrappers.
 func (c *Comm) describe(m *call.Message) *call.Call {
-	return &call.Call{Message: *m, Pool: c.rank.Pool}
+	return &call.Call{Message: *m, Pool: c.rank.Pool, Given: c.given}
 }

@@ -5,6 +5,7 @@
 // other arguments keep MPI's order, with counts and datatypes taken from slices.
 // A call whose name starts with I does not wait. Except for the probes, it returns
 // a [Request], and delivers any result, and any error, when that is waited for.
+// What its blocking form would return, it stores through a pointer.
 //
 // # Types
 //

@@ -2,6 +2,7 @@ package mpi
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/shmrun/shmrun/internal/fault"
 )
@@ -39,7 +40,14 @@ type RankError struct {
 	Err  error // what it returned, or a description of its panic or Abort
 }
 
-func (e *RankError) Error() string { return fmt.Sprintf("rank %d: %v", e.Rank, e.Err) }
+// Error returns Err's text, after the rank unless that text begins by naming it.
+func (e *RankError) Error() string {
+	text, rank := fmt.Sprint(e.Err), fmt.Sprintf("rank %d: ", e.Rank)
+	if strings.HasPrefix(text, "mpi: "+rank) {
+		return text
+	}
+	return rank + text
+}
 
 // Unwrap returns e.Err.
 func (e *RankError) Unwrap() error { return e.Err }

@@ -23,6 +23,19 @@ func ExampleMain() {
 	// Output: rank 0 of 1
 }
 
+// Init and Finalize are for a program that cannot give up its main function.
+func ExampleInit() {
+	world, err := mpi.Init()
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("rank", world.Rank(), "of", world.Size())
+	if err := mpi.Finalize(world); err != nil {
+		log.Fatal(err)
+	}
+	// Output: rank 0 of 1
+}
+
 func ExampleRun() {
 	err := mpi.Run(4, func(world *mpi.Comm) error {
 		if world.Rank() == 2 {
@@ -34,6 +47,17 @@ func ExampleRun() {
 		fmt.Println(failure.Rank, failure.Err)
 	}
 	// Output: 2 no input
+}
+
+func ExampleRunContext() {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+	defer cancel()
+	err := mpi.RunContext(ctx, 2, func(world *mpi.Comm) error {
+		_, err := mpi.Recv(world, make([]int, 1), mpi.AnySource, 0) // nobody sends
+		return err
+	})
+	fmt.Println(errors.Is(err, mpi.ErrAborted), errors.Is(err, context.DeadlineExceeded))
+	// Output: true true
 }
 
 func ExampleAbort() {

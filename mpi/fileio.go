@@ -6,7 +6,7 @@ import (
 	"io"
 
 	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/request"
+	"github.com/shmrun/shmrun/internal/progress"
 )
 
 // ReadAt fills buf from the file at a byte offset, and returns the number of
@@ -132,7 +132,7 @@ func (t transfer) start(move func(transfer) (int, error)) Request {
 	if err := t.admit(); err != nil {
 		return t.comm.failed(err)
 	}
-	r, complete := t.comm.rank.Pool.Begin(request.General{})
+	r, complete := t.comm.rank.Pool.Begin(progress.General{})
 	go func() {
 		defer t.inUse.RUnlock()
 		t.turns <- struct{}{}

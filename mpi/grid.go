@@ -130,11 +130,11 @@ func (g *Grid) Shift(dim, distance int) (src, dst int) {
 }
 
 // Sub returns the slice through the caller that keeps the dimensions for which
-// keep is true, such as its row, on a new communicator. It is collective.
+// keep is true, such as its row, on a new communicator, which the caller
+// frees. It is collective.
 func (g *Grid) Sub(keep ...bool) (*Grid, error) {
 	if len(keep) != len(g.dims) {
-		g.comm.team.Refuse("Sub")
-		return nil, g.comm.errorf(ErrArgument, "Sub", "%d dimensions, but keep has %d", len(g.dims), len(keep))
+		return nil, g.comm.refuseCreate("Sub", "%d dimensions, but keep has %d", len(g.dims), len(keep))
 	}
 	sub, corner := &Grid{}, g.Coords(g.comm.Rank())
 	for d := range keep {

@@ -19,13 +19,13 @@ type Op uint8
 // The operations. Min and Max are not for complex numbers, and And, Or and Xor,
 // which are bitwise, are only for integers.
 const (
-	Sum  = Op(kernel.Sum)
-	Prod = Op(kernel.Prod)
-	Min  = Op(kernel.Min)
-	Max  = Op(kernel.Max)
-	And  = Op(kernel.And)
-	Or   = Op(kernel.Or)
-	Xor  = Op(kernel.Xor)
+	Sum  Op = Op(kernel.Sum)
+	Prod Op = Op(kernel.Prod)
+	Min  Op = Op(kernel.Min)
+	Max  Op = Op(kernel.Max)
+	And  Op = Op(kernel.And)
+	Or   Op = Op(kernel.Or)
+	Xor  Op = Op(kernel.Xor)
 )
 
 // String returns the name of the operation's constant.

@@ -9,7 +9,7 @@ import (
 	"github.com/shmrun/shmrun/pml"
 )
 
-// An Option is a setting for Main, Init, Run or RunContext.
+// An Option is a setting for Main, Init, Run or RunContext. The zero Option sets nothing.
 type Option struct{ apply func(*options) }
 
 type options struct {
@@ -35,8 +35,11 @@ func gather(opts []Option) *options {
 
 // Wrap puts a wrapper around the transport, through which the rank's operations
 // then pass. Each rank calls wrap once. Of several wrappers the first is the
-// outermost, and none can lose an error from below it.
+// outermost, and none can lose an error from below it. A nil wrap adds none.
 func Wrap(wrap func(below pml.Transport) pml.Transport) Option {
+	if wrap == nil {
+		return Option{}
+	}
 	return Option{func(o *options) { o.wrappers = append(o.wrappers, wrap) }}
 }
 
@@ -49,8 +52,8 @@ func Tune(setting string) Option {
 
 // OnStuck has Run call f, instead of writing to standard error, with its report
 // of who waits for whom, when every rank has been blocked for the given time
-// instead of ten seconds. A nil f turns the report off. Under Main and Init the
-// launcher does the reporting.
+// instead of ten seconds. A nil f turns the report off. Main and Init ignore it,
+// since their launcher does the reporting.
 func OnStuck(after time.Duration, f func(report string)) Option {
 	return Option{func(o *options) { o.stuckAfter, o.onStuck = after, f }}
 }

@@ -3,6 +3,7 @@ package mpi
 import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/pml"
 )
 
@@ -121,5 +122,5 @@ func (p *plan) describe() pml.Op {
 	op.Collective = &arguments
 	op.Run = func() error { return team.Do(op.Ctx, op.Name, op.Collective) }
 	op.Begin = func() Request { return team.Start(&op.Message, op.Collective) }
-	return pml.NewOp(pml.Collective, op)
+	return pml.NewOp(seal.Key{}, pml.Collective, op)
 }

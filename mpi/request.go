@@ -1,6 +1,9 @@
 package mpi
 
-import "github.com/shmrun/shmrun/request"
+import (
+	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/request"
+)
 
 // Special values of a rank, a tag, an index or a colour.
 const (
@@ -14,8 +17,10 @@ const (
 type Status = request.Status
 
 // A Request is an operation that may still be in progress. It is a small value
-// with the methods Wait, Test, Cancel, Free, Done and OnComplete. The zero Request, and
-// every copy of one that has been waited for or freed, is the null request.
+// with the methods [request.Request.Wait], [request.Request.Test],
+// [request.Request.Cancel], [request.Request.Free], [request.Request.Done] and
+// [request.Request.OnComplete]. The zero Request, and every copy of one that has
+// been waited for or freed, is the null request.
 type Request = request.Request
 
 var (
@@ -61,5 +66,5 @@ func TestSome(rs ...Request) (indices []int, sts []Status, err error) { return r
 // Either may be nil. If the job fails or the rank finishes first, the request is
 // cancelled and completes with that error.
 func NewRequest(c *Comm, cancel, free func()) (r Request, complete func(Status, error)) {
-	return c.rank.Pool.Begin(request.General{Cancel: cancel, Free: free, Abortable: true})
+	return c.rank.Pool.Begin(progress.General{Cancel: cancel, Free: free, Abortable: true})
 }

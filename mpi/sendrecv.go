@@ -1,7 +1,6 @@
 package mpi
 
 import (
-	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/pml"
@@ -30,7 +29,7 @@ func Isendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTa
 		c.rank.Pool.Then(r, func(_ Status, err error) (Status, error) { return nullStatus, err })
 		return r
 	}
-	r := coll.Exchange{Send: out, Recv: in}.Start(c.rank.top(), c.rank.Pool)
+	r := exchange{out, in}.start(c)
 	if c.rank.checker != nil {
 		c.rank.checker.Track(r, pml.Recv, in)
 	}
@@ -57,10 +56,10 @@ func (c *Comm) sendrecv(out, in *call.Message) (Status, error) {
 		case in.Peer == ProcNull:
 			return nullStatus, c.send(out)
 		case c.direct == nil:
-			return coll.Exchange{Send: out, Recv: in}.Do(c.rank.top(), c.rank.Pool)
+			return exchange{out, in}.do(c)
 		}
 	}
-	return coll.Exchange{Send: out, Recv: in}.DoDirect(c.direct)
+	return exchange{out, in}.direct(c.direct)
 }
 
 func (c *Comm) checkExchange(out, in *call.Message) error {

@@ -10,9 +10,9 @@ import (
 
 	"go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/join"
 	"github.com/shmrun/shmrun/internal/sysmpi"
+	"github.com/shmrun/shmrun/internal/transport"
 )
 
 type systemTransport = sysmpi.Transport
@@ -35,7 +35,7 @@ func joinSystem(o *options) (*rank, error) {
 	if err != nil {
 		return nil, fmt.Errorf("mpi: Init: %w", err)
 	}
-	r.Base, r.link = coll.Base{Transport: t, Pool: t.Pool(), Library: t}, systemLink{t}
+	r.Base, r.link = transport.Base{Transport: t, Pool: t.Pool(), Library: t}, systemLink{t}
 	r.system = t
 	r.leave = func(failure *RankError) {
 		if failure.Code != exitStopped || failure.Rank == 0 {

@@ -1,7 +1,6 @@
 package pml
 
 import (
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
 )
 
@@ -130,67 +129,5 @@ func (e *Engine) shelve(probe *op, m *message) {
 		if o := e.probes[i]; o.key.admits(m.key) {
 			e.describe(o, m)
 		}
-	}
-}
-
-// A message has arrived before its receive.
-type message struct {
-	key     key
-	typ     datatype.ID
-	payload []byte // if it is eager
-	offer   offer  // if it is not
-
-	arrival link[message]
-	links   [patterns]link[message]
-}
-
-func (m *message) Size() int { return len(m.payload) + m.offer.size }
-
-const (
-	// messageCost is what a message counts against the budget besides its
-	// payload, so that a flood of empty ones is bounded too.
-	messageCost = 256
-	// spareBytes is how much memory may wait to be reused by later messages.
-	spareBytes = 4 << 20
-)
-
-// An inbox is the memory of unexpected messages.
-type inbox struct {
-	held      int // bytes, against the budget
-	congested bool
-	spare     []*message
-	spareHeld int
-}
-
-func (m *message) cost() int { return messageCost + cap(m.payload) }
-
-// keep copies a message out of shared memory.
-func (e *Engine) keep(p *peer, v envelope, payload []byte, f offer) *message {
-	in := &e.inbox
-	var m *message
-	if last := len(in.spare) - 1; last >= 0 {
-		m, in.spare[last], in.spare = in.spare[last], nil, in.spare[:last]
-		in.spareHeld -= m.cost()
-	} else {
-		m = new(message)
-	}
-	m.key, m.typ, m.offer = key{v.context, int32(p.rank), v.tag}, v.typ, f
-	m.payload = append(m.payload[:0], payload...)
-	if in.held += m.cost(); in.held > e.tuning.Budget && !in.congested {
-		in.congested = true
-		e.self.Congested().Store(true)
-	}
-	return m
-}
-
-func (e *Engine) discard(m *message) {
-	in := &e.inbox
-	if in.held -= m.cost(); in.congested && in.held <= e.tuning.Budget/2 {
-		in.congested = false
-		e.self.Congested().Store(false)
-	}
-	if in.spareHeld+m.cost() <= spareBytes {
-		in.spareHeld += m.cost()
-		in.spare = append(in.spare, m)
 	}
 }

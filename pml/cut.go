@@ -14,15 +14,6 @@ import (
 //
 // While one of these calls runs, no other goroutine of the rank may receive.
 
-// A Letter is a message that has been sent and not received.
-type Letter struct {
-	Group   uint64 // its ID
-	Source  int    // in the world
-	Tag     int
-	Type    datatype.ID
-	Payload []byte
-}
-
 // Park makes progress until done, which runs under the lock, holds. Meanwhile it
 // pulls offered payloads to the heap, so that standard sends to this rank
 // complete as if they were buffered. Whoever makes done true calls Notify on the
@@ -42,7 +33,7 @@ func (e *Engine) Flush(name string) error {
 
 // InFlight returns copies of the messages to this rank, in order of arrival. They
 // stay to be received. Every rank must have called Flush and sent nothing since.
-func (e *Engine) InFlight(name string) (letters []Letter, _ error) {
+func (e *Engine) InFlight(name string) (letters []call.Letter, _ error) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	err := e.park(name, func() bool {
@@ -53,20 +44,20 @@ func (e *Engine) InFlight(name string) (letters []Letter, _ error) {
 	}
 	for m := range e.unexpected.messages() {
 		if m.key.lane() == call.UserLane && m.offer.send == 0 {
-			letters = append(letters, Letter{m.key.context >> 1, int(m.key.source), int(m.key.tag), m.typ, slices.Clone(m.payload)})
+			letters = append(letters, call.Letter{
+				Group: m.key.group(), Source: int(m.key.source), Tag: int(m.key.tag), Type: m.typ, Payload: slices.Clone(m.payload),
+			})
 		}
 	}
 	return letters, nil
 }
 
 // Replay makes a saved message arrive again.
-func (e *Engine) Replay(l Letter) {
+func (e *Engine) Replay(l call.Letter) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
-	e.arriveEager(e.peer(l.Source), envelope{context: l.Group << 1, tag: int32(l.Tag), typ: l.Type}, l.Payload)
+	e.arriveEager(e.peer(l.Source), envelope{context: call.ContextOf(l.Group, call.UserLane), tag: int32(l.Tag), typ: l.Type}, l.Payload)
 }
-
-func (k key) lane() call.Lane { return call.Lane(k.context & 1) }
 
 func (e *Engine) park(name string, done func() bool) error {
 	p := puller{Engine: e, name: name}

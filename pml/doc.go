@@ -8,8 +8,8 @@
 //
 // # The engine
 //
-// [Engine] is for package mpi. Other programs cannot make one, and it may
-// change in any release.
+// [Engine] is for package mpi. Other programs cannot make a working one, and it
+// may change in any release.
 //
 //  1. One ring per directed pair is the only ordered path. Every envelope goes
 //     through it, and one that finds it full queues behind the others.
@@ -47,8 +47,8 @@
 // # Progress
 //
 // A waiting goroutine spins if the ranks that are awake have a CPU each, then
-// yields, then sleeps (idle.go). Ranks that yield keep themselves spread over the
-// CPUs (home.go).
+// yields, then sleeps (arm.go, idle.go). Ranks that yield keep themselves spread
+// over the CPUs (home.go).
 //
 // A rank that is busy elsewhere has a helper goroutine (helper.go), which ordinary
 // traffic never wakes. A peer wakes it when it has waited a while and still needs

@@ -5,7 +5,6 @@ import (
 	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/seal"
@@ -58,14 +57,14 @@ type Engine struct {
 
 // NewEngine starts the engine of a rank that has joined its job. It calls
 // onFail, which must not block, when it learns that the job has failed.
-func NewEngine(self *job.Member, onFail func(error)) *Engine {
+func NewEngine(key seal.Key, self *job.Member, onFail func(error)) *Engine {
 	j := self.Job()
 	e := &Engine{
 		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.News(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
 		groups: map[uint64]*call.Group{}, revoked: map[uint64]int{},
 	}
-	e.pool = request.NewPool(seal.Key{}, e.rank, (*driver)(e))
+	e.pool = request.NewPool(key, e.rank, (*driver)(e))
 	e.idler.init(self)
 	e.helper.done = make(chan struct{})
 	go e.help()
@@ -107,82 +106,9 @@ func (e *Engine) Start(op Op) request.Request {
 	return op.Completed(e.Do(op))
 }
 
-// current reports whether there is no news, and no reason to refuse a call.
-func (e *Engine) current() bool {
-	return e.newsWord.Load() == e.news && e.failure == nil && !e.closing
-}
-
-// poll advances everything a little, and reports whether anything moved.
-func (e *Engine) poll() bool {
-	moved := e.catchUp()
-	if e.failure != nil {
-		return moved
-	}
-	for _, p := range e.polled {
-		if p.in.Ready() {
-			e.drain(p, batch)
-			moved = true
-		}
-	}
-	if len(e.blocked) != 0 && e.flush() {
-		moved = true
-	}
-	if len(e.shares) != 0 && e.advanceShares() {
-		moved = true
-	}
-	if len(e.watches) != 0 && e.checkWatches() {
-		moved = true
-	}
-	if e.goal != nil && e.checkGoal() {
-		moved = true
-	}
-	if len(e.polled) > fewPeers {
-		e.sweep()
-	}
-	return moved
-}
-
-// catchUp reads the news, if there is any.
-func (e *Engine) catchUp() bool {
-	news := e.newsWord.Load()
-	if news == e.news {
-		return false
-	}
-	e.readNews(news)
-	return true
-}
-
-func (e *Engine) readNews(news uint64) {
-	e.news = news
-	e.pool.Interrupt()
-	if e.job.Failed() {
-		e.abort()
-		return
-	}
-	e.meetTalkers()
-	e.seeOff()
-}
-
 // corrupt fails the job because of what a peer wrote. Our own operations end
 // when we next read the news, like everyone's, so callers need only return.
 func (e *Engine) corrupt(p *peer, format string, args ...any) {
 	p.member.Record(1, fmt.Sprintf("wrote nonsense to rank %d: %s", e.rank, fmt.Sprintf(format, args...)))
 	e.job.Fail(p.rank)
-}
-
-// driver is the Engine as its pool sees it.
-type driver Engine
-
-func (d *driver) Poll() bool                   { return (*Engine)(d).poll() }
-func (d *driver) Arm(fresh bool) request.Pause { return (*Engine)(d).arm(fresh) }
-func (d *driver) Idle()                        { d.idler.idle() }
-func (d *driver) Interrupt()                   { d.idler.interrupt() }
-func (d *driver) Missed() bool                 { return (*Engine)(d).missed() }
-func (d *driver) Yield()                       { d.idler.yield() }
-func (d *driver) Rest(mayPoll bool) bool       { return (*Engine)(d).rest(mayPoll) }
-
-func (d *driver) Cancel(s *request.Slot) {
-	if o, ok := s.Work.(*op); ok && o.phase == waiting && o.Lane == call.UserLane {
-		(*Engine)(d).fail(o, o.Errorf(fault.ErrCanceled, "the request was canceled before a message matched"))
-	}
 }

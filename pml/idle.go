@@ -1,17 +1,13 @@
 package pml
 
 import (
-	"math/rand/v2"
 	"runtime"
-	"sync/atomic"
 	"time"
 
 	private "go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/request"
 )
 
 // How a goroutine waits. Each stage costs more to leave and less to stay in.
@@ -46,18 +42,6 @@ const (
 	yielding
 	sleeping
 )
-
-// A watch is a word, and the value that it had when there was nothing to do.
-type watch struct {
-	word *atomic.Uint64
-	seen uint64
-}
-
-func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
-
-// changed needs no lock. By now another goroutine may have drained the ring that
-// the word lies in, and the sender may be writing a payload over it.
-func (w watch) changed() bool { return overlay.Glimpse(w.word) != w.seen }
 
 // An idler is how the poller passes time without the lock. Its fields, but for
 // the atomic ones and those that never change, are the poller's.
@@ -94,79 +78,6 @@ func (d *idler) init(self *job.Member) {
 // spins reports whether the peer that we wait for is likely to have a CPU.
 func (d *idler) spins() bool {
 	return d.roomy || d.job.Config.CPUs > 1 && d.job.Config.Ranks > 1 && d.job.Active() <= d.job.Config.CPUs
-}
-
-// arm prepares the next idle.
-func (e *Engine) arm(fresh bool) request.Pause {
-	d := &e.idler
-	if fresh {
-		e.self.Wake()
-		d.stage, d.yields, d.nap = yielding, 0, 0
-		if d.spins() {
-			d.stage = spinning
-		}
-	}
-	if d.kicked.Load() {
-		d.kicked.Store(false)
-	}
-	if d.stage == yielding && d.yields == patience {
-		e.nudgePeers(0)
-	}
-	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
-	if d.stage != sleeping {
-		if !e.watchAll() {
-			return request.NoPause
-		}
-		return request.ShortPause
-	}
-	// order(wake): announce, then look.
-	e.self.Doze()
-	if !e.settle() {
-		e.self.Wake()
-		return request.NoPause
-	}
-	d.nap = e.nudgePeers(d.nap)
-	return request.LongPause
-}
-
-// settle follows the announcement that a rank no longer polls. It asks to be
-// rung for flags as well, and reports whether there is still nothing to do.
-func (e *Engine) settle() bool {
-	e.jitter()
-	for _, o := range e.watches {
-		o.flag.Sleepers.Add(o.Group.Rank) // order(flag)
-	}
-	return e.watchAll()
-}
-
-// watchAll lists the words whose change would give a poll something to do, and
-// reports false if there is something already. Each is loaded before the test
-// of what it stands for, so no change falls in between.
-func (e *Engine) watchAll() bool {
-	list := e.idler.watches[:0]
-	list = append(list, watch{e.newsWord, e.news})
-	quiet := e.newsWord.Load() == e.news
-	if e.failure == nil {
-		for _, p := range e.polled {
-			list = append(list, watchFor(p.in.Signal()))
-			quiet = quiet && !p.in.Ready()
-		}
-		for _, p := range e.blocked {
-			list = append(list, watchFor(p.out.Signal()))
-			quiet = quiet && p.out.Reserve(p.out.MaxPayload()) == nil
-		}
-		for _, o := range e.shares {
-			w := watchFor(o.share.cell)
-			list = append(list, w)
-			quiet = quiet && !o.share.over(w.seen) && !o.share.open(w.seen)
-		}
-		for _, o := range e.watches {
-			list = append(list, watchFor(o.flag.Word))
-			quiet = quiet && !o.flag.raised()
-		}
-	}
-	e.idler.watches = list
-	return quiet
 }
 
 func (d *idler) interrupt() {
@@ -276,44 +187,5 @@ func (d *idler) yield() {
 	}
 	if !d.inProcess {
 		host.Yield()
-	}
-}
-
-// missed gives a loop of tests the manners of a wait: it nudges the peers that
-// it needs, and reports whether it should yield. Tests that have real work
-// between them never yield.
-func (e *Engine) missed() bool {
-	const (
-		tightLoop  = 5 * time.Microsecond
-		nudgeEvery = 200 * time.Microsecond
-	)
-	t, now := &e.tester, host.Now()
-	if now-t.lastNudge > nudgeEvery {
-		t.lastNudge = now
-		e.nudgePeers(0)
-	}
-	if t.misses++; now-t.lastMiss > tightLoop {
-		t.misses = 0
-	}
-	t.lastMiss = now
-	return t.misses > glanceSpins || !e.idler.spins() && t.misses > 1
-}
-
-// A tester is the recent history of tests that failed.
-type tester struct {
-	misses              int // in quick succession
-	lastMiss, lastNudge time.Duration
-}
-
-// jitter, in tests, widens the gaps between the steps of a protocol.
-func (e *Engine) jitter() {
-	if e.tuning.Jitter != 0 {
-		e.stumble()
-	}
-}
-
-func (e *Engine) stumble() {
-	if rand.IntN(e.tuning.Jitter) == 0 {
-		e.idler.yield()
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/seal"
 )
 
 func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
@@ -18,7 +19,7 @@ func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
 	}
 	j, err := job.Local(job.Config{Ranks: 2, CPUs: 2})
 	check(err)
-	sender, receiver := NewEngine(j.Member(0), func(error) {}), NewEngine(j.Member(1), func(error) {})
+	sender, receiver := NewEngine(seal.Key{}, j.Member(0), func(error) {}), NewEngine(seal.Key{}, j.Member(1), func(error) {})
 	defer func() { check(sender.Close()); check(receiver.Close()) }()
 	out := &call.Message{Name: "Send", Group: call.World(0, 2), Type: datatype.Of[byte](), Peer: 1}
 	in := &call.Message{Name: "Irecv", Group: call.World(1, 2), Type: datatype.Of[byte](), Peer: 0}

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
@@ -60,10 +60,11 @@ type op struct {
 	partner id     // the receive that a stream is for
 	share   share
 
-	flag Flag
+	flag job.Flag
 }
 
-func (o *op) Slot() *request.Slot { return o.slot }
+// Cancelable implements progress.Work.
+func (o *op) Cancelable() bool { return o.phase == waiting && o.Lane == call.UserLane }
 
 var noStatus = request.Status{Source: request.AnySource, Tag: request.AnyTag}
 
@@ -95,38 +96,6 @@ func (e *Engine) newOp(s *request.Slot) *op {
 	o.link.item, s.Work = o, o
 	e.ops = append(e.ops, o)
 	return o
-}
-
-// Running reports that the job has not failed and the rank is not finishing.
-func (e *Engine) Running() bool { return !e.job.Failed() && e.self.State() < job.Finishing }
-
-// Refusal returns why the rank can start nothing at all, if there is a reason.
-// While there is none it takes no lock.
-func (e *Engine) Refusal(m *call.Message) error {
-	if e.Running() {
-		return nil
-	}
-	e.pool.Lock()
-	defer e.pool.Unlock()
-	if e.job.Failed() {
-		e.abort()
-	}
-	return e.refusal(m)
-}
-
-// refusal returns why an operation may not begin, if there is a reason.
-func (e *Engine) refusal(m *call.Message) error {
-	switch {
-	case e.failure != nil:
-		return m.Errorf(fault.ErrAborted, "%w", e.failure)
-	case e.closing:
-		return m.Errorf(fault.ErrArgument, "the rank has called Finalize")
-	case m.Lane == call.CollectiveLane:
-		if by, ok := e.revoked[m.Context()]; ok {
-			return brokenBy(m, by)
-		}
-	}
-	return nil
 }
 
 // started returns the request of an operation that is about to be handed to its
@@ -180,7 +149,7 @@ func (e *Engine) move(o *op, to phase) {
 		e.probes = without(e.probes, o)
 	case watching:
 		e.watches = without(e.watches, o)
-		o.flag = Flag{} // or an idle op would keep a freed board from the collector
+		o.flag = job.Flag{} // or an idle op would keep a freed board from the collector
 	case offered, retracting:
 		o.peer.offers--
 	case sharing:
@@ -234,7 +203,7 @@ func (e *Engine) fail(o *op, err error) {
 func (e *Engine) withdraw(o *op, err error) {
 	switch o.phase {
 	case watching:
-		if o.flag.raised() {
+		if o.flag.Raised() {
 			err = nil
 		}
 		fallthrough
@@ -243,4 +212,16 @@ func (e *Engine) withdraw(o *op, err error) {
 	case offered:
 		e.retract(o, err)
 	}
+}
+
+// Holds reports whether an operation in progress uses any of the memory.
+func (e *Engine) Holds(mem []byte) bool {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	for o := range e.pending() {
+		if datatype.Overlap(o.Buf, mem) {
+			return true
+		}
+	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/seal"
 )
 
 func TestAnIDIsNeverZeroOrReusedAtOnceWhenItsCountWraps(t *testing.T) {
@@ -12,7 +13,7 @@ func TestAnIDIsNeverZeroOrReusedAtOnceWhenItsCountWraps(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := NewEngine(j.Member(0), func(error) {})
+	e := NewEngine(seal.Key{}, j.Member(0), func(error) {})
 	e.pool.Lock()
 	var last id
 	for use := range 4 {

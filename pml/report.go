@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -28,16 +28,10 @@ func (e *Engine) Forget(g *call.Group) {
 	}
 }
 
-// Holds reports whether an operation in progress uses any of the memory.
-func (e *Engine) Holds(mem []byte) bool {
-	e.pool.Lock()
-	defer e.pool.Unlock()
-	for o := range e.pending() {
-		if datatype.Overlap(o.Buf, mem) {
-			return true
-		}
-	}
-	return false
+// A wait is a blocked goroutine, and what it is still to get.
+type wait struct {
+	progress.Wait
+	slots []*request.Slot
 }
 
 // report says what the rank waits for, and what waits for it.
@@ -45,7 +39,11 @@ func (e *Engine) report() job.Report {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	var r job.Report
-	blocked := slices.SortedStableFunc(e.pool.Blocked(), func(a, b request.Blocked) int { return cmp.Compare(b.Waited, a.Waited) })
+	var blocked []wait
+	for w, slots := range e.pool.Blocked() {
+		blocked = append(blocked, wait{w, slots})
+	}
+	slices.SortStableFunc(blocked, func(a, b wait) int { return cmp.Compare(b.Waited, a.Waited) })
 	for _, b := range blocked {
 		if len(r.Blocked) == job.MaxListed {
 			r.MoreBlocked++
@@ -55,7 +53,7 @@ func (e *Engine) report() job.Report {
 	}
 	for m := range e.unexpected.messages() {
 		switch {
-		case call.Lane(m.key.context&1) == call.CollectiveLane:
+		case m.key.lane() == call.CollectiveLane:
 		case len(r.Unmatched) == job.MaxListed:
 			r.MoreUnmatched++
 		default:
@@ -65,10 +63,10 @@ func (e *Engine) report() job.Report {
 	return r
 }
 
-func (e *Engine) describeWait(b request.Blocked) job.Blocked {
+func (e *Engine) describeWait(b wait) job.Blocked {
 	out := job.Blocked{Call: b.Call, Site: b.Stack.String(), Waited: b.Waited, Any: b.Any}
 	awaited := map[*request.Slot]bool{}
-	for _, s := range b.Slots {
+	for _, s := range b.slots {
 		awaited[s] = true
 	}
 	finalizing := e.goal != nil && awaited[e.goal.slot]
@@ -100,7 +98,7 @@ func describeOp(o *op) job.Operation {
 func (e *Engine) describeMessage(m *message) job.Operation {
 	source := int(m.key.source)
 	out := job.Operation{Comm: "an unknown or freed communicator", Peer: source, WorldPeer: source, Tag: int(m.key.tag), Bytes: m.Size()}
-	if g := e.groups[m.key.context>>1]; g != nil {
+	if g := e.groups[m.key.group()]; g != nil {
 		out.Comm, out.Peer = g.Name, g.RankOf(source)
 	}
 	return out

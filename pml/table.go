@@ -1,11 +1,17 @@
 package pml
 
+import "github.com/shmrun/shmrun/internal/call"
+
 // A key is what a receive asks for or a message offers. A receive's source, a
 // world rank, and its tag may be wild.
 type key struct {
 	context     uint64
 	source, tag int32
 }
+
+// group and lane undo call.ContextOf.
+func (k key) group() uint64   { return k.context >> 1 }
+func (k key) lane() call.Lane { return call.Lane(k.context & 1) }
 
 // A link puts an item in one circular list.
 type link[T any] struct {

@@ -1,8 +1,9 @@
 package pml
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"fmt"
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/seal"
@@ -33,6 +34,16 @@ const (
 	FreeComm
 )
 
+var kindNames = [...]string{Send: "Send", Recv: "Recv", Probe: "Probe", Collective: "Collective", NewComm: "NewComm", FreeComm: "FreeComm"}
+
+// String returns the name of the kind's constant.
+func (k Kind) String() string {
+	if k < Send || int(k) >= len(kindNames) {
+		return fmt.Sprintf("Kind(%d)", uint8(k))
+	}
+	return kindNames[k]
+}
+
 // An Op describes one operation. A wrapper passes it down unchanged, to the
 // same method that it came by.
 type Op struct {
@@ -41,7 +52,7 @@ type Op struct {
 }
 
 // NewOp is for package mpi.
-func NewOp(kind Kind, c *call.Call) Op { return Op{kind, c} }
+func NewOp(_ seal.Key, kind Kind, c *call.Call) Op { return Op{kind, c} }
 
 // CallOf is for this module's transports and wrappers.
 func CallOf(_ seal.Key, op Op) *call.Call { return op.call }
@@ -71,13 +82,9 @@ func (op Op) Peer() int { return op.call.Peer }
 // otherwise Undefined.
 func (op Op) Tag() int { return op.call.Tag }
 
-// Context returns the context that ends the operation.
-func (op Op) Context() context.Context {
-	if op.call.Ctx == nil {
-		return context.Background()
-	}
-	return op.call.Ctx
-}
+// Context returns the context that the call has from Comm.WithContext, or else
+// context.Background.
+func (op Op) Context() context.Context { return cmp.Or(op.call.Given, context.Background()) }
 
 // SendBuffer returns the bytes that the caller contributes, or nil. They are
 // lent, for reading, until the operation is complete.
@@ -107,41 +114,4 @@ func (op Op) RecvBuffer() []byte {
 // whose Start acts in place of the operation.
 func (op Op) Completed(status request.Status, err error) request.Request {
 	return op.call.Pool.Completed(status, err)
-}
-
-// Stack is for package mpi. It wraps base so that the first wrapper is the
-// outermost, and no wrapper can drop an error from below it.
-func Stack(_ seal.Key, base Transport, wrappers []func(Transport) Transport) Transport {
-	t := Transport(keeper{base})
-	for i := range wrappers {
-		t = keeper{wrappers[len(wrappers)-1-i](t)}
-	}
-	return t
-}
-
-// A keeper adds to its transport's result the error that the next keeper down
-// returned last.
-type keeper struct{ Transport }
-
-func (k keeper) Do(op Op) (request.Status, error) {
-	op.call.Err = nil
-	return op.keep(k.Transport.Do(op))
-}
-
-func (k keeper) Start(op Op) request.Request {
-	op.call.Err = nil
-	r := k.Transport.Start(op)
-	if !op.call.Pool.Then(r, op.keep) { // the wrapper has taken the result itself
-		r = op.Completed(noStatus, nil)
-		op.call.Pool.Then(r, op.keep)
-	}
-	return r
-}
-
-func (op Op) keep(status request.Status, err error) (request.Status, error) {
-	if below := op.call.Err; below != nil && !errors.Is(err, below) {
-		err = errors.Join(err, below)
-	}
-	op.call.Err = err
-	return status, err
 }

@@ -23,6 +23,6 @@
 // message would then pay for a switch between goroutines, which takes longer
 // than the message.
 //
-// [Pool], [Slot] and [Driver] are for this module's transports. Other programs
-// cannot make them, and they may change in any release.
+// [Pool] and [Slot] are for this module's transports. Other programs cannot make
+// a working one, and they may change in any release.
 package request

@@ -1,18 +1,10 @@
 package request
 
-// General describes an operation that something other than the transport
-// completes. Its hooks may be nil. Each runs at most once, without the lock.
-type General struct {
-	Cancel func() // the request was cancelled while pending
-	Free   func() // the request is complete, and waited for or freed
-
-	Background bool // the transport must advance even with nobody waiting
-	Abortable  bool // the job's failure cancels and completes it
-}
+import "github.com/shmrun/shmrun/internal/progress"
 
 // Begin returns a pending request and the function that completes it, of whose
 // calls only the first counts. Both take the lock.
-func (p *Pool) Begin(spec General) (Request, func(Status, error)) {
+func (p *Pool) Begin(spec progress.General) (Request, func(Status, error)) {
 	g := &spec
 	p.Lock()
 	defer p.Unlock()

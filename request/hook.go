@@ -5,38 +5,38 @@ import (
 	"runtime/debug"
 )
 
-// A Hook sees an operation's result before its waiter does, and may replace it.
-type Hook func(Status, error) (Status, error)
+// A hook sees an operation's result before its waiter does, and may replace it.
+type hook func(Status, error) (Status, error)
 
 // Then adds a hook to r, even if r is already complete. It reports false if r
 // is null. It takes the lock.
-func (p *Pool) Then(r Request, hook Hook) (added bool) {
+func (p *Pool) Then(r Request, h func(Status, error) (Status, error)) (added bool) {
 	r.locked(func(p *Pool, s *Slot) {
-		p.hook(s, hook)
+		p.hook(s, h)
 		added = true
 	})
 	return added
 }
 
-// Absorb makes part a step of the composite operation whole: the hook gets its
+// Absorb makes part a step of the composite operation whole: see gets its
 // result, and nobody need wait for it. It can be cancelled until then. Absorb
 // takes the lock.
-func (p *Pool) Absorb(whole, part Request, hook func(Status, error)) {
+func (p *Pool) Absorb(whole, part Request, see func(Status, error)) {
 	null := true
 	part.locked(func(p *Pool, s *Slot) {
 		null, s.parent, s.disowned = false, whole.slot, true
 		p.hook(s, func(status Status, err error) (Status, error) {
-			hook(status, err)
+			see(status, err)
 			return status, err
 		})
 	})
 	if null {
-		hook(empty, nil)
+		see(empty, nil)
 	}
 }
 
-func (p *Pool) hook(s *Slot, hook Hook) {
-	s.hooks = append(s.hooks, hook)
+func (p *Pool) hook(s *Slot, h hook) {
+	s.hooks = append(s.hooks, h)
 	if s.state == complete {
 		p.Complete(s, s.status, s.err)
 	}
@@ -51,9 +51,9 @@ func (p *Pool) runHooks() {
 	for i := 0; i < len(p.ready); i++ { //nolint:intrange // hooks add to the list
 		s := p.ready[i]
 		for k := 0; k < len(s.hooks); k++ { //nolint:intrange // and to this one
-			hook, status, err := s.hooks[k], s.status, s.err
+			h, status, err := s.hooks[k], s.status, s.err
 			p.mu.Unlock()
-			status, err = p.call(hook, status, err)
+			status, err = p.call(h, status, err)
 			p.mu.Lock()
 			s.status, s.err = status, err
 		}
@@ -66,7 +66,7 @@ func (p *Pool) runHooks() {
 
 // call turns a panic in user code into the request's error, because the
 // goroutine that it happens to run on may have nothing to do with it.
-func (p *Pool) call(hook Hook, in Status, inErr error) (status Status, err error) {
+func (p *Pool) call(h hook, in Status, inErr error) (status Status, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			status, err = in, fmt.Errorf("mpi: rank %d: panic as a request completed: %v\n%s", p.rank, cause, debug.Stack())
@@ -75,5 +75,5 @@ func (p *Pool) call(hook Hook, in Status, inErr error) (status Status, err error
 			}
 		}
 	}()
-	return hook(in, inErr)
+	return h(in, inErr)
 }

@@ -1,5 +1,13 @@
 package request
 
+import (
+	"iter"
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/progress"
+)
+
 // Observe has begin called as each wait starts, with the name of the call, and
 // what it returns as the wait ends. It must precede the pool's first use.
 func (p *Pool) Observe(begin func(call string) (end func())) { p.observer = begin }
@@ -17,4 +25,37 @@ func (p *Pool) Waiting(call string) (end func()) {
 func (p *Pool) Neglected(r Request) (is bool) {
 	r.locked(func(_ *Pool, s *Slot) { is = !s.disowned && len(s.waiters) == 0 && s.done == nil })
 	return is
+}
+
+// Null reports whether r is the null request, as it is once it has been waited
+// for or freed.
+func (p *Pool) Null(r Request) bool { return !r.live() }
+
+// Pending reports whether r is neither null nor complete. It takes the lock.
+func (p *Pool) Pending(r Request) (is bool) {
+	r.locked(func(p *Pool, s *Slot) {
+		if s.state != complete {
+			p.poll()
+		}
+		is = r.live() && s.state != complete
+	})
+	return is
+}
+
+// Blocked yields the goroutines that wait, each with its slots that are still
+// pending. They are good until the lock is released.
+func (p *Pool) Blocked() iter.Seq2[progress.Wait, []*Slot] {
+	return func(yield func(progress.Wait, []*Slot) bool) {
+		now := host.Now()
+		describe := func(w *waiter) bool {
+			if w == nil || w.since == 0 {
+				return true
+			}
+			slots := slices.DeleteFunc(slices.Clone(w.slots), func(s *Slot) bool { return !slices.Contains(s.waiters, w) })
+			return yield(progress.Wait{Call: w.call, Stack: &w.stack, Waited: now - w.since, Any: w.any}, slots)
+		}
+		for more, w := describe(p.poller), p.parked.first; more && w != nil; w = w.next {
+			more = describe(w)
+		}
+	}
 }

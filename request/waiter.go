@@ -1,12 +1,12 @@
 package request
 
 import (
-	"iter"
 	"runtime"
 	"slices"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/site"
 )
 
@@ -61,6 +61,13 @@ func (p *Pool) Await(r Request, call string) (Status, error) {
 	return p.collect(r)
 }
 
+// WaitIn is r.Wait as a part of the named call. It takes the lock.
+func (p *Pool) WaitIn(r Request, call string) (Status, error) {
+	p.Lock()
+	defer p.Unlock()
+	return p.Await(r, call)
+}
+
 // await returns when all of rs, or any one, are complete or null.
 func (p *Pool) await(rs []Request, call string, anyOne bool) {
 	w := p.spare
@@ -111,17 +118,17 @@ func (p *Pool) drive(w *waiter) {
 		if p.runHooks(); w.need <= 0 {
 			return
 		}
-		pause := NoPause
+		pause := progress.NoPause
 		if !moved && !p.roused {
 			pause = p.driver.Arm(fresh)
 		}
-		if pause == LongPause {
+		if pause == progress.LongPause {
 			w.stamp()
 		}
 		roused := p.roused
-		fresh, p.roused, p.idling = moved || roused, false, pause != NoPause
+		fresh, p.roused, p.idling = moved || roused, false, pause != progress.NoPause
 		p.Unlock()
-		if pause != NoPause {
+		if pause != progress.NoPause {
 			p.driver.Idle()
 		} else if roused {
 			runtime.Gosched() // those that we woke are queued behind us
@@ -176,31 +183,4 @@ func (p *Pool) signal(s *Slot) {
 		}
 	}
 	s.waiters = s.waiters[:0]
-}
-
-// Blocked describes a goroutine that has waited for more than a moment.
-type Blocked struct {
-	Call   string
-	Stack  *site.Stack
-	Waited time.Duration
-	Any    bool    // one slot's completion is enough
-	Slots  []*Slot // those still pending
-}
-
-// Blocked yields the goroutines that wait, lazily, since there may be thousands.
-// Each value is good until the lock is released.
-func (p *Pool) Blocked() iter.Seq[Blocked] {
-	return func(yield func(Blocked) bool) {
-		now := host.Now()
-		describe := func(w *waiter) bool {
-			if w == nil || w.since == 0 {
-				return true
-			}
-			slots := slices.DeleteFunc(slices.Clone(w.slots), func(s *Slot) bool { return !slices.Contains(s.waiters, w) })
-			return yield(Blocked{Call: w.call, Stack: &w.stack, Waited: now - w.since, Any: w.any, Slots: slots})
-		}
-		for more, w := describe(p.poller), p.parked.first; more && w != nil; w = w.next {
-			more = describe(w)
-		}
-	}
 }

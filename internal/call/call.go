@@ -1,6 +1,8 @@
 package call
 
 import (
+	"context"
+
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/kernel"
 	"github.com/shmrun/shmrun/request"
@@ -10,8 +12,9 @@ import (
 // operations use more of the Message than its Name, Group and Ctx.
 type Call struct {
 	Message
-	Pool *request.Pool
-	Half bool // the send or the receive of a blocking call that does both
+	Pool  *request.Pool
+	Given context.Context // to WithContext, even if it can never end; or nil
+	Half  bool            // the send or the receive of a blocking call that does both
 
 	// Collective is set for a collective operation.
 	Collective *Collective
@@ -86,6 +89,18 @@ type Collective struct {
 	SendCounts, RecvCounts []int
 	Grow                   func(bytes int) []byte
 }
+
+// BlockOf returns a member's block of a buffer that has one for each. It is
+// empty if the buffer is.
+func BlockOf(buf []byte, block, member int) []byte {
+	return buf[min(member*block, len(buf)):min((member+1)*block, len(buf))]
+}
+
+// SendBlock returns a member's block of Send.
+func (c *Collective) SendBlock(member int) []byte { return BlockOf(c.Send, c.Block, member) }
+
+// RecvBlock returns a member's block of Recv.
+func (c *Collective) RecvBlock(member int) []byte { return BlockOf(c.Recv, c.Block, member) }
 
 // Set is *c = *from for a Collective that has just been written; see Message.Set.
 func (c *Collective) Set(from *Collective) {

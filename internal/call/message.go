@@ -56,6 +56,15 @@ type Match struct {
 	Held interface{ Size() int } // the transport's
 }
 
+// A Letter is a message that has been sent and not received.
+type Letter struct {
+	Group   uint64 // its ID
+	Source  int    // in the world
+	Tag     int
+	Type    datatype.ID
+	Payload []byte
+}
+
 // Set is *m = *from for a Message that has just been written. It reads each field
 // by itself, because a wider load would have to wait for the stores to finish.
 func (m *Message) Set(from *Message) {
@@ -64,8 +73,11 @@ func (m *Message) Set(from *Message) {
 	m.Sync, m.Now, m.Buffered, m.Standard = from.Sync, from.Now, from.Buffered, from.Standard
 }
 
+// ContextOf returns the number of a lane of the group with the given ID.
+func ContextOf(group uint64, lane Lane) uint64 { return group<<1 | uint64(lane) }
+
 // Context returns the number that a send and its receive have in common.
-func (m *Message) Context() uint64 { return m.Group.ID<<1 | uint64(m.Lane) }
+func (m *Message) Context() uint64 { return ContextOf(m.Group.ID, m.Lane) }
 
 // Synchronous reports whether the program asked for a send to wait for its receive.
 func (m *Message) Synchronous() bool { return m.Sync && !m.Standard }
@@ -78,6 +90,11 @@ func (m *Message) Errorf(kind error, format string, args ...any) error {
 // Canceled returns the error of a call whose context has ended.
 func (m *Message) Canceled() error {
 	return m.Errorf(fault.ErrCanceled, "%w", fault.WhyEnded(m.Ctx))
+}
+
+// BrokenBy returns the error of a collective after one has failed on a member.
+func (m *Message) BrokenBy(member int) error {
+	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", m.Group.Name, member)
 }
 
 // Examine returns what a probe reports of a message of size bytes.

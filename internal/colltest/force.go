@@ -6,6 +6,7 @@ import (
 
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/tuning"
 )
 
@@ -13,7 +14,7 @@ import (
 func Algorithms() []string {
 	var names []string
 	for kind := range call.Kinds {
-		names = append(names, coll.Algorithms(kind)...)
+		names = append(names, coll.Algorithms(seal.Key{}, kind)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -24,7 +25,7 @@ func Algorithms() []string {
 func Force(name string) (kinds []call.Kind, setting string) {
 	var items []string
 	for kind := range call.Kinds {
-		if slices.Contains(coll.Algorithms(kind), name) {
+		if slices.Contains(coll.Algorithms(seal.Key{}, kind), name) {
 			kinds, items = append(kinds, kind), append(items, tuning.Collectives[kind]+"="+name)
 		}
 	}

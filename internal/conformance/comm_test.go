@@ -57,16 +57,16 @@ func TestSplitOrdersByKeyAndThenByOldRank(t *testing.T) {
 func TestSubTakesTheListedRanksInOrder(t *testing.T) {
 	run(t, 5, func(t testing.TB, world *mpi.Comm) {
 		members := [][]int{{3, 0}, {4, 1}, {3, 0}, {3, 0}, {4, 1}}[world.Rank()]
-		c, err := world.Sub(members)
+		c, err := world.Sub(members...)
 		if check(t, err); world.Rank() == 2 {
 			wantSame(t, "the communicator", c, nil)
 		} else {
 			wantMembers(t, c, world, members)
 		}
-		wantError(t, errorOf(world.Sub([]int{1, 1})), mpi.ErrArgument, "Sub", "rank 1")
-		wantError(t, errorOf(world.Sub([]int{5})), mpi.ErrArgument, "Sub", "rank 5")
+		wantError(t, errorOf(world.Sub(1, 1)), mpi.ErrArgument, "Sub", "rank 1")
+		wantError(t, errorOf(world.Sub(5)), mpi.ErrArgument, "Sub", "rank 5")
 		wantError(t, errorOf(world.Split(-7, 0)), mpi.ErrArgument, "Split", "-7")
-		wantError(t, errorOf(world.Sub([]int{world.Rank(), (world.Rank() + 1) % 5})), mpi.ErrMismatch, "Sub")
+		wantError(t, errorOf(world.Sub(world.Rank(), (world.Rank()+1)%5)), mpi.ErrMismatch, "Sub")
 		wantMembers(t, duplicate(t, world), world, []int{0, 1, 2, 3, 4})
 	})
 }
@@ -109,7 +109,7 @@ func TestGoroutinesMakeCommunicatorsInOppositeOrders(t *testing.T) {
 		// Two parents have every rank, and the rest overlap in a ring.
 		parents := []*mpi.Comm{duplicate(t, world), duplicate(t, world)}
 		for first := range ranks {
-			pair, err := world.Sub([]int{first, (first + 1) % ranks})
+			pair, err := world.Sub(first, (first+1)%ranks)
 			if check(t, err); pair != nil {
 				parents = append(parents, pair)
 			}

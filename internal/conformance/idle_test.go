@@ -20,7 +20,7 @@ func TestWaitingRanksUseUnderOnePercentOfACore(t *testing.T) {
 	}
 	const ranks = 5
 	run(t, ranks, func(t testing.TB, world *mpi.Comm) {
-		pair, err := world.Sub([]int{0, 2})
+		pair, err := world.Sub(0, 2)
 		check(t, err)
 		large := make([]byte, thresholds(t, "").Eager+1)
 		runtime.GC()

@@ -110,7 +110,7 @@ func (d derivation) take(p *player) (err error) {
 		for _, member := range child.partition[self] {
 			list = append(list, slices.Index(parent.partition[self], member))
 		}
-		child.Comm, err = parent.Sub(list)
+		child.Comm, err = parent.Sub(list...)
 	}
 	if err != nil {
 		return err

@@ -26,7 +26,7 @@
 //
 // The library's collectives hang or corrupt memory if ranks disagree, and cannot
 // be cancelled. So the members first compare signatures and vote (see
-// coll.Library), and only a unanimous collective goes to the library. The rest are
+// transport.Library), and only a unanimous collective goes to the library. The rest are
 // package coll's, over messages.
 //
 //  5. A member that has voted for the library enters it, unless the vote fails. A

@@ -55,7 +55,7 @@ func membersOf(g *call.Group) []int {
 	return members
 }
 
-// Disconnect implements coll.Library.
+// Disconnect implements transport.Library.
 func (t *Transport) Disconnect(of *call.Group) {
 	t.pool.Lock()
 	defer t.pool.Unlock()

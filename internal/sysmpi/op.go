@@ -46,7 +46,8 @@ type op struct {
 	err    error
 }
 
-func (o *op) Slot() *request.Slot { return o.slot }
+// Cancelable implements progress.Work.
+func (o *op) Cancelable() bool { return o.Lane == call.UserLane }
 
 var noStatus = request.Status{Source: request.AnySource, Tag: request.AnyTag}
 

@@ -7,11 +7,10 @@ import (
 
 	"go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
-	"github.com/shmrun/shmrun/request"
 )
 
 // pollsPerSweep keeps rare business from slowing every poll.
@@ -60,17 +59,17 @@ func (d *driver) Poll() bool { return (*Transport)(d).poll() }
 func (d *driver) Interrupt() { d.waiter.stirred.Store(true) }
 func (d *driver) Yield()     { yield() }
 
-func (d *driver) Arm(fresh bool) request.Pause {
+func (d *driver) Arm(fresh bool) progress.Pause {
 	w := &d.waiter
 	if w.stirred.Load() {
 		w.stirred.Store(false)
 		fresh = true
 	}
 	if w.next = w.pause(host.Now(), fresh, d.moving); w.next.nap == 0 {
-		return request.ShortPause
+		return progress.ShortPause
 	}
 	(*Transport)(d).sweepNext()
-	return request.LongPause
+	return progress.LongPause
 }
 
 func (d *driver) Idle() {
@@ -101,8 +100,7 @@ func (d *driver) Rest(mayPoll bool) bool {
 	return true
 }
 
-func (d *driver) Cancel(s *request.Slot) {
-	if o, ok := s.Work.(*op); ok && o.Lane == call.UserLane {
-		(*Transport)(d).withdraw(o, o.Errorf(fault.ErrCanceled, "the request was canceled before a message matched"))
-	}
+func (d *driver) Cancel(w progress.Work) {
+	o := w.(*op)
+	(*Transport)(d).withdraw(o, o.Errorf(fault.ErrCanceled, "the request was canceled before a message matched"))
 }

@@ -7,10 +7,9 @@ import (
 	"errors"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 )
 
-// Enter implements coll.Library.
+// Enter implements transport.Library.
 func (t *Transport) Enter(m *call.Message) error {
 	t.pool.Lock()
 	defer t.pool.Unlock()
@@ -28,7 +27,7 @@ func (t *Transport) Enter(m *call.Message) error {
 	return g.errBroken(m)
 }
 
-// Revoke implements coll.Library.
+// Revoke implements transport.Library.
 func (t *Transport) Revoke(of *call.Group, cause error) {
 	t.pool.Lock()
 	defer t.pool.Unlock()
@@ -85,5 +84,5 @@ func (t *Transport) breakFrom(g *group, from uint64, by int) bool {
 func (g *group) broken() bool { return g.entered >= g.brokenFrom }
 
 func (g *group) errBroken(m *call.Message) error {
-	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", g.Name, g.brokenBy)
+	return m.BrokenBy(g.brokenBy)
 }

@@ -1,0 +1,93 @@
+package pml
+
+import (
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/progress"
+)
+
+// A watch is a word, and the value that it had when there was nothing to do.
+type watch struct {
+	word *atomic.Uint64
+	seen uint64
+}
+
+func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
+
+// changed needs no lock. By now another goroutine may have drained the ring that
+// the word lies in, and the sender may be writing a payload over it.
+func (w watch) changed() bool { return overlay.Glimpse(w.word) != w.seen }
+
+// arm prepares the next idle.
+func (e *Engine) arm(fresh bool) progress.Pause {
+	d := &e.idler
+	if fresh {
+		e.self.Wake()
+		d.stage, d.yields, d.nap = yielding, 0, 0
+		if d.spins() {
+			d.stage = spinning
+		}
+	}
+	if d.kicked.Load() {
+		d.kicked.Store(false)
+	}
+	if d.stage == yielding && d.yields == patience {
+		e.nudgePeers(0)
+	}
+	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
+	if d.stage != sleeping {
+		if !e.watchAll() {
+			return progress.NoPause
+		}
+		return progress.ShortPause
+	}
+	// order(wake): announce, then look.
+	e.self.Doze()
+	if !e.settle() {
+		e.self.Wake()
+		return progress.NoPause
+	}
+	d.nap = e.nudgePeers(d.nap)
+	return progress.LongPause
+}
+
+// settle follows the announcement that a rank no longer polls. It asks to be
+// rung for flags as well, and reports whether there is still nothing to do.
+func (e *Engine) settle() bool {
+	e.jitter()
+	for _, o := range e.watches {
+		o.flag.Sleepers.Add(o.Group.Rank) // order(flag)
+	}
+	return e.watchAll()
+}
+
+// watchAll lists the words whose change would give a poll something to do, and
+// reports false if there is something already. Each is loaded before the test
+// of what it stands for, so no change falls in between.
+func (e *Engine) watchAll() bool {
+	list := e.idler.watches[:0]
+	list = append(list, watch{e.newsWord, e.news})
+	quiet := e.newsWord.Load() == e.news
+	if e.failure == nil {
+		for _, p := range e.polled {
+			list = append(list, watchFor(p.in.Signal()))
+			quiet = quiet && !p.in.Ready()
+		}
+		for _, p := range e.blocked {
+			list = append(list, watchFor(p.out.Signal()))
+			quiet = quiet && p.out.Reserve(p.out.MaxPayload()) == nil
+		}
+		for _, o := range e.shares {
+			w := watchFor(o.share.cell)
+			list = append(list, w)
+			quiet = quiet && !o.share.over(w.seen) && !o.share.open(w.seen)
+		}
+		for _, o := range e.watches {
+			list = append(list, watchFor(o.flag.Word))
+			quiet = quiet && !o.flag.Raised()
+		}
+	}
+	e.idler.watches = list
+	return quiet
+}
