@@ -3,36 +3,53 @@ package ckpt
 import (
 	"errors"
 	"fmt"
+
+	"github.com/shmrun/shmrun/mpi"
 )
 
-type callbacks struct{ before, after, restored, stopped []func() error }
+// A moment is when callbacks run, named for the method that adds them.
+type moment string
+
+const (
+	beforeSave moment = "BeforeSave"
+	afterSave  moment = "AfterSave"
+	onRestore  moment = "OnRestore"
+	onStop     moment = "OnStop"
+)
 
 // BeforeSave has f called at each checkpoint just before the rank's state is
 // copied, so that it can flush a file and register its length. An error from f
 // fails that checkpoint.
-//
-// All callbacks run in the order in which they were added, on the goroutine that
-// called Point, Save or Restore. They must not communicate.
-func (c *Checkpointer) BeforeSave(f func() error) { c.before = append(c.before, f) }
+func (c *Checkpointer) BeforeSave(f func() error) { c.addCallback(beforeSave, f) }
 
 // AfterSave has f called once the state has been copied or has failed to be, and
 // before the program goes on, to undo what BeforeSave's callbacks did. The
 // checkpoint may not be durable yet. Point or Save returns f's error.
-func (c *Checkpointer) AfterSave(f func() error) { c.after = append(c.after, f) }
+func (c *Checkpointer) AfterSave(f func() error) { c.addCallback(afterSave, f) }
 
 // OnRestore has f called once Restore has put back the state, and not on a fresh
 // start. Restore returns f's error.
-func (c *Checkpointer) OnRestore(f func() error) { c.restored = append(c.restored, f) }
+func (c *Checkpointer) OnRestore(f func() error) { c.addCallback(onRestore, f) }
 
 // OnStop has f called once a checkpoint that stops the job is durable. Point or
 // Save returns f's error in place of ErrStopped.
-func (c *Checkpointer) OnStop(f func() error) { c.stopped = append(c.stopped, f) }
+func (c *Checkpointer) OnStop(f func() error) { c.addCallback(onStop, f) }
 
-// runAll goes on after an error, since each callback looks after its own files.
-func runAll(name string, callbacks []func() error) (all error) {
-	for _, f := range callbacks {
+func (c *Checkpointer) addCallback(m moment, f func() error) {
+	switch {
+	case !c.opened():
+	case f == nil:
+		c.mistake(fmt.Errorf("%s: %w: the function is nil", m, mpi.ErrArgument))
+	default:
+		c.callbacks[m] = append(c.callbacks[m], f)
+	}
+}
+
+// runCallbacks goes on after an error, since each looks after its own files.
+func (c *Checkpointer) runCallbacks(m moment) (all error) {
+	for _, f := range c.callbacks[m] {
 		if err := f(); err != nil {
-			all = errors.Join(all, fmt.Errorf("%s: %w", name, err))
+			all = errors.Join(all, fmt.Errorf("%s: %w", m, err))
 		}
 	}
 	return all

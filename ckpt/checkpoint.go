@@ -37,13 +37,13 @@ func (c *Checkpointer) checkpoint(name string, saving bool) error {
 			r.answer(r.write(sections, err, c.agreeAside))
 			r.tidy()
 		})
-		return runAll("AfterSave", c.after)
+		return c.runCallbacks(afterSave)
 	}
 	err = r.write(sections, err, c.agree)
-	if result := errors.Join(r.end(err), runAll("AfterSave", c.after)); result != nil || !r.stop {
+	if result := errors.Join(r.end(err), c.runCallbacks(afterSave)); result != nil || !r.stop {
 		return result
 	}
-	if err := runAll("OnStop", c.stopped); err != nil {
+	if err := c.runCallbacks(onStop); err != nil {
 		return err
 	}
 	return ErrStopped
@@ -83,7 +83,7 @@ func (c *Checkpointer) follow(value bool) (bool, error) {
 // snapshot returns the registered state. Unless it is detached from the program's
 // memory, the program must not run until it has been written.
 func (c *Checkpointer) snapshot(detach bool) ([]store.Section, error) {
-	if err := runAll("BeforeSave", c.before); err != nil {
+	if err := c.runCallbacks(beforeSave); err != nil {
 		return nil, err
 	}
 	sections := make([]store.Section, len(c.items))

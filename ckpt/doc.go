@@ -43,6 +43,7 @@
 //  8. Restore the newest generation that is whole on every rank. A communicator is
 //     known by its parent, its place in the order of creation and its colour.
 //
+// docs/checkpoint-format.md gives the files, which every later release restores.
 // models/checkpoint.pml checks steps 1 to 4. A barrier in every Point would be
 // simpler, but would cost each iteration the slack between ranks.
 package ckpt

@@ -2,7 +2,10 @@ package ckpt
 
 import (
 	"bytes"
+	"iter"
 	"reflect"
+
+	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // A filler makes live variables equal to decoded values, in the memory that they
@@ -10,26 +13,18 @@ import (
 //
 // Two of them may share memory that they did not share when they were saved, as
 // after best := current. Filling one then spoils the other, so finish looks again,
-// and gives whatever is spoilt the decoded value's own memory.
+// and gives whatever is spoilt the decoded value's own memory. A variable cannot be
+// given other memory, so nothing is filled that lies within something else.
 type filler struct {
-	filled  map[target]bool
-	repairs []func() // inner values first
+	unfilled map[target]bool  // the pointees that may be filled, each once
+	embedded map[uintptr]bool // the starts of slices that may not be
+	repairs  []func()         // inner values first
 }
 
-// A target is what a pointer points to.
-type target struct {
-	address uintptr
-	typ     reflect.Type
-}
-
-func newFiller() *filler { return &filler{filled: map[target]bool{}} }
-
-// reserve reports whether the caller is the first to fill what ptr points to.
-func (f *filler) reserve(ptr reflect.Value) bool {
-	t := target{ptr.Pointer(), ptr.Type().Elem()}
-	first := !f.filled[t]
-	f.filled[t] = true
-	return first
+func newFiller(s spans) *filler {
+	f := new(filler)
+	f.unfilled, f.embedded = s.nesting()
+	return f
 }
 
 func (f *filler) later(repair func()) { f.repairs = append(f.repairs, repair) }
@@ -43,17 +38,11 @@ func (f *filler) finish() {
 // fill sets dst, which is addressable, to src, which it may keep.
 func (f *filler) fill(dst, src reflect.Value) {
 	switch kind := dst.Kind(); {
-	case kind == reflect.Struct && walkable(dst.Type()):
-		for i := range dst.NumField() {
-			if !holdsNothing(dst.Type().Field(i)) {
-				f.fill(dst.Field(i), src.Field(i))
-			}
+	case hasParts(dst.Type()):
+		for to, from := range parts(dst, src) {
+			f.fill(to, from)
 		}
-	case kind == reflect.Array && !isRaw(reflect.SliceOf(dst.Type().Elem())):
-		for i := range dst.Len() {
-			f.fill(dst.Index(i), src.Index(i))
-		}
-	case kind != reflect.Pointer && kind != reflect.Slice && kind != reflect.Map || dst.IsNil() || src.IsNil():
+	case !bothRefer(dst, src):
 		dst.Set(src)
 	case kind == reflect.Pointer:
 		f.pointer(dst, src)
@@ -67,7 +56,8 @@ func (f *filler) fill(dst, src reflect.Value) {
 }
 
 func (f *filler) pointer(dst, src reflect.Value) {
-	if f.reserve(dst) {
+	if t := targetOf(dst); f.unfilled[t] {
+		delete(f.unfilled, t)
 		f.fill(dst.Elem(), src.Elem())
 		return
 	}
@@ -83,10 +73,11 @@ func (f *filler) memory(dst, src reflect.Value) {
 		dst.Set(src)
 		return
 	}
-	dst.SetLen(src.Len())
-	reflect.Copy(dst, src)
+	if dst.SetLen(src.Len()); !f.embedded[dst.Pointer()] {
+		reflect.Copy(dst, src)
+	}
 	f.later(func() {
-		if !bytes.Equal(memoryOf(dst), memoryOf(src)) {
+		if !bytes.Equal(datatype.BytesOf(dst), datatype.BytesOf(src)) {
 			dst.Set(src)
 		}
 	})
@@ -113,6 +104,36 @@ func (f *filler) entries(dst, src reflect.Value) {
 		}
 	}
 	dst.Set(src)
+}
+
+// hasParts reports whether t is a struct or an array that is filled part by part.
+func hasParts(t reflect.Type) bool {
+	return t.Kind() == reflect.Struct && walkable(t) || t.Kind() == reflect.Array && datatype.For(t.Elem()).Err != nil
+}
+
+// parts pairs the fields or elements of two values of such a type.
+func parts(dst, src reflect.Value) iter.Seq2[reflect.Value, reflect.Value] {
+	return func(yield func(to, from reflect.Value) bool) {
+		if dst.Kind() == reflect.Array {
+			for i := range dst.Len() {
+				if !yield(dst.Index(i), src.Index(i)) {
+					return
+				}
+			}
+			return
+		}
+		for i := range dst.NumField() {
+			if !holdsNothing(dst.Type().Field(i)) && !yield(dst.Field(i), src.Field(i)) {
+				return
+			}
+		}
+	}
+}
+
+// bothRefer reports whether dst and src are pointers, slices or maps, and not nil.
+func bothRefer(dst, src reflect.Value) bool {
+	kind := dst.Kind()
+	return (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map) && !dst.IsNil() && !src.IsNil()
 }
 
 // walkable reports whether reflection can set all of a struct, field by field.

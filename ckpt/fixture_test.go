@@ -172,7 +172,7 @@ func FuzzRestore(f *testing.F) {
 		for rank, sections := range files {
 			if sections = slices.Clone(sections); rank == 0 {
 				sections[int(index)%len(sections)] = store.Section{
-					Label: store.Label{Kind: store.Kind(kind-1)%store.Meta + 1, Name: name[:min(len(name), store.MaxName)], Shape: shape}, Data: data,
+					Label: store.Label{Kind: store.Kind(kind-1)%store.Communicator + 1, Name: name[:min(len(name), store.MaxName)], Shape: shape}, Data: data,
 				}
 			}
 			must(t, dir.Write(g, rank, sections))

@@ -8,6 +8,7 @@ import (
 	"reflect"
 
 	"github.com/shmrun/shmrun/internal/codec"
+	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -26,6 +27,8 @@ type rawLoad struct {
 	slice reflect.Value
 	entry store.Entry
 }
+
+func (r rawLoad) len() int { return int(r.entry.Size / int64(r.slice.Type().Elem().Size())) }
 
 type decodedLoad struct{ variable, saved reflect.Value }
 
@@ -116,31 +119,12 @@ func (l *load) checkItem(it *item, e store.Entry) error {
 
 // apply fills the variables and replays the messages.
 func (l *load) apply() error {
-	f := newFiller()
-	for _, d := range l.decoded {
-		f.reserve(d.variable.Addr())
-	}
-	for _, r := range l.raw {
-		f.reserve(r.slice.Addr())
-	}
+	f := newFiller(l.spans())
 	for _, d := range l.decoded {
 		f.fill(d.variable, d.saved)
 	}
-	seed, sums := maphash.MakeSeed(), make([]uint64, len(l.raw))
-	for i, r := range l.raw {
-		if err := l.readRaw(r); err != nil {
-			return err
-		}
-		sums[i] = maphash.Bytes(seed, memoryOf(r.slice))
-	}
-	// Slices that share memory now need not have when they were saved.
-	for i, r := range l.raw {
-		if maphash.Bytes(seed, memoryOf(r.slice)) != sums[i] {
-			r.slice.SetZero()
-			if err := l.readRaw(r); err != nil {
-				return err
-			}
-		}
+	if err := l.fillRaw(f); err != nil {
+		return err
 	}
 	f.finish()
 
@@ -151,8 +135,53 @@ func (l *load) apply() error {
 	return nil
 }
 
+func (l *load) spans() (s spans) {
+	for _, d := range l.decoded {
+		s.addTarget(variableSpan, d.variable.Addr())
+		s.addWithin(d.variable, d.saved)
+	}
+	for _, r := range l.raw {
+		s.addTarget(variableSpan, r.slice.Addr())
+		s.addSlice(r.slice, r.len())
+	}
+	return s
+}
+
+// fillRaw reads the raw sections straight into their slices, where it may.
+func (l *load) fillRaw(f *filler) error {
+	var direct []rawLoad
+	for _, r := range l.raw {
+		if !f.embedded[r.slice.Pointer()] {
+			direct = append(direct, r)
+			continue
+		}
+		saved := reflect.New(r.slice.Type()).Elem()
+		if err := l.readRaw(rawLoad{saved, r.entry}); err != nil {
+			return err
+		}
+		f.fill(r.slice, saved)
+	}
+	seed, sums := maphash.MakeSeed(), make([]uint64, len(direct))
+	for i, r := range direct {
+		if err := l.readRaw(r); err != nil {
+			return err
+		}
+		sums[i] = maphash.Bytes(seed, datatype.BytesOf(r.slice))
+	}
+	// Slices that share memory now need not have when they were saved.
+	for i, r := range direct {
+		if maphash.Bytes(seed, datatype.BytesOf(r.slice)) != sums[i] {
+			r.slice.SetZero()
+			if err := l.readRaw(r); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (l *load) readRaw(r rawLoad) error {
-	switch n := int(r.entry.Size / int64(r.slice.Type().Elem().Size())); {
+	switch n := r.len(); {
 	case r.entry.Shape&nilSlice != 0:
 		r.slice.SetZero()
 	case r.slice.IsNil() || r.slice.Cap() < n:
@@ -160,5 +189,5 @@ func (l *load) readRaw(r rawLoad) error {
 	default:
 		r.slice.SetLen(n)
 	}
-	return l.file.Read(r.entry, memoryOf(r.slice))
+	return l.file.Read(r.entry, datatype.BytesOf(r.slice))
 }

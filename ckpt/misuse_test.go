@@ -2,6 +2,7 @@ package ckpt_test
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"testing"
@@ -174,6 +175,10 @@ func TestRestoreReportsBadRegistrations(t *testing.T) {
 		`Register("")`:      {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.Register("", &n) }},
 		"taken":             {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.Register("n", &n); cp.Require("n", n) }},
 		`Require("nil")`:    {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.Require("nil", nil) }},
+		"BeforeSave":        {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.BeforeSave(nil) }},
+		"AfterSave":         {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.AfterSave(nil) }},
+		"OnRestore":         {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.OnRestore(nil) }},
+		"OnStop":            {mpi.ErrArgument, func(cp *ckpt.Checkpointer) { cp.OnStop(nil) }},
 		"hidden":            {mpi.ErrType, func(cp *ckpt.Checkpointer) { cp.Register("s", &secretive{hidden: 1}) }},
 		"interface":         {mpi.ErrType, func(cp *ckpt.Checkpointer) { cp.Register("e", new(error)) }},
 		"function":          {mpi.ErrType, func(cp *ckpt.Checkpointer) { cp.Require("f", t.Name) }},
@@ -213,6 +218,70 @@ func TestCallsOutOfOrder(t *testing.T) {
 		wantError(t, cp.Request(true), mpi.ErrArgument, "no directory")
 		return cp.Point()
 	}))
+}
+
+func TestMisuseDuringAndAfterRestore(t *testing.T) {
+	for want, misuse := range map[string]func(*ckpt.Checkpointer){
+		`Register("late")`: func(cp *ckpt.Checkpointer) { cp.OnRestore(func() error { cp.Register("late", new(int)); return nil }) },
+		"closed":           func(cp *ckpt.Checkpointer) { cp.OnRestore(cp.Close) },
+		"OnStop":           func(cp *ckpt.Checkpointer) { cp.OnRestore(func() error { cp.OnStop(nil); return nil }) },
+	} {
+		s := newSite(t)
+		s.save(1, func(*ckpt.Checkpointer) {})
+		must(t, s.open(1, func(_ *mpi.Comm, cp *ckpt.Checkpointer) error {
+			misuse(cp)
+			_, err := cp.Restore()
+			wantError(t, err, mpi.ErrArgument, want)
+			wantError(t, cp.Point(), mpi.ErrArgument, want)
+			return nil
+		}))
+		must(t, s.restore(1, func(*ckpt.Checkpointer) {})) // so it was not marked finished
+	}
+	must(t, newSite(t).started(1, func(_ *mpi.Comm, cp *ckpt.Checkpointer) error {
+		cp.BeforeSave(nil)
+		wantError(t, cp.Save(), mpi.ErrArgument, "BeforeSave", "nil")
+		return nil
+	}))
+}
+
+func TestACheckpointerNotFromOpen(t *testing.T) {
+	for _, cp := range []*ckpt.Checkpointer{nil, {}} {
+		cp.Register("n", new(int))
+		cp.Require("size", 1)
+		for _, add := range []func(func() error){cp.BeforeSave, cp.AfterSave, cp.OnRestore, cp.OnStop} {
+			add(cp.Close)
+		}
+		_, err := cp.Restore()
+		for _, err := range []error{err, cp.Point(), cp.Save(), cp.Request(false)} {
+			wantError(t, err, mpi.ErrArgument, "did not come from Open")
+		}
+		must(t, cp.Close())
+	}
+}
+
+func TestOnlyOpenEndsWithTheWorldsContext(t *testing.T) {
+	s := newSite(t)
+	wantError(t, s.run(2, func(world *mpi.Comm) error {
+		ctx, cancel := context.WithCancel(context.Background())
+		cp, err := ckpt.Open(world.WithContext(ctx), s.opts()...)
+		if cancel(); err != nil {
+			return err
+		}
+		_, err = cp.Restore()
+		return cmp.Or(err, mpi.Send(world, []int{1}, 0, 0), stop(cp))
+	}), ckpt.ErrStopped)
+	must(t, s.restore(2, func(*ckpt.Checkpointer) {}))
+
+	wantError(t, s.run(2, func(world *mpi.Comm) error {
+		if world.Rank() == 1 {
+			<-world.Context().Done()
+			return nil
+		}
+		ctx, cancel := context.WithCancel(context.Background())
+		cancel()
+		_, err := ckpt.Open(world.WithContext(ctx), s.opts()...)
+		return err
+	}), context.Canceled, "ckpt: Open")
 }
 
 func TestOpenRefuses(t *testing.T) {

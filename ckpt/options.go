@@ -57,14 +57,16 @@ func gather(flags job.Config, opts []Option) options {
 func Dir(path string) Option { return Option{func(o *options) { o.Dir = path }} }
 
 // Every requests a checkpoint each time that d has passed since the last one, like
-// --ckpt-every. Zero means never.
+// --ckpt-every. Zero means never. It does nothing without a directory.
 func Every(d time.Duration) Option { return Option{func(o *options) { o.Every = d }} }
 
-// Keep keeps the newest n checkpoints instead of two, like --ckpt-keep.
+// Keep keeps the newest n checkpoints instead of two, like --ckpt-keep. The least
+// is 1.
 func Keep(n int) Option { return Option{func(o *options) { o.Keep = n }} }
 
 // OnError has f called, instead of a line being written to standard error, for
 // trouble that the job survives: a requested checkpoint that failed, or a damaged
 // one that Restore passed over. Each is reported once, on one rank, and perhaps on
-// another goroutine. Of the Checkpointer's methods, f may call only Request.
+// another goroutine. Of the Checkpointer's methods, f may call only Request. A nil
+// f keeps the line on standard error.
 func OnError(f func(error)) Option { return Option{func(o *options) { o.onError = f }} }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -19,8 +20,11 @@ import (
 // if there is no checkpoint, or the job that took them finished.
 func (c *Checkpointer) Restore() (restored bool, err error) {
 	const name = "Restore"
+	if !c.opened() {
+		return false, failed(name, errNotOpened)
+	}
 	if c.sealed || c.closed() {
-		return false, c.failed(name, fmt.Errorf("%w: Restore or Close has already been called", mpi.ErrArgument))
+		return false, failed(name, fmt.Errorf("%w: Restore or Close has already been called", mpi.ErrArgument))
 	}
 	c.sealed, c.lasting = true, c.host.Comms()
 	if err = c.checkStart(name); err == nil && c.opt.Dir != "" {
@@ -29,13 +33,15 @@ func (c *Checkpointer) Restore() (restored bool, err error) {
 		}
 	}
 	if err == nil && restored {
-		err = runAll("OnRestore", c.restored)
+		err = c.runCallbacks(onRestore)
+	}
+	if err == nil && !c.refusal.CompareAndSwap(&errNotRestored, nil) {
+		err = c.refused() // a callback has made a mistake, or called Close
 	}
 	if err != nil {
-		return false, c.failed(name, err)
+		return false, failed(name, err)
 	}
 	c.unfinished.Store(c.opt.Dir != "")
-	c.refusal.Store(nil)
 	return restored, nil
 }
 
@@ -155,7 +161,7 @@ func (c *Checkpointer) begin() (err error) {
 	size := 0
 	for _, it := range c.items {
 		if it.Kind == store.Raw {
-			size += len(memoryOf(it.value))
+			size += len(datatype.BytesOf(it.value))
 		}
 	}
 	c.inBackground(func() { c.arena.prepare(size) })

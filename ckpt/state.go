@@ -31,7 +31,8 @@ type item struct {
 // Restore makes the variable equal to the one saved. It fills in place what non-nil
 // pointers point to, and pointer-free slices that have room, so subslices, memory
 // from mpi.Alloc and a rand.Rand over a registered source still work. Maps are
-// replaced.
+// replaced. So is a pointer or slice that shares its memory with another value
+// and disagrees with it, as best := &all[0] does if best had moved on by the save.
 func (c *Checkpointer) Register(name string, ptr any) {
 	it, err := registered(name, reflect.ValueOf(ptr))
 	c.add("Register", name, it, err)
@@ -47,16 +48,17 @@ func (c *Checkpointer) Require(name string, value any) {
 
 func (c *Checkpointer) add(call, name string, it item, err error) {
 	switch {
-	case c.sealed:
-		c.refusal.CompareAndSwap(nil, new(fmt.Errorf("%w: %s(%.64q) came after Restore", mpi.ErrArgument, call, name)))
+	case !c.opened():
 		return
+	case c.sealed:
+		err = fmt.Errorf("%w: it came after Restore", mpi.ErrArgument)
 	case name == "" || len(name) > store.MaxName:
 		err = fmt.Errorf("%w: a name has from 1 to %d bytes", mpi.ErrArgument, store.MaxName)
 	case slices.ContainsFunc(c.items, func(other item) bool { return other.Name == name }):
 		err = fmt.Errorf("%w: the name is taken", mpi.ErrArgument)
 	}
 	if err != nil {
-		c.mistakes = append(c.mistakes, fmt.Errorf("%s(%.64q): %w", call, name, err))
+		c.mistake(fmt.Errorf("%s(%.64q): %w", call, name, err))
 		return
 	}
 	c.items = append(c.items, it)
@@ -106,7 +108,7 @@ func (it *item) section() (s store.Section, err error) {
 	case store.Required:
 		s.Data = it.encoded
 	case store.Raw:
-		if s.Data = memoryOf(it.value); it.value.IsNil() {
+		if s.Data = datatype.BytesOf(it.value); it.value.IsNil() {
 			s.Shape |= nilSlice
 		}
 	default:

@@ -130,3 +130,35 @@ func TestACycleFailsTheCheckpoint(t *testing.T) {
 		return err
 	}))
 }
+
+// At the start a pointer or slice leads into another value, and by the save it led
+// elsewhere.
+func TestReferencesIntoOtherValues(t *testing.T) {
+	type (
+		buffers struct {
+			Before *int
+			A, B   int
+			After  *int
+			Array  [2]int
+			Window []int
+		}
+		pool struct {
+			Best  *int
+			All   []int
+			Worst *int
+		}
+	)
+	var b buffers
+	b.Before, b.After, b.Window = &b.A, &b.B, b.Array[:]
+	grid, all, array := []int{0, 0}, []int{0, 0}, [2]int{}
+	first, second, window, agreeing := &grid[0], &grid[1], array[:1], array[1:]
+	roundTrip(t,
+		[2]any{&buffers{new(1), 2, 3, new(4), [2]int{5, 6}, []int{7, 8}}, &b},
+		[2]any{&pool{new(1), []int{2, 3}, new(4)}, &pool{&all[0], all, &all[1]}},
+		[2]any{&[]int{1, 2}, &grid}, [2]any{new(new(3)), &first}, [2]any{new(new(2)), &second},
+		[2]any{&[2]int{1, 2}, &array}, [2]any{&[]int{3}, &window}, [2]any{&[]int{2}, &agreeing},
+	)
+	if second != &grid[1] || &agreeing[0] != &array[1] {
+		t.Error("references that agreed no longer lead into the value")
+	}
+}

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"reflect"
+
+	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // A flattener walks a value into columns. Every reflect.Value that it handles
@@ -132,7 +134,7 @@ func (f *flattener) sequence(elem *node, v reflect.Value) error {
 		return nil
 	}
 	if elem.isNumber() {
-		block := memoryOf(v)
+		block := datatype.BytesOf(v)
 		if v.Kind() == reflect.Array {
 			block = bytes.Clone(block) // it may lie in a variable that entries reuses
 		}

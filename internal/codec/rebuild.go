@@ -3,6 +3,8 @@ package codec
 import (
 	"math"
 	"reflect"
+
+	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // A builder walks columns, which it does not trust, back into a value.
@@ -145,7 +147,7 @@ func (b *builder) sequence(elem *node, v reflect.Value) error {
 		return nil
 	}
 	if elem.isNumber() {
-		memory := memoryOf(v)
+		memory := datatype.BytesOf(v)
 		block, _ := take(&b.Blocks)
 		if len(block) != len(memory) {
 			return errMalformed

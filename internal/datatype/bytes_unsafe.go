@@ -2,12 +2,23 @@ package datatype
 
 import (
 	"fmt"
+	"reflect"
 	"unsafe"
 )
 
 // Bytes returns the memory of s. T must hold no pointers.
 func Bytes[T any](s []T) []byte {
 	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(s))), len(s)*int(unsafe.Sizeof(s[0])))
+}
+
+// BytesOf returns the memory of v, a slice or an addressable array whose elements
+// hold no pointers.
+func BytesOf(v reflect.Value) []byte {
+	size := v.Len() * int(v.Type().Elem().Size())
+	if v.Kind() == reflect.Array {
+		v = v.Addr()
+	}
+	return unsafe.Slice((*byte)(v.UnsafePointer()), size)
 }
 
 // Slice returns b as elements of T, which must hold no pointers. It panics

@@ -109,9 +109,24 @@ func TestBytesAreAsDocumented(t *testing.T) {
 		t.Errorf("the manifest is\n%x, want\n%x", got, want)
 	}
 
-	kinds := []store.Kind{store.Required, store.Raw, store.Encoded, store.Message, store.Communicator, store.Meta}
-	if !slices.Equal(kinds, []store.Kind{1, 2, 3, 4, 5, 6}) {
+	kinds := []store.Kind{store.Required, store.Raw, store.Encoded, store.Message, store.Communicator}
+	if !slices.Equal(kinds, []store.Kind{1, 2, 3, 4, 5}) {
 		t.Errorf("the kinds are numbered %v", kinds)
+	}
+}
+
+func TestNamesAreAsDocumented(t *testing.T) {
+	d := tempDir(t)
+	check(t, d.Write(run(t, d, 1).Next(), 1, nil))
+	check(t, d.Finish())
+	for path, want := range map[string][]string{
+		d.Path():       {"finished-00000002.shmrun", "gen-00000001", "gen-00000002", "lock.shmrun"},
+		file(d, 1, ""): {"manifest.shmrun", "rank-0.shmrun", "rank-1.shmrun"},
+		file(d, 2, ""): {"pending.shmrun", "rank-1.shmrun"},
+	} {
+		if got := names(t, store.OS{}, path); !slices.Equal(got, want) {
+			t.Errorf("%s holds %v, want %v", path, got, want)
+		}
 	}
 }
 
@@ -158,7 +173,7 @@ func TestFalseLengthsUnderRightChecksums(t *testing.T) {
 		"negative section":   framed(1, s.Data, entry(s, 1<<63)),
 		"spare data":         framed(1, []byte("data."), good),
 		"name beyond index":  framed(1, s.Data, slices.Concat(good[:2], u16(1<<16-1), good[4:])),
-		"unknown kind":       framed(1, s.Data, slices.Concat(u16(7), good[2:])),
+		"unknown kind":       framed(1, s.Data, slices.Concat(u16(6), good[2:])),
 		"sizes that wrap":    rankFile(1, 1<<63+4, 1<<63+uint64(len(good)), s.Data, good),
 		"version 0":          slices.Concat(preamble("SHMRUNRK", 0), sampleFile()[16:]),
 	} {

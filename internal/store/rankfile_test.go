@@ -32,7 +32,7 @@ func messages(n int) []store.Section {
 }
 
 func TestRoundTrip(t *testing.T) {
-	long := store.Label{Kind: store.Meta, Name: strings.Repeat("n", store.MaxName), Type: strings.Repeat("t", store.MaxName)}
+	long := store.Label{Kind: store.Communicator, Name: strings.Repeat("n", store.MaxName), Type: strings.Repeat("t", store.MaxName)}
 	for name, sections := range map[string][]store.Section{
 		"no sections":  nil,
 		"no data":      {raw(0)},

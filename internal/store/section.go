@@ -13,10 +13,9 @@ const (
 	Encoded      Kind = 3 // a value that went through a codec
 	Message      Kind = 4 // a message in flight
 	Communicator Kind = 5 // what identifies a communicator
-	Meta         Kind = 6 // the checkpointing protocol's own records
 )
 
-func (k Kind) valid() bool { return Required <= k && k <= Meta }
+func (k Kind) valid() bool { return Required <= k && k <= Communicator }
 
 // A Label describes a section. Its fields come back exactly as they were written.
 type Label struct {

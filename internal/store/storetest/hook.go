@@ -18,11 +18,11 @@ type Op struct {
 	Path string
 }
 
-// A Fault fails one operation, or all from one on. It must not be copied.
+// A Fault fails one operation, or all from one on, with ENOSPC. It must not be
+// copied.
 type Fault struct {
-	At    int   // the operation to fail, counting from 1
-	Crash bool  // fail all later ones too, as if the job had died
-	Err   error // ENOSPC if nil
+	At    int  // the operation to fail, counting from 1
+	Crash bool // fail all later ones too, as if the job had died
 
 	ops atomic.Int64
 }
@@ -30,7 +30,7 @@ type Fault struct {
 // Before is the function to give to [Hook].
 func (f *Fault) Before(Op) error {
 	if n := int(f.ops.Add(1)); n == f.At || (f.Crash && n > f.At) {
-		return cmp.Or(f.Err, error(syscall.ENOSPC))
+		return syscall.ENOSPC
 	}
 	return nil
 }

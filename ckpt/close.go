@@ -1,0 +1,55 @@
+package ckpt
+
+import (
+	"errors"
+
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// Close waits for a checkpoint that is being written, and unlocks the directory.
+// It is not collective, and may be called again. A rank that ends without it loses
+// nothing. Only the success of all ranks marks the directory finished, never Close.
+// Closing nil does nothing.
+func (c *Checkpointer) Close() error {
+	if !c.opened() {
+		return nil
+	}
+	return failed("Close", errors.Join(c.release(), c.arena.free()))
+}
+
+// leave is the part of Close that is safe while another goroutine is in Point.
+func (c *Checkpointer) leave() error {
+	c.refuse(errClosed)
+	close(c.released)
+	if c.shared != nil {
+		c.self.Left.Store(true)
+		c.shared.Announce()
+	}
+	c.awaitWrite()
+	if c.owner == nil {
+		return nil
+	}
+	return c.owner.Close()
+}
+
+// exit runs as the rank ends. On shared memory it waits for no other rank, which
+// might itself be waiting to see this one finish.
+func (c *Checkpointer) exit(outcome error) error {
+	if err := c.release(); err != nil || outcome != nil || !c.unfinished.Load() {
+		return failed("Close", err)
+	}
+	var last bool
+	if c.shared == nil {
+		if err := mpi.Barrier(c.comm); err != nil {
+			return err
+		}
+		last = c.rank == 0
+	} else {
+		// A launcher makes the mark itself, once it has seen the exit codes.
+		last = c.job().InProcess() && c.shared.Succeed() && !c.job().Failed()
+	}
+	if last {
+		c.warn("cannot mark the job finished, so the next run will resume it", c.dir.Finish())
+	}
+	return nil
+}

@@ -1,0 +1,117 @@
+package ckpt
+
+import (
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/bridge"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// Open prepares a job for checkpoints, and locks their directory. It is collective,
+// and can succeed once in a job. Open ends with world's context, but the
+// Checkpointer's calls do not.
+//
+// With no directory, from shmrun's flags or from the options, Point saves nothing
+// but still checks the program, and Save and Request fail.
+func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
+	if world == nil {
+		return nil, failed("Open", fmt.Errorf("%w: the communicator is nil", mpi.ErrArgument))
+	}
+	// A new communicator has the rank's own context, whatever world's is.
+	comm, err := world.Dup()
+	if err != nil {
+		return nil, failed("Open", err)
+	}
+	host := comm.Context().Value(bridge.Key{}).(*bridge.Rank[*mpi.Comm])
+	c := &Checkpointer{host: host, comm: comm, rank: comm.Rank(), callbacks: map[moment][]func() error{}, released: make(chan struct{})}
+	c.release = sync.OnceValue(c.leave)
+	var flags job.Config
+	if host.Engine != nil {
+		flags = c.job().Config
+	}
+	c.opt = gather(flags, opts)
+	if err := c.open(); err != nil {
+		return nil, errors.Join(failed("Open", err), comm.Free())
+	}
+
+	host.Opened.Store(true)
+	host.OnExit(c.exit)
+	c.refusal.Store(&errNotRestored)
+	if host.Engine != nil {
+		c.track()
+	}
+	return c, nil
+}
+
+func (c *Checkpointer) open() error {
+	if err := c.agree(c.checkSettings()); err != nil {
+		return err
+	}
+	first := c.opt.settings
+	if err := mpi.BcastValue(c.comm, &first, 0); err != nil {
+		return err
+	}
+	var err error
+	if first != c.opt.settings {
+		err = fmt.Errorf("%w: its settings are %+v, but rank 0's are %+v", mpi.ErrMismatch, c.opt.settings, first)
+	}
+	if err := c.agree(err); err != nil || c.opt.Dir == "" {
+		return err
+	}
+	if c.rank == 0 {
+		c.owner, err = c.lock()
+	}
+	if err = c.agree(err); err != nil && c.owner != nil {
+		return errors.Join(err, c.owner.Close())
+	}
+	return err
+}
+
+// lock allows for a job that has just been killed, whose ranks outlive their
+// launcher by the time that it takes to free their memory.
+func (c *Checkpointer) lock() (*store.Owner, error) {
+	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
+		if owner, err := c.dir.Lock(); !errors.Is(err, store.ErrLocked) || time.Since(began) >= c.opt.lockWait {
+			return owner, err
+		}
+	}
+}
+
+func (c *Checkpointer) checkSettings() (err error) {
+	world := c.host.Comms()[0].Group // its name is the start of every other
+	switch {
+	case world.Size() != c.comm.Size() || world.Rank != c.rank:
+		return fmt.Errorf("%w: the communicator is not the world", mpi.ErrArgument)
+	case c.host.Opened.Load():
+		return fmt.Errorf("%w: the job has already called Open", mpi.ErrArgument)
+	case c.opt.Every < 0:
+		return fmt.Errorf("%w: Every(%v) is negative", mpi.ErrArgument, c.opt.Every)
+	case c.opt.Keep < 1:
+		return fmt.Errorf("%w: Keep(%d) is less than 1", mpi.ErrArgument, c.opt.Keep)
+	case c.opt.Dir == "":
+		return nil
+	case c.opt.Every > 0 && c.host.Engine == nil:
+		return errOnlySave
+	}
+	c.dir, err = store.At(c.opt.Dir, c.opt.fs)
+	c.opt.Dir = c.dir.Path()
+	return err
+}
+
+// track has the engine watch for what may not cross a Point.
+func (c *Checkpointer) track() {
+	for _, comm := range c.host.Comms() {
+		if comm.Handle == c.comm {
+			c.host.Engine.Track(comm.Group)
+		}
+	}
+	if c.opt.Dir != "" {
+		c.shared = c.job().Checkpoints()
+		c.self = &c.shared.Ranks[c.rank]
+	}
+}

@@ -1,0 +1,62 @@
+package ckpt
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/mpi"
+)
+
+// Save takes a checkpoint now, and returns once it is durable. It is collective,
+// and serves programs whose ranks loop unevenly. It also answers the requests that
+// are waiting, so it may return ErrStopped.
+//
+// If the checkpoint fails, Save fails on every rank, the older checkpoints are as
+// they were, and the job can go on.
+func (c *Checkpointer) Save() error {
+	const name = "Save"
+	if err := c.refused(); err != nil {
+		return failed(name, err)
+	}
+	if c.opt.Dir == "" {
+		return failed(name, errNoDir)
+	}
+	c.awaitWrite()
+	if c.shared != nil {
+		if err := c.assemble(name); err != nil {
+			return failed(name, err)
+		}
+	}
+	return failed(name, c.checkpoint(name, true))
+}
+
+// assemble parks until every rank has called Save, and makes that the cut.
+func (c *Checkpointer) assemble(name string) error {
+	saves := c.self.Saves.Add(1)
+	c.shared.Announce()
+	var gone error
+	err := c.host.Engine.Park(name, func() bool {
+		all := true
+		for rank := range c.shared.Ranks {
+			a := &c.shared.Ranks[rank]
+			if left := a.Left.Load(); a.Saves.Load() < saves {
+				if all = false; left {
+					gone = fmt.Errorf("%w: rank %d has finished or called Close", mpi.ErrPeerDone, rank)
+					return true
+				}
+			}
+		}
+		return all
+	})
+	if err := errors.Join(err, gone); err != nil {
+		return err
+	}
+	// A resumed job counts its Points from here, so we do too.
+	c.self.Points.Store(0)
+	c.self.Parked.Store(0)
+	for c.rank == 0 && !c.shared.Decide(c.shared.Settled(), job.Cutting.At(0)) {
+		continue // a request has just been armed, and this checkpoint will answer it
+	}
+	return nil
+}
