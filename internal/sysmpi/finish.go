@@ -4,7 +4,6 @@ package sysmpi
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -75,58 +74,4 @@ func (t *Transport) checkGoal() bool {
 	t.pool.Complete(t.goal.slot, noStatus, nil)
 	t.goal = nil
 	return true
-}
-
-// Fail ends the rank's operations, and makes it refuse new ones. The other ranks
-// learn of it only through Abort.
-func (t *Transport) Fail(cause string) {
-	t.pool.Lock()
-	defer t.pool.Unlock()
-	t.noteFailure(fmt.Errorf("rank %d failed: %s", t.world.Rank, cause))
-	t.abandon()
-}
-
-// Abort ends every process of the job, unless Close has stopped the library.
-func (t *Transport) Abort(code int) {
-	t.pool.Lock()
-	defer t.pool.Unlock()
-	if !t.stopped {
-		libmpi.Abort(code)
-	}
-}
-
-// check fails the rank for an error that no call of the user's could return.
-func (t *Transport) check(err error) {
-	if err != nil {
-		t.noteFailure(err)
-	}
-}
-
-// noteFailure leaves the rest to the next poll, so callers need only return.
-func (t *Transport) noteFailure(cause error) {
-	if t.failure == nil {
-		t.failure = cause
-		t.onFail(t.errAborted())
-		t.pool.Interrupt()
-	}
-}
-
-func (t *Transport) errAborted() error {
-	return fmt.Errorf("mpi: rank %d: %w: %w", t.world.Rank, fault.ErrAborted, t.failure)
-}
-
-// abandoned keeps the pins of a failed rank from the collector, which would panic.
-var abandoned []*op //nolint:unused // holding them is its use
-
-// abandon fails every request. Their operations keep their buffers pinned, because
-// the library is never polled again and so never lets go of them.
-func (t *Transport) abandon() {
-	abandoned = t.ops
-	for o := range t.pending() {
-		if s := o.slot; s != nil {
-			o.slot, s.Work = nil, nil
-			t.pool.Complete(s, noStatus, o.Errorf(fault.ErrAborted, "%w", t.failure))
-		}
-	}
-	t.pool.Abort(t.errAborted())
 }

@@ -4,12 +4,9 @@ package sysmpi
 
 import (
 	"math"
-	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
-	"github.com/shmrun/shmrun/request"
 )
 
 // A group is a communicator and what the library has made for it.
@@ -53,97 +50,4 @@ func membersOf(g *call.Group) []int {
 		members[rank] = g.WorldRank(rank)
 	}
 	return members
-}
-
-// Disconnect implements transport.Library.
-func (t *Transport) Disconnect(of *call.Group) {
-	t.pool.Lock()
-	defer t.pool.Unlock()
-	if g := t.groups[of.ID]; g != nil {
-		t.retire(g)
-	}
-}
-
-// retire follows the last operation to start on g. It has the members add up the
-// envelopes that they sent to each, so that each knows when it has seen its last.
-func (t *Transport) retire(g *group) {
-	if g.retired {
-		return
-	}
-	g.retired = true
-	for _, l := range g.lanes {
-		t.sweepFromNow(l)
-	}
-	var sent []int64
-	for rank := range g.Size() {
-		for _, l := range g.lanes {
-			sent = append(sent, l.sent[rank])
-		}
-	}
-	// It is the only collective on the user's lane, so it matches whatever came before.
-	o, totals := t.chore("Free", g.lanes[call.UserLane]), make([]int64, len(g.lanes))
-	o.then = func() {
-		t.check(o.err)
-		g.totals = totals
-	}
-	t.track(o, new(o.lane.comm.Start(o.token, &libmpi.Collective{
-		Kind: libmpi.ReduceScatter, Type: libmpi.Int64, Op: libmpi.Sum, Count: len(totals),
-		Send: t.pin(o, datatype.Bytes(sent)), Recv: t.pin(o, datatype.Bytes(totals)),
-	})))
-	t.settle(o)
-}
-
-// spent reports whether nothing will ever happen on g again.
-func (g *group) spent() bool {
-	return g.live == 0 && slices.EqualFunc(g.lanes, g.totals, func(l *lane, total int64) bool { return l.received == total })
-}
-
-// sweepFromNow has sweep take the lane's messages, other than those that match a
-// receive that is already posted.
-func (t *Transport) sweepFromNow(l *lane) {
-	if !l.swept {
-		l.swept = true
-		t.swept = append(t.swept, l)
-	}
-}
-
-// sweep consumes the messages that no receive will, and frees the lanes that are
-// spent. It reports whether there were any.
-func (t *Transport) sweep() (moved bool) {
-	for _, l := range t.swept {
-		if !slices.ContainsFunc(t.probes, func(o *op) bool { return o.lane == l }) && t.empty(l) {
-			moved = true
-		}
-	}
-	t.swept = slices.DeleteFunc(t.swept, func(l *lane) bool {
-		if !l.group.spent() {
-			return false
-		}
-		t.check(l.comm.Free())
-		delete(t.groups, l.group.ID)
-		moved = true
-		return true
-	})
-	return moved
-}
-
-// empty consumes the messages that have arrived on a lane.
-func (t *Transport) empty(l *lane) (moved bool) {
-	for len(l.held) != 0 {
-		t.discard(l.release(0))
-	}
-	for g := l.group; ; moved = true {
-		e := l.comm.Take(t.cell, request.AnySource)
-		if t.check(e.Err()); e.Pending() || e.Err() != nil {
-			return moved
-		}
-		m := l.read(t.cell, &e)
-		if g == t.notices {
-			t.heed(&m)
-			continue
-		}
-		if t.discard(&m); l != g.lanes[call.UserLane] {
-			t.revoke(g, g.entered+1) // somebody has begun a collective that we never will
-		}
-	}
 }
