@@ -56,5 +56,6 @@
 // looks only at present state, so no missed nudge can leave anyone stuck.
 //
 // A rank that dies leaves its rings as they were. The launcher fails the job,
-// which ends every other rank's operations.
+// which ends every other rank's operations. A record that no sound peer could have
+// written fails the job too, in its writer's name.
 package pml
