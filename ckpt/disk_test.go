@@ -2,7 +2,9 @@ package ckpt_test
 
 import (
 	"cmp"
+	"encoding/binary"
 	"errors"
+	"hash/crc32"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -81,6 +83,23 @@ func TestDamageFallsBackOrRefuses(t *testing.T) {
 				s.wantRemark("resuming from checkpoint 1 ")
 			})
 		}
+	}
+}
+
+// Falling back would discard the work of the release that wrote it.
+func TestANewerFormatIsRefusedWhereverItIsFound(t *testing.T) {
+	for _, file := range []string{"manifest.shmrun", "rank-0.shmrun", "rank-2.shmrun"} {
+		s := twoGenerations(t)
+		path := filepath.Join(s.dir, "gen-00000002", file)
+		data, err := os.ReadFile(path)
+		must(t, err)
+		binary.LittleEndian.PutUint32(data[8:], 1000)
+		binary.LittleEndian.PutUint32(data[12:], crc32.Checksum(data[:12], crc32.MakeTable(crc32.Castagnoli)))
+		must(t, os.WriteFile(path, data, 0o666))
+		s.unchanged(func() {
+			_, _, err := s.relay(3, small)
+			wantError(t, err, store.ErrVersion, file, "version 1000")
+		})
 	}
 }
 

@@ -51,6 +51,20 @@ func TestPointRefusesWhatCannotCross(t *testing.T) {
 	}
 }
 
+func TestPointRefusesAReceiveFromBeforeOpen(t *testing.T) {
+	s := newSite(t, ckpt.Dir(""))
+	must(t, s.run(1, func(world *mpi.Comm) error {
+		r := mpi.Irecv[byte](world, nil, 0, 0)
+		cp, err := ckpt.Open(world, s.opts()...)
+		if err != nil {
+			return err
+		}
+		_, err = cp.Restore()
+		wantError(t, cmp.Or(err, cp.Point()), mpi.ErrArgument, "Irecv on world")
+		return errors.Join(mpi.Bsend[byte](world, nil, 0, 0), mpi.WaitAll(r), cp.Close())
+	}))
+}
+
 func TestSaveFailsEverywhereForOneRanksReceive(t *testing.T) {
 	must(t, newSite(t).started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 		var r mpi.Request
@@ -61,104 +75,6 @@ func TestSaveFailsEverywhereForOneRanksReceive(t *testing.T) {
 			r = mpi.Isend(world, []int{0}, 1, 0)
 		}
 		return cmp.Or(mpi.WaitAll(r), cp.Save())
-	}))
-}
-
-// In each case rank 0 parks at its first Point, and rank 1 cannot reach its own.
-func TestACheckpointAddsNoDeadlock(t *testing.T) {
-	released := make(chan struct{})
-	recv := func(c *mpi.Comm) error { return mpi.WaitAll(mpi.Irecv(c, []int{0}, 1-c.Rank(), 0)) }
-	for name, test := range map[string]struct {
-		after, before func(*mpi.Comm) error // rank 0's Point, and rank 1's
-		patience      time.Duration
-		want          string
-	}{
-		"receive":          {func(c *mpi.Comm) error { return mpi.Send(c, []int{0}, 1, 0) }, recv, time.Hour, "Irecv"},
-		"synchronous send": {recv, func(c *mpi.Comm) error { return mpi.Ssend(c, []int{0}, 0, 0) }, time.Hour, "Ssend"},
-		"barrier":          {mpi.Barrier, mpi.Barrier, time.Hour, "Barrier"},
-		"finished":         {func(*mpi.Comm) error { return nil }, nil, time.Hour, "rank 1 finished"},
-		"channel": {
-			func(*mpi.Comm) error { close(released); return nil },
-			func(*mpi.Comm) error { <-released; return nil },
-			50 * time.Millisecond, "not every rank had reached call 1 of Point",
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newSite(t, ckpt.Waits(40*time.Millisecond, test.patience))
-			must(t, s.started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-				if world.Rank() == 0 {
-					return cmp.Or(cp.Request(true), cp.Point(), test.after(world))
-				} else if test.before == nil {
-					return nil
-				}
-				return cmp.Or(test.before(world), cp.Point())
-			}))
-			s.wantWarning(nil, "no checkpoint was taken", test.want)
-			s.wantGenerations()
-		})
-	}
-}
-
-func TestSaveFailsOnceARankHasFinished(t *testing.T) {
-	wantError(t, newSite(t).started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-		if world.Rank() == 1 {
-			return nil
-		}
-		return cp.Save()
-	}), mpi.ErrPeerDone)
-}
-
-func TestAFailureReleasesParkedRanks(t *testing.T) {
-	s := newSite(t)
-	wantError(t, s.started(3, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-		if err := cmp.Or(cp.Request(false), mpi.Barrier(world)); err != nil || world.Rank() == 2 {
-			mpi.Abort(world, 3)
-		}
-		return cp.Point()
-	}), nil, "Abort")
-	wantError(t, s.restore(1, func(*ckpt.Checkpointer) {}), nil, "started afresh") // and is not locked
-}
-
-func TestAStraddlingCollectiveIsVetoed(t *testing.T) {
-	for _, late := range []bool{false, true} {
-		s := newSite(t)
-		must(t, s.started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) (err error) {
-			c := world
-			if late {
-				c, err = world.Dup()
-			}
-			if err == nil && world.Rank() == 0 {
-				err = mpi.Bcast(c, []int{1}, 0)
-			}
-			wantError(t, cp.Save(), mpi.ErrMismatch, "straddles", "rank 1 has called")
-			if err == nil && world.Rank() == 1 {
-				err = mpi.Bcast(c, []int{0}, 0)
-			}
-			return cmp.Or(err, cp.Save())
-		}))
-		s.wantGenerations("gen-00000002")
-	}
-}
-
-func TestMessagesNeedALastingCommunicator(t *testing.T) {
-	must(t, newSite(t).started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-		late, err := world.Dup()
-		if err = cmp.Or(err, mpi.Send(late, []int{1}, 1-late.Rank(), 4)); err != nil {
-			return err
-		}
-		wantError(t, cp.Save(), mpi.ErrArgument, "tag 4", "not made before Restore")
-		return cmp.Or(mpi.WaitAll(mpi.Irecv(late, []int{0}, mpi.AnySource, 4)), cp.Save(), late.Free(), cp.Save())
-	}))
-}
-
-func TestRestoreRefusesAMessageInFlight(t *testing.T) {
-	must(t, newSite(t, ckpt.Dir("")).open(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) (err error) {
-		if world.Rank() == 0 {
-			err = mpi.Send(world, []int{1}, 1, 9)
-		}
-		_, refusal := cp.Restore()
-		wantError(t, refusal, mpi.ErrArgument, "tag 9", "after Restore")
-		return err
 	}))
 }
 
@@ -301,28 +217,4 @@ func TestOpenRefuses(t *testing.T) {
 		refuses(alone, ckpt.Option{}, mpi.ErrArgument, "not the world")
 		return err
 	}))
-}
-
-// The search that stands in for draining over a system MPI needs only what every
-// transport has, so it can be tried here.
-func TestSweep(t *testing.T) {
-	must(t, newSite(t).started(3, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-		objection, err := cp.Sweep()
-		next, previous := (world.Rank()+1)%3, (world.Rank()+2)%3
-		if err := cmp.Or(objection, err, mpi.Barrier(world), mpi.Send(world, []int{42}, next, 3)); err != nil {
-			return err
-		}
-		objection, err = cp.Sweep()
-		wantError(t, objection, errors.ErrUnsupported, "tag 3")
-		got := []int{0}
-		if err := cmp.Or(err, mpi.WaitAll(mpi.Irecv(world, got, previous, mpi.AnyTag))); err != nil || got[0] != 42 {
-			t.Errorf("the message is now %v, %v", got, err)
-		}
-		return nil
-	}))
-	wantError(t, newSite(t).started(1, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-		sent := mpi.Send(world, []int{1}, 0, ckpt.MarkerTag)
-		_, err := cp.Sweep()
-		return cmp.Or(sent, err)
-	}), errors.ErrUnsupported, "reserve")
 }

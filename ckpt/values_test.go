@@ -69,6 +69,7 @@ func TestRestoredEqualsSaved(t *testing.T) {
 		[2]any{&map[int]int{1: 0}, &map[int]int{1: 1, 2: 2}},
 		[2]any{&model{}, full()},
 		[2]any{full(), &model{}},
+		[2]any{&model{Weights: []float64{3, 4, 5}}, full()},
 		[2]any{&model{Rows: [][]int{{}, nil, {3, 4}}, ByName: map[string]*int{"a": new(0), "c": new(2)}}, full()},
 	)
 }

@@ -6,29 +6,19 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 )
 
 func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
-	check := func(err error) {
-		if err != nil {
-			t.Helper()
-			t.Fatal(err)
-		}
-	}
-	j, err := job.Local(job.Config{Ranks: 2, CPUs: 2})
-	check(err)
-	sender, receiver := NewEngine(seal.Key{}, j.Member(0), func(error) {}), NewEngine(seal.Key{}, j.Member(1), func(error) {})
-	defer func() { check(sender.Close()); check(receiver.Close()) }()
+	engines := newEngines(t, 2)
+	sender, receiver := engines[0], engines[1]
 	out := &call.Message{Name: "Send", Group: call.World(0, 2), Type: datatype.Of[byte](), Peer: 1}
 	in := &call.Message{Name: "Irecv", Group: call.World(1, 2), Type: datatype.Of[byte](), Peer: 0}
 
-	check(sender.Send(out))
-	_, err = receiver.Recv(in) // and from now on it polls the sender's ring
-	check(err)
+	check(t, sender.Send(out))
+	_, err := receiver.Recv(in) // and from now on it polls the sender's ring
+	check(t, err)
 	receiver.Track(nil)
-	check(sender.Send(out))
+	check(t, sender.Send(out))
 	if receiver.onlyBusiness(in) == nil {
 		t.Fatal("the receive would not go straight to the ring")
 	}
@@ -37,7 +27,7 @@ func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
 		t.Errorf("before the wait, Unsettled is %q", got)
 	}
 	_, err = r.Wait()
-	check(err)
+	check(t, err)
 	if got := receiver.Unsettled(); got != "" {
 		t.Errorf("after the wait, Unsettled is %q", got)
 	}

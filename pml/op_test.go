@@ -4,17 +4,12 @@ import (
 	"testing"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 )
 
 func TestAnIDIsNeverZeroOrReusedAtOnceWhenItsCountWraps(t *testing.T) {
-	j, err := job.Local(job.Config{Ranks: 1, CPUs: 1})
-	if err != nil {
-		t.Fatal(err)
-	}
-	e := NewEngine(seal.Key{}, j.Member(0), func(error) {})
+	e := newEngines(t, 1)[0]
 	e.pool.Lock()
+	defer e.pool.Unlock()
 	var last id
 	for use := range 4 {
 		o := e.begin(Recv, &call.Message{Peer: wild})
@@ -27,9 +22,5 @@ func TestAnIDIsNeverZeroOrReusedAtOnceWhenItsCountWraps(t *testing.T) {
 		last = o.id
 		e.complete(o)
 		_, _ = e.pool.Await(o.slot.Request(), "") // frees the slot
-	}
-	e.pool.Unlock()
-	if err := e.Close(); err != nil {
-		t.Error(err)
 	}
 }

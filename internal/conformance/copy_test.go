@@ -149,6 +149,21 @@ func TestTwiceTheSegmentArrivesAndEveryFragmentComesBack(t *testing.T) {
 	}
 }
 
+// A shared copy counts its chunks in ten bits, so they must grow for this message.
+func TestAMessageOfMoreChunksThanACellCanCountArrivesIntact(t *testing.T) {
+	const size = 1024 * (64 << 10)
+	needs(t, sharedMemory, oneProcess)
+	run(t, 2, func(t testing.TB, world *mpi.Comm) {
+		if world.Rank() == sender {
+			check(t, mpi.Send(world, payload(0, size), receiver, 0))
+			return
+		}
+		buf := make([]byte, size)
+		check(t, errorOf(mpi.Recv(world, buf, sender, 0)))
+		wantPayload(t, buf, 0)
+	})
+}
+
 func TestLengthsBeyond32BitsArriveIntact(t *testing.T) {
 	skipUnlessLong(t)
 	onEachCopyPath(t, "", func(t testing.TB, world *mpi.Comm, path copyPath) {

@@ -1,8 +1,13 @@
 package conformance
 
 import (
+	"runtime"
+	"strings"
+	"sync"
 	"testing"
 
+	"github.com/shmrun/shmrun/internal/hang"
+	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -90,5 +95,25 @@ func TestAMessageProbedAsTheWrongTypeIsNotLost(t *testing.T) {
 		buf := []float64{0}
 		check(t, errorOf(mpi.Mrecv(world, buf, claimed)))
 		wantSame(t, "the message", buf[0], 1.5)
+	})
+}
+
+func TestOneMessageEndsEveryProbeThatWaitsForIt(t *testing.T) {
+	needs(t, sharedMemory)
+	run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		var probes sync.WaitGroup
+		for _, p := range recvPatterns {
+			probes.Go(func() {
+				status, err := mpi.Probe[byte](world, p.source, p.tag)
+				check(t, err)
+				wantStatus(t, status, sender, 5, 0)
+			})
+		}
+		for j := job.FromContext(world.Context()); strings.Count(hang.Describe(j), "in Probe") < len(recvPatterns); runtime.Gosched() {
+			check(t, t.Context().Err())
+		}
+		check(t, mpi.Bsend[byte](world, nil, sender, 5))
+		probes.Wait()
+		check(t, errorOf(mpi.Recv[byte](world, nil, sender, 5)))
 	})
 }

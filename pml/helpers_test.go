@@ -1,0 +1,32 @@
+package pml
+
+import (
+	"testing"
+
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/seal"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newEngines returns the ranks of a new job, which ends with the test.
+func newEngines(t *testing.T, ranks int) []*Engine {
+	t.Helper()
+	j, err := job.Local(job.Config{Ranks: ranks, CPUs: ranks})
+	check(t, err)
+	engines := make([]*Engine, ranks)
+	for rank := range engines {
+		engines[rank] = NewEngine(seal.Key{}, j.Member(rank), func(error) {})
+	}
+	t.Cleanup(func() {
+		for _, e := range engines {
+			check(t, e.Close())
+		}
+	})
+	return engines
+}
