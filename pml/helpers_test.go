@@ -2,6 +2,7 @@ package pml
 
 import (
 	"testing"
+	"time"
 
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/seal"
@@ -14,7 +15,8 @@ func check(t *testing.T, err error) {
 	}
 }
 
-// newEngines returns the ranks of a new job, which ends with the test.
+// newEngines returns the ranks of a new job, which ends with the test, or
+// fails if that hangs.
 func newEngines(t *testing.T, ranks int) []*Engine {
 	t.Helper()
 	j, err := job.Local(job.Config{Ranks: ranks, CPUs: ranks})
@@ -23,7 +25,9 @@ func newEngines(t *testing.T, ranks int) []*Engine {
 	for rank := range engines {
 		engines[rank] = NewEngine(seal.Key{}, j.Member(rank), func(error) {})
 	}
+	deadline := time.AfterFunc(2*time.Minute, func() { j.Fail(0) })
 	t.Cleanup(func() {
+		defer deadline.Stop()
 		for _, e := range engines {
 			check(t, e.Close())
 		}
