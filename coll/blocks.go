@@ -5,6 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 const intBytes = strconv.IntSize / 8
@@ -63,6 +64,6 @@ func part(n, size, member, members int) span {
 // transfer is copy, except that data in place stays untouched.
 func transfer(dst, src []byte) {
 	if len(dst) != 0 && len(src) != 0 && &dst[0] != &src[0] {
-		copy(dst, src)
+		overlay.Copy(dst, src)
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -106,7 +107,7 @@ func (x *run) post(data []byte) bool {
 		}
 	}
 	if b := x.team.board; len(data) != 0 {
-		copy(b.data(x.rank, b.step+1, len(data)), data)
+		overlay.Copy(b.data(x.rank, b.step+1, len(data)), data)
 	}
 	x.publish()
 	return true

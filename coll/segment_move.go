@@ -5,6 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // These algorithms move data through the stations' buffers, a chunk in each step.
@@ -54,7 +55,7 @@ func (x *run) expose(writers, readers party, send []byte, longest int, recv func
 		}
 		x.listen(writers, func(member int) {
 			dst := s.of(recv(member))
-			copy(dst, x.data(member, len(dst)))
+			overlay.Copy(dst, x.data(member, len(dst)))
 		})
 	}
 }
@@ -71,7 +72,7 @@ func (x *run) deal(writers party, send func(member int) []byte, longest int, rec
 			x.post(nil)
 		}
 		x.listen(writers, func(member int) {
-			copy(s.of(recv(member)), call.BlockOf(x.data(member, x.ranks*s.n), s.n, x.rank))
+			overlay.Copy(s.of(recv(member)), call.BlockOf(x.data(member, x.ranks*s.n), s.n, x.rank))
 		})
 	}
 }
@@ -82,7 +83,7 @@ func (x *run) postEach(s span, send func(member int) []byte) bool {
 	if ok {
 		for member := range x.ranks {
 			if member != x.rank {
-				copy(call.BlockOf(room, s.n, member), s.of(send(member)))
+				overlay.Copy(call.BlockOf(room, s.n, member), s.of(send(member)))
 			}
 		}
 		x.publish()
@@ -105,7 +106,7 @@ func (x *run) broadcast(buf []byte) {
 		if x.rank == x.Root {
 			x.post(piece)
 		} else if x.post(nil) && x.hear(x.Root) {
-			copy(piece, x.data(x.Root, len(piece)))
+			overlay.Copy(piece, x.data(x.Root, len(piece)))
 		}
 		if len(buf) <= chunk {
 			return

@@ -1,6 +1,9 @@
 package coll
 
-import "github.com/shmrun/shmrun/internal/call"
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/overlay"
+)
 
 // foldPosts sets dst to the combination of the first n members' operands: own for
 // ourselves, and for the others a part of the size bytes that each posted.
@@ -66,7 +69,7 @@ func leaderAllreduce(x *run) {
 			x.foldPosts(result, x.ranks, own, s.n, span{0, s.n})
 			x.post(result)
 		case x.rank != 0 && x.post(own) && x.post(nil) && x.hear(0):
-			copy(result, x.data(0, s.n))
+			overlay.Copy(result, x.data(0, s.n))
 		}
 	}
 }
@@ -80,8 +83,8 @@ func splitReduce(x *run) {
 		if !ok {
 			return
 		}
-		copy(room, send[:ours.off])
-		copy(room[ours.off+ours.n:], send[ours.off+ours.n:])
+		overlay.Copy(room, send[:ours.off])
+		overlay.Copy(room[ours.off+ours.n:], send[ours.off+ours.n:])
 		x.publish()
 		x.hearAll()
 		if room, ok = x.claim(ours.n); !ok {
@@ -93,7 +96,7 @@ func splitReduce(x *run) {
 			copy(ours.of(recv), room)
 			x.listen(everyone, func(member int) {
 				theirs := partOf(member)
-				copy(theirs.of(recv), x.data(member, theirs.n))
+				overlay.Copy(theirs.of(recv), x.data(member, theirs.n))
 			})
 		}
 	}

@@ -191,6 +191,6 @@ func (e *Engine) fill(o *op, p *peer, v envelope, payload []byte) {
 	} else {
 		dst, o.status, o.err = o.Accept(source, int(v.tag), v.typ, len(payload))
 	}
-	copy(dst, payload)
+	overlay.Copy(dst, payload)
 	e.complete(o)
 }

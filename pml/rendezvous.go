@@ -113,7 +113,7 @@ func (e *Engine) pour(p *peer, receive id, piece []byte) {
 	if o.status.Count*o.Type.Size >= uncached {
 		overlay.Stream(o.rest, piece)
 	} else {
-		copy(o.rest, piece)
+		overlay.Copy(o.rest, piece)
 	}
 	if o.rest = o.rest[len(piece):]; len(o.rest) == 0 {
 		e.complete(o)

@@ -155,7 +155,8 @@ func (e *Engine) writeFragment(p *peer, l label, w *words, payload []byte) bool 
 	if fragment == nil {
 		return false
 	}
-	w[n-2], w[n-1] = uint64(index), uint64(copy(fragment, payload))
+	overlay.Copy(fragment, payload)
+	w[n-2], w[n-1] = uint64(index), uint64(len(payload))
 	return e.write(p, l, w)
 }
 

@@ -224,9 +224,9 @@ func (e *Engine) transfer(o *op, off, n int) bool {
 	case remote == nil:
 		e.corrupt(o.peer, "%d bytes at %#x, outside the shared heap", len(o.rest), s.remote)
 	case o.kind == Send:
-		copy(remote, local)
+		overlay.Copy(remote, local)
 	default:
-		copy(local, remote)
+		overlay.Copy(local, remote)
 	}
 	return remote != nil
 }

@@ -1,6 +1,6 @@
 // Package overlay views raw memory as the structures that processes share.
-// Every cast checks bounds and alignment and returns an ordinary type. [Own] and
-// [Stream] steer such memory into and past the cache.
+// Every cast checks bounds and alignment and returns an ordinary type. [Own], [Copy]
+// and [Stream] steer such memory into, between and past the caches.
 package overlay
 
 import (

@@ -1,0 +1,43 @@
+//go:build !race
+
+package overlay
+
+import "golang.org/x/sys/cpu"
+
+// minString is the least for which REP MOVSB repays its start.
+const minString = 16 << 10
+
+// stringsWin is whether Copy should use REP MOVSB, which on Zen 5 moves lines between
+// cores up to twice as fast as Go's copy. Go chooses it by itself on Intel's
+// processors. On AMD's earlier ones it has not been measured.
+var stringsWin = cpu.X86.HasERMS && isZen5OrLater()
+
+func isZen5OrLater() bool {
+	const amd, zen5 = 0x68747541, 0x1a // "Auth", as in AuthenticAMD; a family
+	_, vendor := cpuid(0)
+	signature, _ := cpuid(1)
+	return vendor == amd && signature>>8&0xf+signature>>20&0xff >= zen5
+}
+
+// Copy is copy, for memory that another core has lately used or soon will.
+func Copy(dst, src []byte) {
+	if len(src) < minString {
+		copy(dst, src)
+	} else {
+		copyLong(dst, src)
+	}
+}
+
+func copyLong(dst, src []byte) {
+	// A forward copy would spoil a source that dst starts within.
+	if n := min(len(dst), len(src)); stringsWin && n >= minString && Address(dst)-Address(src) >= uint64(n) {
+		copyString(dst, src[:n])
+	} else {
+		copy(dst, src)
+	}
+}
+
+//go:noescape
+func copyString(dst, src []byte)
+
+func cpuid(leaf uint32) (eax, ebx uint32)
