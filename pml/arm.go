@@ -33,7 +33,7 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 		d.kicked.Store(false)
 	}
 	if d.stage == yielding && d.yields == patience {
-		e.nudgePeers(0)
+		e.hurryPeers()
 	}
 	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
 	if d.stage != sleeping {

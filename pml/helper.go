@@ -4,7 +4,6 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/job"
 )
 
 // A helper is the goroutine that makes progress while its rank is away. It never
@@ -95,45 +94,4 @@ func (e *Engine) transferring() bool {
 		}
 	}
 	return len(e.blocked) != 0
-}
-
-// needs reports whether something of ours cannot move until p polls.
-func (e *Engine) needs(p *peer) bool {
-	return p.blocked || p.transfers != 0 || p.offers != 0 && !p.out.Drained()
-}
-
-func (e *Engine) needsAnyone() bool {
-	for _, p := range e.known {
-		if e.needs(p) {
-			return true
-		}
-	}
-	return !e.self.Stalled().Empty(len(e.peers))
-}
-
-// nudgePeers wakes the helpers of the peers that we need, and of those that hold
-// records for us. It returns how long to wait before doing so again, given how
-// long the last wait was, or zero if there were none.
-func (e *Engine) nudgePeers(nap time.Duration) time.Duration {
-	if e.failure != nil || !e.needsAnyone() {
-		return 0
-	}
-	for _, p := range e.known {
-		if e.needs(p) {
-			e.nudge(p.member)
-		}
-	}
-	for rank := range e.self.Stalled().Below(len(e.peers)) {
-		e.nudge(e.job.Member(rank))
-	}
-	return min(max(2*nap, minNap), maxNap)
-}
-
-// nudge wakes a peer's helper. If every CPU has a rank, a waiting caller offers its
-// own, or the helper would take turns with the computation that it stands in for.
-func (e *Engine) nudge(m *job.Member) {
-	if config := &e.job.Config; e.pool.Polled() && config.Ranks >= config.CPUs && !e.job.InProcess() {
-		m.Invite(host.CurrentCPU())
-	}
-	m.Nudge()
 }

@@ -71,7 +71,7 @@ func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
 // but no small ones, since each costs a few cache misses.
 const (
 	pieces   = 8
-	minPiece = 8 << 10
+	minPiece = 16 << 10
 )
 
 // stream sends one piece of the oldest stream to p, so that the receiver copies

@@ -1,0 +1,73 @@
+package pml
+
+import (
+	"iter"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// needs reports whether something of ours cannot move until p polls.
+func (e *Engine) needs(p *peer) bool {
+	return p.blocked || p.transfers != 0 || p.offers != 0 && !p.out.Drained()
+}
+
+func (e *Engine) needsAnyone() bool {
+	for _, p := range e.known {
+		if e.needs(p) {
+			return true
+		}
+	}
+	return !e.self.Stalled().Empty(len(e.peers))
+}
+
+// needed yields the peers that we need, and those that hold records for us.
+func (e *Engine) needed() iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for _, p := range e.known {
+			if e.needs(p) && !yield(p.rank) {
+				return
+			}
+		}
+		e.self.Stalled().Below(len(e.peers))(yield)
+	}
+}
+
+// nudgePeers wakes the helpers of the needed peers. It returns how long to wait before
+// doing so again, given how long the last wait was, or zero if there were none.
+func (e *Engine) nudgePeers(nap time.Duration) time.Duration {
+	if e.failure != nil || !e.needsAnyone() {
+		return 0
+	}
+	for rank := range e.needed() {
+		m := e.job.Member(rank)
+		e.invite(m)
+		m.Nudge()
+	}
+	return min(max(2*nap, minNap), maxNap)
+}
+
+// hurryPeers is nudgePeers for a wait that is still young, and will nudge again before
+// it sleeps. It spares a peer in mid-transfer, who is polling or has asked to be rung.
+// Waking a thread there holds that peer up for so long that it would nudge us in turn.
+func (e *Engine) hurryPeers() {
+	if e.failure != nil {
+		return
+	}
+	for rank := range e.needed() {
+		m := e.job.Member(rank)
+		e.invite(m)
+		if p := e.peers[rank]; p == nil || p.transfers == 0 {
+			m.Nudge()
+		}
+	}
+}
+
+// invite offers a waiting caller's CPU to a peer's helper, if every CPU has a rank.
+// Otherwise the helper would take turns with the computation that it stands in for.
+func (e *Engine) invite(m *job.Member) {
+	if config := &e.job.Config; e.pool.Polled() && config.Ranks >= config.CPUs && !e.job.InProcess() {
+		m.Invite(host.CurrentCPU())
+	}
+}
