@@ -2,15 +2,13 @@
 
 package overlay
 
-import "golang.org/x/sys/cpu"
-
 // minString is the least for which REP MOVSB repays its start.
 const minString = 16 << 10
 
 // stringsWin is whether Copy should use REP MOVSB, which on Zen 5 moves lines between
 // cores up to twice as fast as Go's copy. Go chooses it by itself on Intel's
 // processors. On AMD's earlier ones it has not been measured.
-var stringsWin = cpu.X86.HasERMS && isZen5OrLater()
+var stringsWin = isZen5OrLater()
 
 func isZen5OrLater() bool {
 	const amd, zen5 = 0x68747541, 0x1a // "Auth", as in AuthenticAMD; a family
