@@ -25,7 +25,6 @@ func afterArrival(t testing.TB, world *mpi.Comm, send, recv func()) {
 }
 
 func TestAMessageThatIsNextInTheRingStaysOnItsCommunicator(t *testing.T) {
-	needs(t, sharedMemory)
 	run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		comms := []*mpi.Comm{duplicate(t, world), world}
 		afterArrival(t, world, func() {
@@ -43,7 +42,6 @@ func TestAMessageThatIsNextInTheRingStaysOnItsCommunicator(t *testing.T) {
 }
 
 func TestEveryWayToFindAMessageGivesTheRankInItsCommunicator(t *testing.T) {
-	needs(t, sharedMemory)
 	const from, to = receiver, sender // once reversed
 	run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		reversed, err := world.Split(0, -world.Rank())
