@@ -4,8 +4,11 @@ package sysmpi
 
 import (
 	"fmt"
+	"syscall"
+	"time"
 
 	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 
@@ -18,8 +21,16 @@ func (t *Transport) Fail(cause string) {
 	t.abandon()
 }
 
+// outputLimit bounds Abort's wait for a launcher that has stopped reading.
+const outputLimit = time.Second
+
 // Abort ends every process of the job, unless Close has stopped the library.
 func (t *Transport) Abort(code int) {
+	// MPICH's launcher drops the output that it has not read when it hears of an
+	// abort, and the last of that is the cause.
+	host.AwaitReader(syscall.Stderr, outputLimit)
+	host.AwaitReader(syscall.Stdout, outputLimit)
+
 	t.pool.Lock()
 	defer t.pool.Unlock()
 	if !t.stopped {
