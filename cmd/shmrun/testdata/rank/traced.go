@@ -11,14 +11,18 @@ import (
 // tell which receive got which. No two that a rank sends have the same length.
 func mingle(c *mpi.Comm) error {
 	right, left := (c.Rank()+1)%3, (c.Rank()+2)%3
+	room := func() []byte { return make([]byte, 1<<20) }
+
+	// Nothing can match this, because no rank sends until all have entered Split.
+	withdrawn := mpi.Irecv(c, room(), left, 0)
+	withdrawn.Cancel()
+	if _, err := withdrawn.Wait(); !errors.Is(err, mpi.ErrCanceled) {
+		return errors.Join(errors.New("the receive was not withdrawn"), err)
+	}
 	backwards, err := c.Split(0, -c.Rank())
 	if err != nil {
 		return err
 	}
-	room := func() []byte { return make([]byte, 1<<20) }
-	withdrawn := mpi.Irecv(c, room(), left, 0)
-	withdrawn.Cancel()
-	_, _ = withdrawn.Wait()
 
 	// The first matches first, but completes last.
 	first, second := mpi.Irecv(c, room(), mpi.AnySource, 0), mpi.Irecv(c, room(), left, mpi.AnyTag)
