@@ -14,12 +14,12 @@ type Process int
 
 // Read fills dst from the given address in the process.
 func (p Process) Read(dst []byte, address uintptr) error {
-	return p.copy(unix.SYS_PROCESS_VM_READV, dst, address)
+	return p.copy("process_vm_readv", unix.SYS_PROCESS_VM_READV, dst, address)
 }
 
 // Write copies src to the given address in the process.
 func (p Process) Write(src []byte, address uintptr) error {
-	return p.copy(unix.SYS_PROCESS_VM_WRITEV, src, address)
+	return p.copy("process_vm_writev", unix.SYS_PROCESS_VM_WRITEV, src, address)
 }
 
 // maxCall bounds one system call to a fraction of a millisecond, so that it can
@@ -28,7 +28,7 @@ func (p Process) Write(src []byte, address uintptr) error {
 const maxCall = 1 << 20
 
 // copy loops because a call is bounded, and may stop short.
-func (p Process) copy(trap uintptr, buf []byte, address uintptr) error {
+func (p Process) copy(name string, trap uintptr, buf []byte, address uintptr) error {
 	for len(buf) > 0 {
 		local := unix.Iovec{Base: &buf[0]}
 		remote := unix.RemoteIovec{Base: address, Len: min(len(buf), maxCall)}
@@ -39,7 +39,7 @@ func (p Process) copy(trap uintptr, buf []byte, address uintptr) error {
 			errno = unix.EIO // only a system call filter answers so
 		}
 		if errno != 0 {
-			return fmt.Errorf("shm: copying %d bytes at %#x in process %d: %w", len(buf), address, p, errno)
+			return fmt.Errorf("shm: copying %d bytes at %#x in process %d: %w", len(buf), address, p, explain(name, errno))
 		}
 		buf, address = buf[n:], address+n
 	}

@@ -17,16 +17,22 @@ const (
 // Sleep blocks while word holds seen, until a [Wake] from any process or, if
 // timeout is positive, until that has passed. The comparison and the sleep are
 // one atomic step, so a change followed by Wake is never missed. Sleep may also
-// return for no reason; callers look again.
+// return for no reason; callers look again. Where the kernel refuses the futex, it
+// returns every millisecond.
 func Sleep(word *atomic.Uint32, seen uint32, timeout time.Duration) {
 	var limit *unix.Timespec
 	if timeout > 0 {
 		limit = new(unix.NsecToTimespec(int64(timeout)))
 	}
-	// Not RawSyscall, which would stall the garbage collector. Every failure
-	// (changed, interrupted, timed out) means "look again".
-	_, _, _ = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait,
+	// Not RawSyscall, which would stall the garbage collector.
+	_, _, errno := unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait,
 		uintptr(seen), uintptr(unsafe.Pointer(limit)), 0, 0)
+	switch errno {
+	case 0, unix.EAGAIN, unix.EINTR, unix.ETIMEDOUT:
+	default: // a sandbox denies futexes between processes, and the caller must not spin
+		pause := unix.NsecToTimespec(int64(time.Millisecond))
+		_ = unix.Nanosleep(&pause, nil) // if interrupted, the caller only looks again sooner
+	}
 }
 
 // Wake ends every [Sleep] on word. Change the word first.

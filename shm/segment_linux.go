@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync/atomic"
+	"unsafe"
 
 	"github.com/edsrzf/mmap-go"
 	"golang.org/x/sys/unix"
@@ -22,9 +24,15 @@ func Create(name string, size int) (*Segment, error) {
 	if size <= 0 {
 		return nil, fmt.Errorf("shm: creating a segment of %d bytes: the size must be positive", size)
 	}
-	fd, err := unix.MemfdCreate(name, unix.MFD_CLOEXEC|unix.MFD_ALLOW_SEALING)
+	// Under vm.memfd_noexec a kernel may insist on MFD_NOEXEC_SEAL, which those
+	// before Linux 6.3 do not know.
+	const flags = unix.MFD_CLOEXEC | unix.MFD_ALLOW_SEALING
+	fd, err := unix.MemfdCreate(name, flags|unix.MFD_NOEXEC_SEAL)
 	if err != nil {
-		return nil, fmt.Errorf("shm: creating a segment named %q: %w", name, err)
+		fd, err = unix.MemfdCreate(name, flags)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("shm: creating a segment named %q: %w", name, explain("memfd_create", err))
 	}
 	file := os.NewFile(uintptr(fd), "memfd:"+name)
 	s, err := shape(file, size)
@@ -36,13 +44,13 @@ func Create(name string, size int) (*Segment, error) {
 
 func shape(file *os.File, size int) (*Segment, error) {
 	if err := file.Chmod(0o600); err != nil {
-		return nil, fmt.Errorf("shm: making a segment private: %w", err)
+		return nil, fmt.Errorf("shm: making a segment private: %w", explain("fchmod", errors.Unwrap(err)))
 	}
 	if err := file.Truncate(int64(size)); err != nil {
-		return nil, fmt.Errorf("shm: sizing a segment to %d bytes: %w", size, err)
+		return nil, fmt.Errorf("shm: sizing a segment to %d bytes: %w", size, explain("ftruncate", errors.Unwrap(err)))
 	}
 	if _, err := unix.FcntlInt(file.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_SHRINK|unix.F_SEAL_SEAL); err != nil {
-		return nil, fmt.Errorf("shm: sealing a segment: %w", err)
+		return nil, fmt.Errorf("shm: sealing a segment: %w", explain("fcntl", err))
 	}
 	return Attach(file)
 }
@@ -50,7 +58,10 @@ func shape(file *os.File, size int) (*Segment, error) {
 // Attach maps the segment that another process created. If it succeeds, the
 // segment owns the file.
 func Attach(file *os.File) (*Segment, error) {
-	if seals, err := unix.FcntlInt(file.Fd(), unix.F_GET_SEALS, 0); err != nil || seals&unix.F_SEAL_SHRINK == 0 {
+	switch seals, err := unix.FcntlInt(file.Fd(), unix.F_GET_SEALS, 0); {
+	case err != nil && !errors.Is(err, unix.EINVAL): // which is a file that cannot have seals
+		return nil, fmt.Errorf("shm: reading the seals of %s: %w", file.Name(), explain("fcntl", err))
+	case err != nil || seals&unix.F_SEAL_SHRINK == 0:
 		return nil, fmt.Errorf("shm: %s is not a segment", file.Name())
 	}
 	info, err := file.Stat()
@@ -62,7 +73,7 @@ func Attach(file *os.File) (*Segment, error) {
 	}
 	mem, err := mmap.MapRegion(file, int(info.Size()), mmap.RDWR, 0, 0)
 	if err != nil {
-		return nil, fmt.Errorf("shm: mapping a segment of %d bytes: %w", info.Size(), err)
+		return nil, fmt.Errorf("shm: mapping a segment of %d bytes: %w", info.Size(), explain("mmap", err))
 	}
 	// A core dump would touch every page of the sparse file. The advice is
 	// only that, so its failure is not ours.
@@ -79,7 +90,9 @@ func (s *Segment) Bytes() []byte { return s.mem }
 func (s *Segment) File() *os.File { return s.file }
 
 // Commit backs n bytes from off with memory now, so that a shortage is an
-// error here rather than a signal at first touch.
+// error here rather than a signal at first touch. That does not cover a cgroup's
+// limit, which Linux enforces by killing. Where fallocate is not to be had, Commit
+// touches the pages.
 func (s *Segment) Commit(off, n int) error {
 	if err := s.check(off, n); err != nil {
 		return err
@@ -87,39 +100,56 @@ func (s *Segment) Commit(off, n int) error {
 	// In steps, because a signal undoes the whole of a call that it interrupts.
 	const step = 4 << 20
 	for end := off + n; off < end; off += step {
-		if err := s.fallocate(0, off, min(step, end-off)); err != nil {
-			return fmt.Errorf("shm: committing %d bytes at offset %d: %w", end-off, off, err)
+		switch err := s.fallocate(0, off, min(step, end-off)); {
+		case errors.Is(err, unix.ENOMEM), errors.Is(err, unix.ENOSPC):
+			return fmt.Errorf("shm: committing %d bytes at offset %d: the kernel has no memory for them: %w", end-off, off, err)
+		case err != nil:
+			s.touch(off, min(step, end-off))
 		}
 	}
 	return nil
 }
 
+// touch faults in the pages of n bytes from off, and changes nothing in them.
+func (s *Segment) touch(off, n int) {
+	page := os.Getpagesize()
+	for at := off &^ (page - 1); at < off+n; at += page {
+		(*atomic.Uint32)(unsafe.Pointer(&s.mem[at])).Add(0)
+	}
+}
+
 // Discard returns the memory behind n bytes from off to the system. They read
-// as zeros afterwards, in every process.
+// as zeros afterwards, in every process. Where the system cannot take memory back,
+// as under gVisor, they are only zeroed.
 func (s *Segment) Discard(off, n int) error {
 	if err := s.check(off, n); err != nil {
 		return err
 	}
-	if err := s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, off, n); err != nil {
-		return fmt.Errorf("shm: discarding %d bytes at offset %d: %w", n, off, err)
+	if s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, off, n) != nil {
+		clear(s.mem[off:][:n])
 	}
 	return nil
 }
 
 func (s *Segment) check(off, n int) error {
+	if s.mem == nil {
+		return fmt.Errorf("shm: %s: %w", s.file.Name(), os.ErrClosed)
+	}
 	if off < 0 || n < 0 || n > len(s.mem)-off {
 		return fmt.Errorf("shm: %d bytes at offset %d do not fit a segment of %d", n, off, len(s.mem))
 	}
 	return nil
 }
 
-func (s *Segment) fallocate(mode uint32, off, n int) error {
-	for n > 0 {
-		if err := unix.Fallocate(int(s.file.Fd()), mode, int64(off), int64(n)); !errors.Is(err, unix.EINTR) {
-			return err
+// fallocate gives up after a few interruptions, because signals that come faster
+// than the call can finish would restart it for ever.
+func (s *Segment) fallocate(mode uint32, off, n int) (err error) {
+	for range 8 {
+		if err = unix.Fallocate(int(s.file.Fd()), mode, int64(off), int64(n)); !errors.Is(err, unix.EINTR) {
+			break
 		}
 	}
-	return nil
+	return err
 }
 
 // Close unmaps the segment and closes its file, in this process alone. It wakes
