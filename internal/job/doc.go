@@ -9,6 +9,7 @@
 //	areas       one per rank: transfer cells, report, fragments
 //	rings       one per directed pair, grouped by receiver
 //	checkpoints requests for one, and how far each rank has come
+//	traces      one per rank, if the job is traced
 //	heap        a bitmap, then the memory that it describes
 //
 // A job of goroutines has the same parts on the Go heap, where the race

@@ -22,6 +22,8 @@ type Config struct {
 	Check    bool   // look for mistakes, at the cost of speed
 	TraceDir string // where each rank writes its part of a trace, if anywhere
 
+	TraceBytes int // room for each rank's part of a trace; zero if the job is not traced
+
 	CheckpointDir   string
 	CheckpointEvery time.Duration
 	CheckpointKeep  int
@@ -54,11 +56,14 @@ func newJob(config Config) (*Job, error) {
 	if config.Ranks < 1 || config.Ranks > MaxRanks {
 		return nil, fmt.Errorf("%d ranks, but a job has 1 to %d", config.Ranks, MaxRanks)
 	}
+	if config.TraceBytes < 0 || config.TraceBytes > maxTraceBytes {
+		return nil, fmt.Errorf("%d bytes for a rank's trace, but it has 0 to %d", config.TraceBytes, maxTraceBytes)
+	}
 	t, err := tuning.Parse(config.Tuning, config.Ranks)
 	if err != nil {
 		return nil, err
 	}
-	return &Job{Config: config, Tuning: t, Serial: serials.Inc(), layout: newLayout(config.Ranks, t)}, nil
+	return &Job{Config: config, Tuning: t, Serial: serials.Inc(), layout: newLayout(config.Ranks, config.TraceBytes, t)}, nil
 }
 
 // sized is newJob for a creator, who settles the heap's size for everyone: it
@@ -127,3 +132,6 @@ func (j *Job) Heap() Heap { return j.heap }
 func (j *Job) Ring(from, to int) []byte {
 	return j.part(j.layout.rings.at(to*j.Config.Ranks + from))
 }
+
+// TracePart returns the memory in which a rank records its calls.
+func (j *Job) TracePart(rank int) []byte { return j.part(j.layout.traces.at(rank)) }

@@ -19,13 +19,14 @@ const (
 	// with anything that processes share: these structs, the ring's records
 	// and the collectives' boards.
 	magic         = 0x73686d72756e << 16
-	layoutVersion = 1
+	layoutVersion = 2
 
 	// granule aligns the parts, and is the heap's unit. It is the largest page
 	// size that Linux uses on our platforms.
-	granule     = 64 << 10
-	reportBytes = 48 << 10
-	pair        = 2 * overlay.Line
+	granule       = 64 << 10
+	reportBytes   = 48 << 10
+	maxTraceBytes = 1 << 30
+	pair          = 2 * overlay.Line
 )
 
 type header struct {
@@ -93,12 +94,12 @@ func (a array) at(i int) span { return span{a.off + i*a.stride, a.size} }
 
 // layout says where every part lies. It follows from the Config alone.
 type layout struct {
-	control, checkpoints             span
-	cells, reports, fragments, rings array
-	bitmap, heap                     span
+	control, checkpoints                     span
+	cells, reports, fragments, rings, traces array
+	bitmap, heap                             span
 }
 
-func newLayout(ranks int, t tuning.Tuning) layout {
+func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
 	var l layout
 	end := 0
 	carve := func(count, size, align int) array {
@@ -113,6 +114,7 @@ func newLayout(ranks int, t tuning.Tuning) layout {
 	l.fragments = carve(ranks, ring.FreeListSize(t.Fragments, t.Fragment), 4096)
 	l.rings = carve(ranks*ranks, ring.Size(t.Ring), 4096)
 	l.checkpoints = carve(1, checkpointSize(ranks), pair).at(0)
+	l.traces = carve(ranks, traceBytes, pair)
 	l.bitmap = carve(1, overlay.RoundUp(heap/granule, 64)/8, pair).at(0)
 	l.heap = carve(1, heap, granule).at(0)
 	return l

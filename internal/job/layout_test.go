@@ -23,15 +23,15 @@ func offsets[T any]() string {
 
 func TestLayoutIsPinned(t *testing.T) {
 	for _, c := range [][2]string{
-		{fmt.Sprintf("%#x", uint64(magic|layoutVersion)), "0x73686d72756e0001"},
+		{fmt.Sprintf("%#x", uint64(magic|layoutVersion)), "0x73686d72756e0002"},
 		{offsets[header](), "version:0 configLen:8 failed:128 board:136 resting:256 config:384 size:16768"},
 		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
 			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 invited:680 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},
 		{offsets[agenda](), "plan:0 asked:8 served:16 succeeded:128 saved:136 generation:144 dirLen:152 dir:256 size:4352"},
 		{offsets[Attendance](), "Points:0 Parked:8 Saves:16 Left:24 size:128"},
-		{fmt.Sprint(newLayout(3, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
-			"{{0 22912} {524288 4736} {65536 8192 8192} {131072 49152 49152} {327680 12288 8384} {393216 8192 5248} {589824 8} {655360 1048576}}"},
+		{fmt.Sprint(newLayout(3, 1000, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
+			"{{0 22912} {524288 4736} {65536 8192 8192} {131072 49152 49152} {327680 12288 8384} {393216 8192 5248} {589824 1024 1000} {655360 8} {720896 1048576}}"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("the layout has changed, and so must layoutVersion:\n got %s\nwant %s", c[0], c[1])
@@ -42,7 +42,7 @@ func TestLayoutIsPinned(t *testing.T) {
 func TestPartsAreAlignedAndApart(t *testing.T) {
 	for _, ranks := range []int{1, 2, 23, 24, 65, MaxRanks} {
 		for _, setting := range []string{"heap=0", "ring=512,fragments=0,heap=1", "ring=4m,fragments=1024,fragment=1m,heap=16384g"} {
-			l, end := newLayout(ranks, must(tuning.Parse(setting, ranks))), 0
+			l, end := newLayout(ranks, 1000, must(tuning.Parse(setting, ranks))), 0
 			place := func(s span) {
 				if s.off < end || s.off%pair != 0 {
 					t.Fatalf("%d ranks with %s: %+v follows a part that ends at %d", ranks, setting, s, end)
@@ -59,6 +59,9 @@ func TestPartsAreAlignedAndApart(t *testing.T) {
 				place(l.rings.at(i))
 			}
 			place(l.checkpoints)
+			for i := range ranks {
+				place(l.traces.at(i))
+			}
 			place(l.bitmap)
 			if place(l.heap); l.heap.off%granule != 0 || l.bitmap.size*8*granule < l.heap.size {
 				t.Errorf("%d ranks with %s: the heap is %+v and its bitmap %+v", ranks, setting, l.heap, l.bitmap)

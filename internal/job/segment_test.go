@@ -42,6 +42,7 @@ func TestImpossibleJobIsRefused(t *testing.T) {
 	for want, config := range map[string]Config{
 		"0 ranks":     {},
 		"1025 ranks":  {Ranks: MaxRanks + 1},
+		"-1 bytes":    {Ranks: 1, TraceBytes: -1},
 		`"ring=1000"`: {Ranks: 1, Tuning: "ring=1000"},
 	} {
 		for _, construct := range []func(Config) (*Job, error){Local, Create} {
