@@ -57,3 +57,33 @@ func TestCaptureAllocatesNothing(t *testing.T) {
 		t.Errorf("%v allocations", allocs)
 	}
 }
+
+func TestAnyDepthOfWrappersIsPassedOver(t *testing.T) {
+	var stack site.Stack
+	var descend func(depth int)
+	descend = func(depth int) {
+		if depth == 0 {
+			viaLibrary(stack.Capture)
+		} else {
+			descend(depth - 1)
+		}
+	}
+	for depth := range 200 {
+		want := site.Call{Name: "Then", Line: viaLibrary(func() { descend(depth * 7 % 200) })}
+		if got := stack.Call(); got != want {
+			t.Fatalf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestADeferredCallKnowsOfThePanic(t *testing.T) {
+	var stack site.Stack
+	func() {
+		defer func() { _ = recover() }()
+		defer viaLibrary(stack.Capture)
+		panic("ouch")
+	}()
+	if !stack.Call().Unwinding {
+		t.Errorf("got %+v", stack.Call())
+	}
+}
