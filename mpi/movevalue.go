@@ -3,9 +3,9 @@ package mpi
 import (
 	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/codec"
 )
 
 // BcastValue replaces *v on every other rank with root's. Values are as in
@@ -22,24 +22,24 @@ func IbcastValue[T any](c *Comm, v *T, root int) Request {
 
 // GatherValue returns every rank's v on root, in rank order, and nil elsewhere.
 func GatherValue[T any](c *Comm, v T, root int) (all []T, err error) {
-	err = gatherValue(c.plan("GatherValue", call.Gatherv, encoded).rooted(root), v, &all).do()
+	err = gatherValue(c.plan("GatherValue", call.Gatherv, encoded).rooted(root), &v, &all).do()
 	return all, err
 }
 
 // IgatherValue starts a GatherValue that delivers through all.
 func IgatherValue[T any](c *Comm, v T, all *[]T, root int) Request {
-	return gatherValue(c.plan("IgatherValue", call.Gatherv, encoded).rooted(root), v, all).start()
+	return gatherValue(c.plan("IgatherValue", call.Gatherv, encoded).rooted(root), &v, all).start()
 }
 
 // AllgatherValue is a GatherValue to every rank.
 func AllgatherValue[T any](c *Comm, v T) (all []T, err error) {
-	err = gatherValue(c.plan("AllgatherValue", call.Allgatherv, encoded), v, &all).do()
+	err = gatherValue(c.plan("AllgatherValue", call.Allgatherv, encoded), &v, &all).do()
 	return all, err
 }
 
 // IallgatherValue starts an AllgatherValue that delivers through all.
 func IallgatherValue[T any](c *Comm, v T, all *[]T) Request {
-	return gatherValue(c.plan("IallgatherValue", call.Allgatherv, encoded), v, all).start()
+	return gatherValue(c.plan("IallgatherValue", call.Allgatherv, encoded), &v, all).start()
 }
 
 // ScatterValue returns the caller's element of root's all, which has one for each
@@ -68,7 +68,7 @@ func bcastValue[T any](c *Comm, name string, v *T, root int) *plan {
 	switch p.err = cmp.Or(p.err, checkValue(c, name, v)); {
 	case p.err != nil:
 	case p.atRoot():
-		data, err := encode(c, name, *v)
+		data, err := encode(c, name, v)
 		p.Send, p.deliver = data, func() error { return err }
 	default:
 		var data []byte
@@ -77,22 +77,29 @@ func bcastValue[T any](c *Comm, name string, v *T, root int) *plan {
 	return p
 }
 
-func gatherValue[T any](p *plan, v T, all *[]T) *plan {
-	if p.err = cmp.Or(p.err, checkValue(p.comm, p.name, &v)); p.atRoot() && all == nil {
+func gatherValue[T any](p *plan, v *T, all *[]T) *plan {
+	if p.err = cmp.Or(p.err, checkValue(p.comm, p.name, v)); p.atRoot() && all == nil {
 		p.refuse("the pointer for the result is nil")
 	}
-	var data []byte
 	ours, err := encode(p.comm, p.name, v)
-	varying(p, ours, &data, nil).deliver = func() error {
+	var data []byte
+	send := ours
+	if p.peer == p.comm.Rank() {
+		send = nil // nobody else needs it
+	}
+	varying(p, send, &data, nil).deliver = func() error {
 		if err != nil || !p.atRoot() {
 			return err
 		}
 		values := make([]T, len(p.RecvCounts))
 		for rank, n := range p.RecvCounts {
-			if err := decodePart(p, data[:n], rank, &values[rank]); err != nil {
+			part := data[:n]
+			if data = data[n:]; rank == p.peer {
+				part = ours
+			}
+			if err := decodePart(p, part, rank, &values[rank]); err != nil {
 				return err
 			}
-			data = data[n:]
 		}
 		*all = values
 		return nil
@@ -102,23 +109,53 @@ func gatherValue[T any](p *plan, v T, all *[]T) *plan {
 
 func scatterValue[T any](c *Comm, name string, all []T, v *T, root int) *plan {
 	p := c.plan(name, call.Scatterv, encoded).rooted(root)
-	if p.err = cmp.Or(p.err, checkValue(c, name, v)); !p.atRoot() {
-		all = nil
-	} else if len(all) != c.Size() {
+	if p.err = cmp.Or(p.err, checkValue(c, name, v)); p.atRoot() && len(all) != c.Size() {
 		p.refuse("there are %d values for %d ranks", len(all), c.Size())
 	}
-	parts, counts, errs := make([][]byte, len(all)), make([]int, len(all)), make([]error, len(all))
-	for rank := range all {
-		parts[rank], errs[rank] = encode(c, name, all[rank])
-		counts[rank] = len(parts[rank])
+	var (
+		send, ours, received []byte
+		counts               []int
+		err                  error
+	)
+	if p.err == nil && p.atRoot() {
+		var errOurs error
+		send, counts, err = encodeForOthers(c, name, all)
+		ours, errOurs = encode(c, name, &all[root])
+		err = errors.Join(err, errOurs)
 	}
-	var data []byte
-	send := slices.Concat(parts...)
-	varying(p.divided(len(send), counts), send, &data, nil).deliver = func() error {
-		if err := errors.Join(errs...); err != nil {
+	varying(p.divided(len(send), counts), send, &received, nil).deliver = func() error {
+		if err != nil {
 			return err
 		}
-		return decodePart(p, data, root, v)
+		if !p.atRoot() {
+			ours = received
+		}
+		return decodePart(p, ours, root, v)
 	}
 	return p
+}
+
+// encodeForOthers encodes each other rank's element of all, side by side. One that
+// cannot be encoded takes no bytes.
+func encodeForOthers[T any](c *Comm, name string, all []T) (data []byte, counts []int, err error) {
+	measured, errs, total := make([]*codec.Measured, len(all)), make([]error, len(all)), 0
+	for rank := range all {
+		if rank == c.Rank() {
+			continue
+		}
+		if measured[rank], errs[rank] = codec.Measure(&all[rank]); errs[rank] == nil {
+			total += measured[rank].Len()
+		}
+	}
+	data, counts = make([]byte, 0, total), make([]int, len(all))
+	for rank, m := range measured {
+		if start := len(data); m != nil {
+			data, errs[rank] = m.Append(data)
+			counts[rank] = len(data) - start
+		}
+	}
+	if err := errors.Join(errs...); err != nil {
+		return data, counts, c.errorf(ErrType, name, "%w", err)
+	}
+	return data, counts, nil
 }

@@ -12,15 +12,19 @@ import (
 var encoded = &datatype.Type{ID: datatype.Value, Size: 1, Kind: reflect.Uint8, Name: "a value"}
 
 // SendValue sends v as one message, for RecvValue. It is for what Send cannot
-// carry: strings, maps, slices, pointers, and structs of them. Encoding costs
-// tens of microseconds, so numbers in bulk belong in Send.
+// carry: strings, maps, slices, pointers, and structs of them. Each side holds
+// one encoded copy, of less than 8 GiB, so numbers in bulk belong in Send.
 //
 // What arrives equals what was sent, so a type is refused with ErrType, whatever
 // its value, if it holds an interface, channel, function or unexported field and
-// does not marshal itself. So is a value with a cycle.
+// does not marshal itself. So is a value with a cycle. There is no limit on depth.
+//
+// Two references to one thing arrive as references to two copies. A type that
+// marshals itself keeps what its methods keep: a time.Time has its instant and its
+// offset from UTC, but not its zone's name and rules, nor its monotonic reading.
 func SendValue[T any](c *Comm, v T, dst, tag int) (err error) {
 	m := c.message("SendValue", nil, encoded, dst, tag)
-	if m.Buf, err = encode(c, m.Name, v); err != nil {
+	if m.Buf, err = encode(c, m.Name, &v); err != nil {
 		return err
 	}
 	return c.send(m)
@@ -30,7 +34,7 @@ func SendValue[T any](c *Comm, v T, dst, tag int) (err error) {
 func IsendValue[T any](c *Comm, v T, dst, tag int) Request {
 	m := c.message("IsendValue", nil, encoded, dst, tag)
 	var err error
-	if m.Buf, err = encode(c, m.Name, v); err != nil {
+	if m.Buf, err = encode(c, m.Name, &v); err != nil {
 		return c.failed(err)
 	}
 	return c.isend(m)
@@ -90,7 +94,7 @@ func checkValue[T any](c *Comm, name string, v *T) error {
 	return nil
 }
 
-func encode[T any](c *Comm, name string, v T) ([]byte, error) {
+func encode[T any](c *Comm, name string, v *T) ([]byte, error) {
 	data, err := codec.Encode(v)
 	if err != nil {
 		return nil, c.errorf(ErrType, name, "%w", err)
@@ -99,10 +103,8 @@ func encode[T any](c *Comm, name string, v T) ([]byte, error) {
 }
 
 func decode[T any](c *Comm, name string, data []byte, source int, v *T) error {
-	decoded, err := codec.Decode[T](data)
-	if err != nil {
+	if err := codec.Decode(data, v); err != nil {
 		return c.errorf(ErrType, name, "the value from rank %d: %w", source, err)
 	}
-	*v = decoded
 	return nil
 }

@@ -3,6 +3,7 @@ package codec
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // Check reports why values of type t cannot be encoded, naming the field at
@@ -19,24 +20,28 @@ func Shape(t reflect.Type) uint64 {
 	return schemaOf(t).shape
 }
 
-// Encode encodes v as a T. The result shares no memory with v.
-func Encode[T any](v T) ([]byte, error) {
-	return EncodeValue(reflect.ValueOf(&v).Elem())
-}
-
-// Decode decodes a value that was encoded as a type with T's shape. The result
-// shares no memory with data.
-func Decode[T any](data []byte) (T, error) {
-	v, err := DecodeValue(data, reflect.TypeFor[T]())
-	if err != nil {
-		var zero T
-		return zero, err
-	}
-	return *v.Addr().Interface().(*T), nil
+// Encode encodes *v. The result shares no memory with it.
+func Encode[T any](v *T) ([]byte, error) {
+	return EncodeValue(reflect.ValueOf(v).Elem())
 }
 
 // EncodeValue is Encode for a type known only at run time. v must be valid.
 func EncodeValue(v reflect.Value) ([]byte, error) {
+	m, err := measure(v)
+	if err != nil {
+		return nil, err
+	}
+	return m.Append(make([]byte, 0, m.Len()))
+}
+
+// A Measured is a value that is ready to be encoded into a buffer of the caller's.
+// It borrows the value, which must not change meanwhile.
+type Measured struct{ encoder encoder }
+
+// Measure is the first half of Encode.
+func Measure[T any](v *T) (*Measured, error) { return measure(reflect.ValueOf(v).Elem()) }
+
+func measure(v reflect.Value) (*Measured, error) {
 	s := schemaOf(v.Type())
 	if s.err != nil {
 		return nil, s.err
@@ -46,31 +51,71 @@ func EncodeValue(v reflect.Value) ([]byte, error) {
 		addressable.Set(v)
 		v = addressable
 	}
-	cols, err := flatten(s.root, v)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode %s: %w", s.name, err)
+	m := &Measured{encoder{schema: s, root: v}}
+	if err := m.encoder.measure(); err != nil {
+		return nil, s.cannot("encode", err)
 	}
-	data, err := seal(s, cols)
-	if err != nil {
-		return nil, fmt.Errorf("cannot encode %s: %w", s.name, err)
-	}
-	return data, nil
+	return m, nil
 }
 
-// DecodeValue is Decode for a type known only at run time. The result is
+// Len returns how many bytes Append needs, unless a marshaler changes its mind.
+func (m *Measured) Len() int { return m.encoder.size() }
+
+// Append appends the encoded value to b, which is unchanged if it fails. It may be
+// called once.
+func (m *Measured) Append(b []byte) ([]byte, error) {
+	out, err := m.encoder.write(slices.Grow(b, m.Len()))
+	if err != nil {
+		return b, m.encoder.schema.cannot("encode", err)
+	}
+	return out, nil
+}
+
+// Decode replaces *v with a value that was encoded as a type with T's shape. It
+// writes to nothing that *v pointed to. An error leaves *v as it was, unless data
+// has a right checksum and yet is not what Encode made.
+//
+// Unmarshalers are lent parts of data, and some keep them, so it must not be reused.
+func Decode[T any](data []byte, v *T) error {
+	dst := reflect.ValueOf(v).Elem()
+	if !schemaOf(dst.Type()).hasMarshaler {
+		return decode(data, dst)
+	}
+	// An unmarshaler may refuse its part when the others have been written.
+	decoded, err := DecodeValue(data, dst.Type())
+	if err == nil {
+		dst.Set(decoded)
+	}
+	return err
+}
+
+// DecodeValue is Decode for a type known only at run time. The result is new and
 // addressable.
 func DecodeValue(data []byte, t reflect.Type) (reflect.Value, error) {
-	s := schemaOf(t)
-	if s.err != nil {
-		return reflect.Value{}, s.err
-	}
-	cols, err := unseal(s, data)
-	if err != nil {
-		return reflect.Value{}, fmt.Errorf("cannot decode %s: %w", s.name, err)
-	}
-	v, err := rebuild(s.root, cols)
-	if err != nil {
-		return reflect.Value{}, fmt.Errorf("cannot decode %s: %w", s.name, err)
+	v := reflect.New(t).Elem()
+	if err := decode(data, v); err != nil {
+		return reflect.Value{}, err
 	}
 	return v, nil
+}
+
+func decode(data []byte, v reflect.Value) error {
+	s := schemaOf(v.Type())
+	if s.err != nil {
+		return s.err
+	}
+	var d decoder
+	err := d.open(s, data)
+	if err == nil {
+		v.SetZero()
+		err = d.fill(s.root, v)
+	}
+	if err != nil {
+		return s.cannot("decode", err)
+	}
+	return nil
+}
+
+func (s *schema) cannot(verb string, err error) error {
+	return fmt.Errorf("cannot %s %s: %w", verb, s.name, err)
 }

@@ -1,14 +1,13 @@
 // Package codec turns Go values into bytes and back, for messages and
 // checkpoints. What is decoded equals what was encoded, or encoding fails.
 //
-// The bytes are encoding/gob's, but gob never sees the caller's type, because
-// it would change ordinary values without a word: it skips unexported fields,
-// turns a pointer to zero into nil and an empty slice into nil, drops the sign
-// of a zero, lets an embedded time.Time speak for its whole struct, and decodes
-// into any type that shares a field name. It also fails on a nil element and
-// overflows the stack on a cycle. So a value is first flattened, depth first,
-// into a few columns of numbers, strings and bytes, which gob carries exactly,
-// and the type's shape travels beside them.
+// A value is flattened, depth first, into five columns of numbers, strings and
+// bytes, and the shape of its type travels beside them. encoding/gob would change
+// ordinary values without a word: it skips unexported fields, turns a pointer to
+// zero into nil and an empty slice into nil, drops the sign of a zero, lets an
+// embedded time.Time speak for its whole struct, and decodes into any type that
+// shares a field name. It also fails on a nil element, overflows the stack on a
+// cycle, and copies its input several times.
 //
 // # Types
 //
@@ -33,12 +32,15 @@
 //
 // Equal values need not encode to equal bytes: compare them decoded.
 //
-// # Limits
+// # Limits and cost
 //
-// A value takes less than 8 GiB once flattened, and nests at most 250,000 deep;
-// each node of a linked list counts twice, as a pointer and a struct. Decoding
-// allocates in proportion to its input. A false length costs at most the few
-// buffers of 10 MiB that gob takes on trust.
+// A value takes less than 8 GiB once flattened, and may nest to any depth.
+//
+// Encoding measures the value and then writes it, so it allocates only its result
+// and whatever marshalers return. It may call a marshaler twice. Decoding reads the
+// columns where they lie, so it allocates only the value, and that in proportion to
+// its input even if a length is false. Both also need about 100 bytes for each
+// level of nesting, except through a last field or element.
 //
 // # Format
 //
@@ -51,4 +53,15 @@
 //	         name of the type, for error messages only
 //	         a gob stream of one columns struct
 //	4 bytes  CRC-32 (IEEE) of all the above
+//
+// The stream is in the wire format that package encoding/gob documents, and the
+// tests hold it to what that package writes for:
+//
+//	type columns struct {
+//		Ints    []int64
+//		Uints   []uint64
+//		Floats  []float64
+//		Strings []string
+//		Blocks  [][]byte
+//	}
 package codec

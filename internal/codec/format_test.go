@@ -2,13 +2,18 @@ package codec
 
 import (
 	"bytes"
+	"encoding/binary"
+	"encoding/gob"
 	"encoding/hex"
+	"errors"
 	"math"
 	"math/big"
 	"reflect"
 	"runtime"
 	"testing"
 	"time"
+
+	"pgregory.net/rapid"
 )
 
 type record struct {
@@ -36,8 +41,14 @@ var version1, _ = hex.DecodeString("" +
 	"00803f0000004000e9afa889")
 
 func TestVersion1StillDecodes(t *testing.T) {
-	if got, err := Decode[record](version1); err != nil || !reflect.DeepEqual(got, sample) {
+	if got, err := decodeAs[record](version1); err != nil || !reflect.DeepEqual(got, sample) {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestVersion1IsStillWritten(t *testing.T) {
+	if got, err := Encode(&sample); err != nil || !bytes.Equal(got, version1) {
+		t.Errorf("got %x, %v", got, err)
 	}
 }
 
@@ -85,11 +96,11 @@ func TestShapeIgnoresOnlySpelling(t *testing.T) {
 }
 
 func TestAnotherShapeNamesBothTypes(t *testing.T) {
-	_, err := Decode[base](version1)
+	_, err := decodeAs[base](version1)
 	wantError(t, err, "cannot decode codec.base: the value was encoded as codec.record")
 
 	type record struct{ Name string }
-	_, err = Decode[record](version1)
+	_, err = decodeAs[record](version1)
 	wantError(t, err, "a codec.record that is defined differently")
 }
 
@@ -97,27 +108,67 @@ func TestDamageIsAnError(t *testing.T) {
 	for i := range version1 {
 		flipped := bytes.Clone(version1)
 		flipped[i] ^= 1
-		if _, err := Decode[record](flipped); err == nil {
+		if _, err := decodeAs[record](flipped); err == nil {
 			t.Errorf("a flip in byte %d went unnoticed", i)
 		}
-		if _, err := Decode[record](version1[:i]); err == nil {
+		if _, err := decodeAs[record](version1[:i]); err == nil {
 			t.Errorf("the first %d bytes decoded", i)
 		}
 	}
 	body := bytes.Clone(version1[:len(version1)-checksumLen])
 	body[0] = 2
-	_, err := Decode[record](appendChecksum(body))
+	_, err := decodeAs[record](seal(body, 0))
 	wantError(t, err, "format version 2")
 }
 
-// decodeColumns decodes cols as if a faulty encoder had written them for a T.
-func decodeColumns[T any](t *testing.T, cols columns) error {
-	t.Helper()
-	data, err := seal(schemaOf(reflect.TypeFor[T]()), &cols)
-	if err != nil {
+// gobColumns is what the first release gave to gob, under the name columns.
+type gobColumns struct {
+	Ints    []int64
+	Uints   []uint64
+	Floats  []float64
+	Strings []string
+	Blocks  [][]byte
+}
+
+// sealByGob encodes cols as the first release did for a value of type typ.
+func sealByGob(t rapid.TB, typ reflect.Type, cols gobColumns) []byte {
+	type columns gobColumns
+	s := schemaOf(typ)
+	head := binary.LittleEndian.AppendUint64([]byte{version}, s.shape)
+	buf := bytes.NewBuffer(append(append(head, byte(len(s.name))), s.name...))
+	if err := gob.NewEncoder(buf).Encode(columns(cols)); err != nil {
 		t.Fatal(err)
 	}
-	_, err = Decode[T](data)
+	return seal(buf.Bytes(), 0)
+}
+
+// throughGob has gob read the columns in data and write them again.
+func throughGob(t rapid.TB, typ reflect.Type, data []byte) []byte {
+	var cols gobColumns
+	stream, err := unseal(schemaOf(typ), data)
+	if err := errors.Join(err, gob.NewDecoder(bytes.NewReader(stream)).Decode(&cols)); err != nil {
+		t.Fatal(err)
+	}
+	return sealByGob(t, typ, cols)
+}
+
+// Gob's numbers for its types depend on what else the process has given it.
+func TestOtherTypeNumbersDecode(t *testing.T) {
+	type renumbered gobColumns
+	sealByGob(t, reflect.TypeFor[int](), gobColumns{}) // takes the usual numbers
+	buf := bytes.NewBuffer(bytes.Clone(version1[:nameOff+len("codec.record")]))
+	binary.LittleEndian.PutUint64(buf.Bytes()[shapeOff:], shapeOf[int]())
+	if err := gob.NewEncoder(buf).Encode(renumbered{Ints: []int64{-300}}); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := decodeAs[int](seal(buf.Bytes(), 0)); got != -300 || err != nil {
+		t.Errorf("got %d, %v", got, err)
+	}
+}
+
+// decodeColumns decodes cols as if a faulty encoder had written them for a T.
+func decodeColumns[T any](t *testing.T, cols gobColumns) error {
+	_, err := decodeAs[T](sealByGob(t, reflect.TypeFor[T](), cols))
 	return err
 }
 
@@ -130,18 +181,18 @@ func TestFalseColumnsAreACheapError(t *testing.T) {
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for name, err := range map[string]error{
-		"long slice":    decodeColumns[[]float64](t, columns{Uints: []uint64{1 << 30}}),
-		"longest slice": decodeColumns[[]struct{}](t, columns{Uints: []uint64{math.MaxUint64}}),
-		"large map":     decodeColumns[map[int]int](t, columns{Uints: []uint64{1 << 30}}),
-		"large set":     decodeColumns[map[struct{}]struct{}](t, columns{Uints: []uint64{1 << 30}}),
-		"large target":  decodeColumns[*[1 << 30]byte](t, columns{Uints: []uint64{2}}),
-		"nested":        decodeColumns[nest](t, columns{Uints: nested}),
-		"repeated key":  decodeColumns[map[int]struct{}](t, columns{Uints: []uint64{3}, Ints: []int64{1, 1}}),
-		"overflow":      decodeColumns[int8](t, columns{Ints: []int64{128}}),
-		"third boolean": decodeColumns[bool](t, columns{Uints: []uint64{2}}),
-		"wrong column":  decodeColumns[int](t, columns{Uints: []uint64{1}}),
-		"left over":     decodeColumns[int](t, columns{Ints: []int64{1, 2}}),
-		"long block":    decodeColumns[[2]byte](t, columns{Blocks: [][]byte{{1, 2, 3}}}),
+		"long slice":    decodeColumns[[]float64](t, gobColumns{Uints: []uint64{1 << 30}}),
+		"longest slice": decodeColumns[[]struct{}](t, gobColumns{Uints: []uint64{math.MaxUint64}}),
+		"large map":     decodeColumns[map[int]int](t, gobColumns{Uints: []uint64{1 << 30}}),
+		"large set":     decodeColumns[map[struct{}]struct{}](t, gobColumns{Uints: []uint64{1 << 30}}),
+		"large target":  decodeColumns[*[1 << 30]byte](t, gobColumns{Uints: []uint64{2}}),
+		"nested":        decodeColumns[nest](t, gobColumns{Uints: nested}),
+		"repeated key":  decodeColumns[map[int]struct{}](t, gobColumns{Uints: []uint64{3}, Ints: []int64{1, 1}}),
+		"overflow":      decodeColumns[int8](t, gobColumns{Ints: []int64{128}}),
+		"third boolean": decodeColumns[bool](t, gobColumns{Uints: []uint64{2}}),
+		"wrong column":  decodeColumns[int](t, gobColumns{Uints: []uint64{1}}),
+		"left over":     decodeColumns[int](t, gobColumns{Ints: []int64{1, 2}}),
+		"long block":    decodeColumns[[2]byte](t, gobColumns{Blocks: [][]byte{{1, 2, 3}}}),
 	} {
 		t.Run(name, func(t *testing.T) { wantError(t, err, "malformed") })
 	}
@@ -152,14 +203,14 @@ func TestFalseColumnsAreACheapError(t *testing.T) {
 }
 
 func TestUnmarshalerPanicIsAnError(t *testing.T) {
-	wantError(t, decodeColumns[counter](t, columns{Strings: []string{""}}), "unmarshaling codec.counter: panic")
+	wantError(t, decodeColumns[counter](t, gobColumns{Strings: []string{""}}), "unmarshaling codec.counter: panic")
 }
 
 // FuzzDecode supplies the checksum, so that mutations reach the decoder.
 func FuzzDecode(f *testing.F) {
 	f.Add(version1[:len(version1)-checksumLen])
 	f.Fuzz(func(t *testing.T, body []byte) {
-		got, err := Decode[record](appendChecksum(bytes.Clone(body)))
+		got, err := decodeAs[record](seal(bytes.Clone(body), 0))
 		if err != nil {
 			return
 		}
@@ -171,11 +222,11 @@ func FuzzDecode(f *testing.F) {
 
 func BenchmarkRoundTrip(b *testing.B) {
 	for b.Loop() {
-		data, err := Encode(sample)
+		data, err := Encode(&sample)
 		if err != nil {
 			b.Fatal(err)
 		}
-		if _, err := Decode[record](data); err != nil {
+		if _, err := decodeAs[record](data); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -25,7 +25,10 @@ func (g graph) add(t reflect.Type, path string) (*node, error) {
 		err = refuse(path, "is %s", describeUnsupported(t))
 	case pointerClass:
 		n.elem, err = g.add(t.Elem(), path)
-	case arrayClass, sliceClass:
+	case sliceClass:
+		n.empty = reflect.MakeSlice(t, 0, 0)
+		fallthrough
+	case arrayClass:
 		n.elem, err = g.add(t.Elem(), path+"[i]")
 	case mapClass:
 		if n.key, err = g.add(t.Key(), path+"(key)"); err != nil {

@@ -2,9 +2,11 @@ package codec
 
 import (
 	"encoding"
+	"encoding/binary"
 	"encoding/gob"
 	"fmt"
 	"reflect"
+	"time"
 )
 
 // A marshaler is a pair of methods by which a type encodes itself.
@@ -78,24 +80,43 @@ func isOpaque(t reflect.Type) bool {
 }
 
 // marshal encodes v, which is addressable.
-func (m *marshaler) marshal(v reflect.Value) (string, error) {
+func (m *marshaler) marshal(v reflect.Value) ([]byte, error) {
 	data, err := m.marshalValue(v.Addr())
 	if err != nil {
-		return "", fmt.Errorf("marshaling %v: %w", v.Type(), err)
+		return nil, fmt.Errorf("marshaling %v: %w", v.Type(), err)
 	}
-	return string(data), nil
+	return data, nil
 }
 
 // unmarshal decodes into v, which is addressable. Many unmarshalers trust their
 // input, so a panic is reported as bad data.
-func (m *marshaler) unmarshal(v reflect.Value, data string) (err error) {
+func (m *marshaler) unmarshal(v reflect.Value, data []byte) (err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			err = fmt.Errorf("unmarshaling %v: panic: %v", v.Type(), r)
 		}
 	}()
-	if err := m.unmarshalValue(v.Addr(), []byte(data)); err != nil {
+	if err := m.unmarshalValue(v.Addr(), data); err != nil {
 		return fmt.Errorf("unmarshaling %v: %w", v.Type(), err)
 	}
+	if t, ok := reflect.TypeAssert[*time.Time](v.Addr()); ok {
+		correctOffset(t, data)
+	}
 	return nil
+}
+
+// correctOffset repairs a time whose zone is west of Greenwich by a fraction of a
+// minute, as most were before 1900. The time package writes the odd seconds of
+// such an offset as a signed byte after the minutes, and reads them as unsigned.
+func correctOffset(t *time.Time, data []byte) {
+	const minutesOff, secondsOff = 13, 15
+	if len(data) != secondsOff+1 {
+		return
+	}
+	offset := 60*int(int16(binary.BigEndian.Uint16(data[minutesOff:]))) + int(int8(data[secondsOff]))
+	if _, local := t.Local().Zone(); local == offset {
+		*t = t.Local()
+	} else {
+		*t = t.In(time.FixedZone("", offset))
+	}
 }

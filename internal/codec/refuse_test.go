@@ -22,9 +22,9 @@ func refused[T any](t *testing.T, text string) {
 	t.Helper()
 	wantError(t, Check(reflect.TypeFor[T]()), text)
 	var zero T
-	_, err := Encode(zero)
+	_, err := Encode(&zero)
 	wantError(t, err, text)
-	_, err = Decode[T](nil)
+	_, err = decodeAs[T](nil)
 	wantError(t, err, text)
 }
 
@@ -66,7 +66,7 @@ func TestRefusedTypes(t *testing.T) {
 }
 
 func encodeError[T any](v T) error {
-	_, err := Encode(v)
+	_, err := Encode(&v)
 	return err
 }
 
@@ -79,19 +79,17 @@ func TestCyclesAreRefused(t *testing.T) {
 	wantError(t, encodeError(m), "contains itself")
 }
 
-func TestDepthLimit(t *testing.T) {
-	var sent *list
-	for range (maxDepth - 1) / 2 {
-		sent = &list{sent}
+func TestCyclesOfAnyLengthAndAtAnyDepthAreRefused(t *testing.T) {
+	for _, lead := range []int{0, 1, 5, 64, 1000} {
+		for _, lap := range []int{1, 2, 3, 64, 65, 100_000} {
+			nodes := make([]list, lead+lap)
+			for i := range len(nodes) - 1 {
+				nodes[i].Next = &nodes[i+1]
+			}
+			nodes[len(nodes)-1].Next = &nodes[lead]
+			wantError(t, encodeError(&nodes[0]), "contains itself")
+		}
 	}
-	n := 0
-	for l := roundTrip(t, sent); l != nil; l = l.Next {
-		n++
-	}
-	if n != (maxDepth-1)/2 {
-		t.Errorf("%d nodes arrived", n)
-	}
-	wantError(t, encodeError(&list{sent}), "nests more than 250000 deep")
 }
 
 func TestSizeLimit(t *testing.T) {
@@ -102,6 +100,8 @@ func TestKeysThatWouldMergeAreRefused(t *testing.T) {
 	a, b := instant.In(time.FixedZone("A", 0)), instant.In(time.FixedZone("B", 0))
 	// An offset of zero arrives as Local or as one shared zone, so either way as one key.
 	wantError(t, encodeError(map[time.Time]int{a: 1, b: 2}), "would both arrive as")
+	now := time.Now()
+	wantError(t, encodeError(map[[1]event]int{{{Time: now}}: 1, {{Time: now.Round(0)}}: 2}), "would both arrive as")
 }
 
 func TestMarshalerErrorNamesTheField(t *testing.T) {

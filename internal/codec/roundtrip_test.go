@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -17,13 +18,18 @@ import (
 	"pgregory.net/rapid"
 )
 
+func decodeAs[T any](data []byte) (v T, err error) {
+	err = Decode(data, &v)
+	return v, err
+}
+
 func roundTrip[T any](t *testing.T, v T) T {
 	t.Helper()
-	data, err := Encode(v)
+	data, err := Encode(&v)
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := Decode[T](data)
+	got, err := decodeAs[T](data)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -133,6 +139,94 @@ func TestTimeKeepsInstantAndOffset(t *testing.T) {
 	}
 }
 
+func TestTimeKeepsEveryOffsetToTheSecond(t *testing.T) {
+	const newYorkMeanTime = -(4*3600 + 56*60 + 2)
+	for _, offset := range []int{newYorkMeanTime, -newYorkMeanTime, -1, -59, -121, -196, 1, 59, 61, -3600} {
+		sent := time.Date(1880, 1, 2, 3, 4, 5, 6, time.FixedZone("LMT", offset))
+		got := roundTrip(t, event{Time: sent})
+		if _, arrived := got.Zone(); arrived != offset || !got.Equal(sent) {
+			t.Errorf("sent %v with offset %d, got %v with %d", sent, offset, got.Time, arrived)
+		}
+	}
+}
+
+// fickle returns a different length each time, in memory that all its values share.
+type fickle struct{ letter, growth int8 }
+
+var (
+	fickleBuffer [4 * minKept]byte
+	fickleLen    int
+)
+
+func (f fickle) MarshalBinary() ([]byte, error) {
+	fickleLen += int(f.growth)
+	fickleBuffer[0], fickleBuffer[1] = byte(f.letter), byte(f.growth)
+	return fickleBuffer[:fickleLen], nil
+}
+
+func (f *fickle) UnmarshalBinary(b []byte) error {
+	f.letter, f.growth = int8(b[0]), int8(b[1])
+	return nil
+}
+
+// page marshals itself without a copy.
+type page [minKept]byte
+
+func (p *page) MarshalBinary() ([]byte, error) { return p[:], nil }
+func (p *page) UnmarshalBinary(b []byte) error { copy(p[:], b); return nil }
+
+func TestMarshalersNeedNotRepeatThemselves(t *testing.T) {
+	type mixed struct {
+		Fickle []fickle
+		After  []byte
+	}
+	for _, growth := range []int8{-100, 0, 100} {
+		fickleLen = 2 * minKept
+		t.Run(fmt.Sprint(growth), survives(mixed{[]fickle{{'a', growth}, {'b', growth}, {'c', growth}}, []byte("after")}))
+	}
+	t.Run("own memory", survives(map[int]page{1: {1}, 2: {2}, 3: {3}}))
+	t.Run("in a map", survives(map[int]word{1: {strings.Repeat("a", minKept)}, 2: {strings.Repeat("b", minKept)}}))
+}
+
+func TestDecodeReplacesAllOrNothing(t *testing.T) {
+	type state struct {
+		P *int
+		M map[int]int
+	}
+	old := 7
+	got, sent := state{&old, map[int]int{1: 1}}, state{P: new(8)}
+	data, err := Encode(&sent)
+	if err := errors.Join(err, Decode(data, &got)); err != nil || !reflect.DeepEqual(got, sent) || old != 7 {
+		t.Errorf("got %v, %v, and the old pointee is %d", got, err, old)
+	}
+
+	kept := [2]counter{{1}, {2}}
+	data = sealByGob(t, reflect.TypeOf(kept), gobColumns{Strings: []string{"a", ""}})
+	if err := Decode(data, &kept); err == nil || kept != [2]counter{{1}, {2}} {
+		t.Errorf("got %v, %v", kept, err)
+	}
+}
+
+func TestEqualAgreesWithDeepEqual(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		typ := drawType(t, 3)
+		a := drawValue(t, typ)
+		data, err := EncodeValue(a)
+		if err != nil {
+			t.Fatal(err)
+		}
+		copied, err := DecodeValue(data, typ)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, b := range []reflect.Value{a, copied, drawValue(t, typ)} {
+			if want := reflect.DeepEqual(a.Interface(), b.Interface()); Equal(a, b) != want {
+				t.Fatalf("Equal(%#v, %#v) is not %v", a, b, want)
+			}
+		}
+	})
+}
+
 func TestGeneratorsCarryOn(t *testing.T) {
 	type generators struct {
 		PCG    rand.PCG
@@ -151,12 +245,12 @@ func TestGeneratorsCarryOn(t *testing.T) {
 
 func TestResultsShareNoMemory(t *testing.T) {
 	sent := []byte("payload")
-	data, err := Encode(sent)
+	data, err := Encode(&sent)
 	if err != nil {
 		t.Fatal(err)
 	}
 	clear(sent)
-	got, err := Decode[[]byte](data)
+	got, err := decodeAs[[]byte](data)
 	clear(data)
 	if err != nil || string(got) != "payload" {
 		t.Errorf("got %q, %v", got, err)
@@ -177,6 +271,9 @@ func TestAnyValueOfAnyTypeSurvives(t *testing.T) {
 		}
 		if !reflect.DeepEqual(got.Interface(), sent.Interface()) {
 			t.Fatalf("sent %#v, got %#v", sent, got)
+		}
+		if byGob := throughGob(t, typ, data); !bytes.Equal(data, byGob) {
+			t.Fatalf("we wrote %x, but gob writes %x", data, byGob)
 		}
 	})
 }

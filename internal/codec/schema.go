@@ -12,7 +12,9 @@ type schema struct {
 	name  string // at most maxNameLen bytes
 	root  *node
 	shape uint64
-	err   error // if set, root and shape are not
+	err   error // if set, only name is
+
+	hasMarshaler bool // anywhere within it
 }
 
 const maxNameLen = 120
@@ -40,6 +42,7 @@ func newSchema(t reflect.Type) *schema {
 	}
 	for _, n := range g {
 		n.weight = n.weigh()
+		s.hasMarshaler = s.hasMarshaler || n.class == marshalerClass
 	}
 	s.root, s.shape = root, g.shape(root)
 	return s
@@ -99,6 +102,7 @@ type node struct {
 	key, elem *node
 	fields    []field
 	marshaler *marshaler
+	empty     reflect.Value // of a slice type: one that is empty but not nil
 
 	// weight is how many items a value puts in the columns, apart from what its
 	// pointers, slices and maps lead to.
@@ -109,6 +113,30 @@ type field struct {
 	name  string
 	index int
 	node  *node
+}
+
+// parts returns how many fields, elements, entries or pointees v has.
+func (n *node) parts(v reflect.Value) int {
+	switch n.class {
+	case arrayClass, sliceClass, mapClass:
+		return v.Len()
+	case pointerClass:
+		if !v.IsNil() {
+			return 1
+		}
+	}
+	return len(n.fields)
+}
+
+// part returns part i of v, which is a struct, pointer, array or slice.
+func (n *node) part(v reflect.Value, i int) (*node, reflect.Value) {
+	switch n.class {
+	case structClass:
+		return n.fields[i].node, v.Field(n.fields[i].index)
+	case pointerClass:
+		return n.elem, v.Elem()
+	}
+	return n.elem, v.Index(i)
 }
 
 // isNumber reports whether sequences of n travel as one block of memory.
