@@ -42,10 +42,13 @@ func cpuQuota(root fs.FS) int64 {
 	return least
 }
 
+// memoryLimitFiles includes memory.high, beyond which a cgroup all but stops.
+var memoryLimitFiles = []string{"memory.max", "memory.high", "memory.limit_in_bytes"}
+
 func memoryLimit(root fs.FS) int64 {
 	least := int64(math.MaxInt64)
 	for _, dir := range cgroups(root, "memory") {
-		for _, limit := range numbers(root, dir, "memory.max", "memory.limit_in_bytes") {
+		for _, limit := range numbers(root, dir, memoryLimitFiles...) {
 			least = min(least, limit)
 		}
 	}

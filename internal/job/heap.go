@@ -1,7 +1,10 @@
 package job
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"structs"
 	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/overlay"
@@ -14,7 +17,8 @@ type Ref uint64
 // from any goroutine of any rank, and one rank may free what another allocated.
 type Heap interface {
 	// Alloc returns n > 0 zeroed bytes, aligned for any type. With commit they
-	// are backed by memory at once; without, page by page as they are touched.
+	// are backed by memory at once, or refused if the machine or a cgroup has too
+	// little to spare; without, page by page as they are touched.
 	Alloc(n int, commit bool) (Ref, []byte, error)
 	// Free releases what Alloc returned.
 	Free(ref Ref, n int) error
@@ -26,14 +30,38 @@ type Heap interface {
 
 func newHeap(j *Job) Heap {
 	if j.InProcess() {
-		return &goHeap{room: j.Tuning.Heap, live: map[Ref][]byte{}}
+		return &goHeap{job: j, live: map[Ref][]byte{}}
 	}
-	bitmap := j.part(j.layout.bitmap)
-	return &segmentHeap{
-		segment: j.segment,
-		off:     j.layout.heap.off,
-		mem:     j.part(j.layout.heap),
-		taken:   overlay.Slice[atomic.Uint64](bitmap, len(bitmap)/8),
+	return newSegmentHeap(j)
+}
+
+// heapUsage is the heap's accounts, in bytes. Any rank writes them.
+type heapUsage struct {
+	_      structs.HostLayout
+	used   atomic.Int64
+	boards atomic.Int64 // of those, from NewBoard
+	kept   atomic.Int64 // free granules below this Ref are still in memory, because the system takes none back
+	ledger ledger
+}
+
+// NewBoard returns n bytes of the heap for a communicator's collectives, or zero
+// if there is no room. Collectives can do without and Alloc cannot, so these boards
+// get at most a quarter of the heap.
+func (j *Job) NewBoard(n int) (ref Ref) {
+	boards, size := &j.header.heap.boards, int64(overlay.RoundUp(n, granule))
+	if boards.Add(size) <= int64(j.Tuning.Heap/4) {
+		ref, _, _ = j.heap.Alloc(n, false)
+	}
+	if ref == 0 {
+		boards.Add(-size)
+	}
+	return ref
+}
+
+// FreeBoard releases what NewBoard returned.
+func (j *Job) FreeBoard(ref Ref, n int) {
+	if j.heap.Free(ref, n) == nil { // nobody could act on a failure, which loses only the board
+		j.header.heap.boards.Add(-int64(overlay.RoundUp(n, granule)))
 	}
 }
 
@@ -56,6 +84,18 @@ func (j *Job) WorldBoard(n int) Ref {
 	return Ref(j.header.board.Load() &^ noBoard)
 }
 
-func errNoRoom(n, size int) error {
-	return fmt.Errorf("no room for %d bytes in a shared heap of %d", n, size)
+// errNoRoom says what fills the heap, and what decided its size.
+func (j *Job) errNoRoom(n int) error {
+	size, used := j.Tuning.Heap, j.header.heap.used.Load()
+	text := fmt.Sprintf("no room for %d bytes in a shared heap of %d (set by %s)", n, size, cmp.Or(j.Config.HeapLimit, "the tuning key heap"))
+	if n <= size {
+		text += fmt.Sprintf(", of which %d are in use", used)
+		if boards := j.header.heap.boards.Load(); boards > 0 {
+			text += fmt.Sprintf(", %d of them by communicators that have not been freed", boards)
+		}
+		if int64(n) <= int64(size)-used && !j.InProcess() {
+			text += ", and the rest is in smaller pieces"
+		}
+	}
+	return errors.New(text)
 }

@@ -8,7 +8,6 @@ import (
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"testing"
 
 	"github.com/shmrun/shmrun/internal/overlay"
@@ -105,8 +104,8 @@ func TestHeapIsFirstFit(t *testing.T) {
 	}
 }
 
-func bitmapOf(granules int) *segmentHeap {
-	return &segmentHeap{mem: make([]byte, granules*granule), taken: make([]atomic.Uint64, granules/64)}
+func bitmapOf(granules int) *bitmap {
+	return new(newBitmap(overlay.Make(bitmapSize(granules)), granules))
 }
 
 func TestClaimBacksOutOfAnothersRun(t *testing.T) {

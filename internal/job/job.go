@@ -7,7 +7,6 @@ import (
 
 	private "go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/tuning"
 	"github.com/shmrun/shmrun/shm"
@@ -18,6 +17,8 @@ type Config struct {
 	Ranks  int
 	CPUs   int    // how many the ranks share
 	Tuning string // see tuning.Parse
+
+	HeapLimit string // what decided the heap's size, if the tuning did not; Create and Local set it
 
 	Check    bool   // look for mistakes, at the cost of speed
 	TraceDir string // where each rank writes its part of a trace, if anywhere
@@ -66,21 +67,9 @@ func newJob(config Config) (*Job, error) {
 	return &Job{Config: config, Tuning: t, Serial: serials.Inc(), layout: newLayout(config.Ranks, config.TraceBytes, t)}, nil
 }
 
-// sized is newJob for a creator, who settles the heap's size for everyone: it
-// leaves a quarter of the memory to the ranks' private heaps, so that running
-// out is an error from Alloc rather than a visit from the OOM killer.
-func sized(config Config) (*Job, error) {
-	memory, err := host.Memory()
-	if err != nil {
-		return nil, err
-	}
-	config.Tuning = fmt.Sprintf("heap=%d,%s", memory/4*3, config.Tuning)
-	return newJob(config)
-}
-
 // Local makes a job whose ranks are goroutines of this process.
 func Local(config Config) (*Job, error) {
-	j, err := sized(config)
+	j, err := sized(config, localRoom)
 	if err != nil {
 		return nil, err
 	}

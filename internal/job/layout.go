@@ -14,6 +14,8 @@ const (
 	MaxRanks = 1024
 	// Cells is how many transfers a rank can share with its senders at once.
 	Cells = 128
+	// Claims is how many of a rank's sends can have a claim word at once.
+	Claims = 4096
 
 	// magic is "shmrun" above 16 bits of layout version. The version changes
 	// with anything that processes share: these structs, the ring's records
@@ -40,6 +42,8 @@ type header struct {
 	_         [pair - 16]byte
 	resting   atomic.Int32 // whoever changes a presence to or from asleep adds, as does a rank that finishes
 	_         [pair - 4]byte
+	heap      heapUsage
+	_         [pair - 40]byte
 	config    [16 << 10]byte // the creator writes
 }
 
@@ -71,7 +75,8 @@ type block struct {
 	code     atomic.Int32  // whoever claimed the cause stores
 	causeLen atomic.Int32  // 0, then -1 while claimed, then the length plus one
 	invited  atomic.Int32  // a peer stores a CPU plus one; the rank's helper clears it
-	_        [pair - 44]byte
+	copying  atomic.Int32  // the rank adds; see BeginCopy
+	_        [pair - 48]byte
 	cause    [2048 - 6*pair]byte // whoever claimed it writes
 }
 
@@ -94,9 +99,9 @@ func (a array) at(i int) span { return span{a.off + i*a.stride, a.size} }
 
 // layout says where every part lies. It follows from the Config alone.
 type layout struct {
-	control, checkpoints                     span
-	cells, reports, fragments, rings, traces array
-	bitmap, heap                             span
+	control, checkpoints                             span
+	cells, claims, reports, fragments, rings, traces array
+	bitmap, heap                                     span
 }
 
 func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
@@ -110,12 +115,13 @@ func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
 	heap := overlay.RoundUp(max(t.Heap, 0), granule)
 	l.control = carve(1, overlay.Size[header]()+ranks*overlay.Size[block](), pair).at(0)
 	l.cells = carve(ranks, Cells*overlay.Size[Cell](), pair)
+	l.claims = carve(ranks, Claims*8, pair)
 	l.reports = carve(ranks, reportBytes, pair)
 	l.fragments = carve(ranks, ring.FreeListSize(t.Fragments, t.Fragment), 4096)
 	l.rings = carve(ranks*ranks, ring.Size(t.Ring), 4096)
 	l.checkpoints = carve(1, checkpointSize(ranks), pair).at(0)
 	l.traces = carve(ranks, traceBytes, pair)
-	l.bitmap = carve(1, overlay.RoundUp(heap/granule, 64)/8, pair).at(0)
+	l.bitmap = carve(1, bitmapSize(heap/granule), pair).at(0)
 	l.heap = carve(1, heap, granule).at(0)
 	return l
 }

@@ -5,7 +5,10 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
+	"math"
 	"os"
+	"syscall"
 
 	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/tuning"
@@ -17,7 +20,7 @@ const SegmentName = "shmrun"
 
 // Create makes the segment for a job whose ranks are processes.
 func Create(config Config) (*Job, error) {
-	j, err := sized(config)
+	j, err := sized(config, segmentRoom)
 	if err != nil {
 		return nil, err
 	}
@@ -28,8 +31,17 @@ func Create(config Config) (*Job, error) {
 	if limit := len(header{}.config); encoded.Len() > limit {
 		return nil, fmt.Errorf("the job's settings take %d bytes, but the limit is %d", encoded.Len(), limit)
 	}
-	if j.segment, err = shm.Create(SegmentName, j.layout.heap.end()); err != nil {
-		return nil, fmt.Errorf("%w (most of it is address space for the shared heap, which %s=heap=SIZE shrinks)", err, tuning.Env)
+	j.segment, err = shm.Create(SegmentName, j.layout.heap.end())
+	if errors.Is(err, syscall.ENOMEM) || errors.Is(err, syscall.EFBIG) {
+		err = j.errTooLarge(err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Ranks inherit the descriptor, and a stray write to it must not land in the
+	// header. At the last offset that a file can have, it fails.
+	if _, err := j.File().Seek(math.MaxInt64, io.SeekStart); err != nil {
+		return nil, errors.Join(err, j.Close())
 	}
 	j.open()
 	j.header.configLen = uint64(copy(j.header.config[:], encoded.Bytes()))
@@ -42,6 +54,9 @@ func Create(config Config) (*Job, error) {
 // even if it fails.
 func Attach(file *os.File) (*Job, error) {
 	segment, err := shm.Attach(file)
+	if errors.Is(err, syscall.ENOMEM) {
+		err = fmt.Errorf("%w; the launcher fits the segment to its own limits, so give it the same, or %s=heap=SIZE", err, tuning.Env)
+	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}

@@ -38,6 +38,16 @@ func TestLargestJobTouchesAlmostNothing(t *testing.T) {
 	}
 }
 
+func TestStrayWriteChangesNothing(t *testing.T) {
+	j := create(t, smallest)
+	if _, err := j.File().WriteString("a line\n"); err == nil {
+		t.Error("the write succeeded")
+	}
+	if other, err := Attach(dup(j.File())); err != nil || other.Close() != nil {
+		t.Errorf("after the write: %v", err)
+	}
+}
+
 func TestImpossibleJobIsRefused(t *testing.T) {
 	for want, config := range map[string]Config{
 		"0 ranks":     {},

@@ -1,95 +1,84 @@
 package job
 
 import (
-	"math/bits"
-	"sync/atomic"
-
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/shm"
 )
 
-// A segmentHeap is a first-fit allocator over a bitmap with a bit per granule.
-// An allocation claims its bits word by word and backs out if it meets
-// another's, so nobody ever waits; in a heap that is nearly full, bits that are
-// about to be given back may get another refused. Granules are large, but only
+// A segmentHeap serves ranks that are processes. Its granules are large, but only
 // the pages of them that are used cost memory. A Ref is an offset in the segment.
 type segmentHeap struct {
-	segment *shm.Segment
+	bitmap
+	job     *Job
 	off     int
 	mem     []byte
-	taken   []atomic.Uint64
+	spare   func() host.Limit
+	punches bool // whether the system takes back what is freed
+}
+
+func newSegmentHeap(j *Job) *segmentHeap {
+	heap := j.layout.heap
+	return &segmentHeap{
+		bitmap:  newBitmap(j.part(j.layout.bitmap), heap.size/granule),
+		job:     j,
+		off:     heap.off,
+		mem:     j.part(heap),
+		spare:   host.SpareMemory,
+		punches: host.PunchesHoles(j.File(), heap.end()),
+	}
 }
 
 func granules(n int) int { return (n-1)/granule + 1 }
 
 func (h *segmentHeap) Alloc(n int, commit bool) (Ref, []byte, error) {
-	count := granules(n)
-	first, ok := h.find(count)
-	for ok && !h.claim(first, count) {
-		first, ok = h.find(count)
-	}
+	first, ok := h.take(granules(n))
 	if !ok {
-		return 0, nil, errNoRoom(n, len(h.mem))
+		return 0, nil, h.job.errNoRoom(n)
 	}
+	h.job.header.heap.used.Add(int64(granules(n) * granule))
 	ref := Ref(h.off + first*granule)
 	if commit {
-		if err := h.segment.Commit(int(ref), n); err != nil {
-			_ = h.Free(ref, n) // the first error says more
+		if err := h.commit(ref, n); err != nil {
 			return 0, nil, err
 		}
 	}
 	return ref, h.Resolve(ref, n), nil
 }
 
-// find returns the first run of count free granules.
-func (h *segmentHeap) find(count int) (first int, ok bool) {
-	total := len(h.mem) / granule
-	for at := 0; count <= total-first; {
-		if at-first >= count {
-			return first, true
-		}
-		word := h.taken[at/64].Load() >> (at % 64)
-		if word&1 == 0 {
-			at += min(bits.TrailingZeros64(word), 64-at%64)
-		} else {
-			at += bits.TrailingZeros64(^word)
-			first = at
-		}
+// commit backs a new allocation with memory, or else frees it.
+func (h *segmentHeap) commit(ref Ref, n int) error {
+	usage := &h.job.header.heap
+	start := max(int(ref), int(usage.kept.Load()))
+	reached := int(ref)
+	err := usage.ledger.commit(max(int(ref)+n-start, 0), h.spare, func(off, n int) error {
+		reached = start + off + n
+		return h.job.segment.Commit(start+off, n)
+	})
+	if err != nil {
+		// Only what was reached, since discarding may have to touch it.
+		_ = h.free(ref, n, reached-int(ref)) // the first error says more
 	}
-	return 0, false
+	return err
 }
 
-// mask returns the bits of granules [at, end) that lie in at's word.
-func mask(at, end int) uint64 {
-	return ^uint64(0) >> (64 - min(end-at, 64-at%64)) << (at % 64)
-}
+func (h *segmentHeap) Free(ref Ref, n int) error { return h.free(ref, n, n) }
 
-func (h *segmentHeap) claim(first, count int) bool {
-	for at, end := first, first+count; at < end; at += 64 - at%64 {
-		word, want := &h.taken[at/64], mask(at, end)
-		// order(granule): pairs with the clearing in release.
-		if old := word.Load(); old&want != 0 || !word.CompareAndSwap(old, old|want) {
-			h.release(first, at)
-			return false
-		}
-	}
-	return true
-}
-
-func (h *segmentHeap) release(at, end int) {
-	for ; at < end; at += 64 - at%64 {
-		// order(granule): the memory was used and discarded before claim can take it.
-		h.taken[at/64].And(^mask(at, end))
-	}
-}
-
-func (h *segmentHeap) Free(ref Ref, n int) error {
+// free releases n bytes, of which only the first dirty can have been used.
+func (h *segmentHeap) free(ref Ref, n, dirty int) error {
 	// Discarding also zeroes the memory for its next owner.
-	if err := h.segment.Discard(int(ref), granules(n)*granule); err != nil {
+	dirty = overlay.RoundUp(dirty, granule)
+	if err := h.job.segment.Discard(int(ref), dirty); err != nil {
 		return err
+	}
+	usage := &h.job.header.heap
+	for end := int64(ref) + int64(dirty); !h.punches; {
+		if kept := usage.kept.Load(); kept >= end || usage.kept.CompareAndSwap(kept, end) {
+			break
+		}
 	}
 	first := (int(ref) - h.off) / granule
 	h.release(first, first+granules(n))
+	usage.used.Add(-int64(granules(n) * granule))
 	return nil
 }
 

@@ -1,0 +1,78 @@
+package job
+
+import (
+	"fmt"
+	"os"
+	"structs"
+	"sync/atomic"
+
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+const (
+	// unchecked is how much small requests may take between two looks at the
+	// spare memory, each of which costs as much as many of them.
+	unchecked = 1 << 20
+	// commitStep is how much a large request takes between two looks.
+	commitStep = 4 << 20
+)
+
+// A ledger keeps those who commit memory from taking more than there is, which
+// Linux answers by killing. The system's count lacks what has been granted and is
+// not yet committed, so the ledger counts that. Both its totals only grow.
+type ledger struct {
+	_       structs.HostLayout
+	granted atomic.Int64 // anyone swaps
+	settled atomic.Int64 // whoever was granted bytes adds them, once committed or given up
+}
+
+// commit backs n bytes with memory, by calling back for each piece in order,
+// unless spare says that there is too little.
+func (l *ledger) commit(n int, spare func() host.Limit, back func(off, n int) error) error {
+	owed := int64(overlay.RoundUp(n, os.Getpagesize()))
+	if limit, ok := l.grant(owed, spare); !ok {
+		return errShortage(n, limit)
+	}
+	defer func() { l.settled.Add(owed) }()
+	for off := 0; off < n; off += commitStep {
+		if off > 0 { // private memory and other jobs are not in the ledger, and may have grown
+			if limit := spare(); limit.Left < owed {
+				limit.Left += int64(off)
+				return errShortage(n, limit)
+			}
+		}
+		if err := back(off, min(commitStep, n-off)); err != nil {
+			return err
+		}
+		l.settled.Add(min(commitStep, owed))
+		owed -= min(commitStep, owed)
+	}
+	return nil
+}
+
+// grant enters n bytes in the ledger, or returns the limit that they would pass.
+func (l *ledger) grant(n int64, spare func() host.Limit) (host.Limit, bool) {
+	for {
+		if granted := l.granted.Load(); granted%unchecked+n < unchecked {
+			if l.granted.CompareAndSwap(granted, granted+n) {
+				return host.Limit{}, true
+			}
+			continue
+		}
+		// What settles during the look may or may not be in its count. We grant
+		// only if there is room either way, and refuse only if there is none.
+		settled, limit := l.settled.Load(), spare()
+		granted := l.granted.Load()
+		if n <= limit.Left-(granted-settled) && l.granted.CompareAndSwap(granted, granted+n) {
+			return limit, true
+		}
+		if limit.Left -= max(granted-l.settled.Load(), 0); n > limit.Left {
+			return limit, false
+		}
+	}
+}
+
+func errShortage(n int, limit host.Limit) error {
+	return fmt.Errorf("no memory for %d bytes: %s leaves %d to spare", n, limit.Name, max(limit.Left, 0))
+}
