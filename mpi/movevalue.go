@@ -3,6 +3,7 @@ package mpi
 import (
 	"cmp"
 	"errors"
+	"reflect"
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/codec"
@@ -143,7 +144,7 @@ func encodeForOthers[T any](c *Comm, name string, all []T) (data []byte, counts 
 		if rank == c.Rank() {
 			continue
 		}
-		if measured[rank], errs[rank] = codec.Measure(&all[rank]); errs[rank] == nil {
+		if measured[rank], errs[rank] = codec.Measure(reflect.ValueOf(all).Index(rank)); errs[rank] == nil {
 			total += measured[rank].Len()
 		}
 	}

@@ -27,7 +27,7 @@ func Encode[T any](v *T) ([]byte, error) {
 
 // EncodeValue is Encode for a type known only at run time. v must be valid.
 func EncodeValue(v reflect.Value) ([]byte, error) {
-	m, err := measure(v)
+	m, err := Measure(v)
 	if err != nil {
 		return nil, err
 	}
@@ -38,10 +38,8 @@ func EncodeValue(v reflect.Value) ([]byte, error) {
 // It borrows the value, which must not change meanwhile.
 type Measured struct{ encoder encoder }
 
-// Measure is the first half of Encode.
-func Measure[T any](v *T) (*Measured, error) { return measure(reflect.ValueOf(v).Elem()) }
-
-func measure(v reflect.Value) (*Measured, error) {
+// Measure is the first half of EncodeValue.
+func Measure(v reflect.Value) (*Measured, error) {
 	s := schemaOf(v.Type())
 	if s.err != nil {
 		return nil, s.err
@@ -58,7 +56,7 @@ func measure(v reflect.Value) (*Measured, error) {
 	return m, nil
 }
 
-// Len returns how many bytes Append needs, unless a marshaler changes its mind.
+// Len returns how many bytes Append needs, unless a marshaler returns a new length.
 func (m *Measured) Len() int { return m.encoder.size() }
 
 // Append appends the encoded value to b, which is unchanged if it fails. It may be
