@@ -9,21 +9,24 @@ import (
 	"os"
 	"slices"
 	"sync"
-	"syscall"
+
+	"github.com/shmrun/shmrun/internal/fault"
 )
 
 // A File is one file that all the ranks of a communicator have open. Elements
 // are stored as they lie in memory, at offsets that count bytes.
 //
 // A collective call on a File fails on every rank if it fails on any, with an
-// error that names the lowest such rank and wraps its syscall.Errno.
+// error that names the lowest such rank and of which errors.Is says what it
+// does there.
 type File struct {
 	comm  *Comm // its own, so that its collectives need no order with the program's
 	file  *os.File
 	turns chan struct{} // bounds the threads that nonblocking calls occupy
 
-	inUse  sync.RWMutex // held for reading by each transfer
-	closed bool
+	mu        sync.Mutex
+	closed    bool
+	transfers sync.WaitGroup // added to under mu, until the file is closed
 }
 
 // fileThreads is how many of a file's nonblocking transfers run at once.
@@ -45,17 +48,8 @@ func OpenFile(c *Comm, name string, flag int, perm fs.FileMode) (*File, error) {
 	if err == nil && flag&os.O_APPEND != 0 {
 		err = c.errorf(ErrArgument, call, "%s: O_APPEND cannot be used with writes at offsets", name)
 	}
-	open := func(ours bool, flag int) (err error) {
-		if ours {
-			f.file, err = os.OpenFile(name, flag, perm)
-		}
-		return f.agree(call, err)
-	}
 	if err == nil {
-		err = open(c.Rank() == 0, flag)
-	}
-	if err == nil {
-		err = open(c.Rank() != 0, flag&^(os.O_CREATE|os.O_EXCL|os.O_TRUNC))
+		err = f.open(name, flag, perm)
 	}
 	if err != nil {
 		_, _ = f.file.Close(), own.Free() // nothing was written, and err says more
@@ -63,6 +57,46 @@ func OpenFile(c *Comm, name string, flag int, perm fs.FileMode) (*File, error) {
 	}
 	c.rank.files.add(c.rank, f)
 	return f, nil
+}
+
+// open has rank 0 open the file, and then the others.
+func (f *File) open(name string, flag int, perm fs.FileMode) error {
+	first := f.comm.Rank() == 0
+	step := func(ours bool, do func() error) error {
+		if !ours {
+			return f.agree("OpenFile", nil)
+		}
+		return f.agree("OpenFile", do())
+	}
+	open := func() (err error) {
+		if !first {
+			flag &^= os.O_CREATE | os.O_EXCL | os.O_TRUNC
+		}
+		if f.file == nil {
+			f.file, err = os.OpenFile(name, flag, perm)
+		}
+		return err
+	}
+	if err := step(first, open); err != nil {
+		return err
+	}
+	err := step(!first, open)
+	denied := []bool{errors.Is(err, fs.ErrPermission) && flag&os.O_CREATE != 0}
+	if err == nil || Bcast(f.comm, denied, 0) != nil || !denied[0] {
+		return err
+	}
+	// Whoever creates a file may use it whatever its mode. The others may only
+	// while the mode allows it.
+	var info fs.FileInfo
+	if err := step(first, func() (err error) {
+		if info, err = f.file.Stat(); err != nil {
+			return err
+		}
+		return f.file.Chmod(info.Mode() | 0o600)
+	}); err != nil {
+		return err
+	}
+	return cmp.Or(step(!first, open), step(first, func() error { return f.file.Chmod(info.Mode()) }))
 }
 
 // Size returns the file's length in bytes.
@@ -83,8 +117,8 @@ func (f *File) Sync() error {
 	return f.agree("Sync", f.file.Sync())
 }
 
-// Close waits for the file's requests to complete, and closes it. It is collective,
-// so afterwards any rank sees what all have written.
+// Close refuses new reads and writes, waits for those in progress, and closes the
+// file. It is collective, so afterwards any rank sees what all have written.
 func (f *File) Close() error {
 	const name = "Close"
 	wasOpen, err := f.shut()
@@ -96,12 +130,12 @@ func (f *File) Close() error {
 
 // shut is the local part of Close.
 func (f *File) shut() (wasOpen bool, _ error) {
-	f.inUse.Lock()
-	defer f.inUse.Unlock()
-	if f.closed {
+	f.mu.Lock()
+	wasOpen, f.closed = !f.closed, true
+	f.mu.Unlock()
+	if f.transfers.Wait(); !wasOpen {
 		return false, nil
 	}
-	f.closed = true
 	f.comm.rank.files.remove(f)
 	return true, f.file.Close()
 }
@@ -129,33 +163,17 @@ func (f *File) sameEverywhere(name, ours string) error {
 	return err
 }
 
-// A remoteError is another rank's failure, as much of it as can travel.
-type remoteError struct {
-	Text  string
-	Errno syscall.Errno
-}
-
-func (e remoteError) Error() string { return e.Text }
-
-func (e remoteError) Unwrap() error {
-	if e.Errno == 0 {
-		return nil
-	}
-	return e.Errno
-}
-
 // agree turns each rank's own result into that of a collective call.
 func (f *File) agree(name string, own error) error {
 	c, first := f.comm, []int{f.comm.Size()}
-	var failure remoteError
 	if own != nil {
-		first[0], failure.Text = c.Rank(), own.Error()
-		failure.Errno, _ = errors.AsType[syscall.Errno](own)
+		first[0] = c.Rank()
 	}
 	err := Allreduce(c, first, first, Min)
 	if err == nil && first[0] < c.Size() {
+		failure := fault.Pack(own, fault.Whole)
 		if err = BcastValue(c, &failure, first[0]); err == nil {
-			err = f.wrap(name, fmt.Errorf("on rank %d: %w", first[0], failure))
+			err = f.wrap(name, fmt.Errorf("on rank %d: %w", first[0], fault.Unpack(failure)))
 		}
 	}
 	return cmp.Or(f.wrap(name, own), err)

@@ -63,7 +63,7 @@ func WriteOrdered[T any](f *File, buf []T, offset int64) (end int64, err error) 
 		return 0, err
 	}
 	_, err = t.write()
-	f.inUse.RUnlock()
+	f.transfers.Done()
 	if err = f.agree(name, err); err != nil {
 		return 0, err
 	}
@@ -83,7 +83,7 @@ func transferOf[T any](f *File, name string, buf []T, offset int64) transfer {
 	return transfer{f, name, datatype.Of[T](), datatype.Bytes(buf), offset}
 }
 
-// admit checks the transfer and, if it may go ahead, takes inUse for it.
+// admit checks the transfer and, if it may go ahead, counts it as in progress.
 func (t transfer) admit() error {
 	c := t.comm
 	switch m := c.header(t.name, Undefined); {
@@ -94,10 +94,12 @@ func (t transfer) admit() error {
 	case c.ctx != nil && c.ctx.Err() != nil:
 		return m.Canceled()
 	}
-	if t.inUse.RLock(); t.closed {
-		t.inUse.RUnlock()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.closed {
 		return t.errClosed(t.name)
 	}
+	t.transfers.Add(1)
 	return nil
 }
 
@@ -124,7 +126,7 @@ func (t transfer) now(move func(transfer) (int, error)) (int, error) {
 	if err := t.admit(); err != nil {
 		return 0, err
 	}
-	defer t.inUse.RUnlock()
+	defer t.transfers.Done()
 	return t.finish(move)
 }
 
@@ -134,7 +136,7 @@ func (t transfer) start(move func(transfer) (int, error)) Request {
 	}
 	r, complete := t.comm.rank.Pool.Begin(progress.General{})
 	go func() {
-		defer t.inUse.RUnlock()
+		defer t.transfers.Done()
 		t.turns <- struct{}{}
 		n, err := t.finish(move)
 		<-t.turns

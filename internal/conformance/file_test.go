@@ -162,3 +162,32 @@ func TestFileRequestsEndBeforeRunReturns(t *testing.T) {
 		t.Errorf("the file holds %v", got)
 	}
 }
+
+func TestFileClosesWhileAHookStartsAnotherRead(t *testing.T) {
+	run(t, 1, func(t testing.TB, world *mpi.Comm) {
+		for round := range 50 {
+			f, _ := createShared(t, world, strconv.Itoa(round))
+			check(t, mpi.WriteAt(f, make([]byte, 1<<20), 0))
+			second := make(chan mpi.Request, 1)
+			first := mpi.IreadAt(f, make([]byte, 1<<20), 0)
+			first.OnComplete(func(mpi.Status, error) { second <- mpi.IreadAt(f, []byte{0}, 0) })
+			check(t, f.Close())
+			check(t, waited(first))
+			if err := waited(<-second); err != nil {
+				wantError(t, err, fs.ErrClosed)
+			}
+		}
+	})
+}
+
+func TestFileArgumentErrorsReachEveryRank(t *testing.T) {
+	run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		f, _ := createShared(t, world, "typed")
+		if world.Rank() == 1 {
+			wantError(t, errorOf(mpi.WriteOrdered(f, []string{}, 0)), mpi.ErrType)
+		} else {
+			wantError(t, errorOf(mpi.WriteOrdered(f, []int{1}, 0)), mpi.ErrType, "rank 1", "string")
+		}
+		check(t, f.Close())
+	})
+}
