@@ -5,6 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/overlay"
 )
 
@@ -22,15 +23,17 @@ func blocks(buf []byte, counts []int) func(member int) []byte {
 
 // receiveBlocks is blocks for what a v form receives, once the counts are known.
 // It is nil on a rank that receives nothing.
-func receiveBlocks(c *call.Collective) func(member int) []byte {
+func receiveBlocks(m *call.Message, c *call.Collective) (func(member int) []byte, error) {
 	if c.Grow == nil {
-		return nil
+		return nil, nil
 	}
 	total := 0
-	for _, count := range c.RecvCounts {
-		total += count
+	for member, count := range c.RecvCounts {
+		if total += count; count%c.Type.Size != 0 {
+			return nil, m.Errorf(fault.ErrMismatch, "on %s, rank %d sent %d bytes, which is no whole number of %s", m.Group.Name, member, count, c.Type.Name)
+		}
 	}
-	return blocks(c.Grow(total), c.RecvCounts)
+	return blocks(c.Grow(total), c.RecvCounts), nil
 }
 
 // countOf is blocks for the counts themselves.

@@ -73,10 +73,14 @@ func secondHand(err error) bool {
 }
 
 // verdict returns the error for a call that failed with err. Calls that share a
-// context all say that it ended, whichever of them noticed first.
+// context all say that it ended, whichever of them noticed first. Unlike any other
+// call that a context ends, a collective cannot be repeated, so they say that too.
 func verdict(m *call.Message, err error) error {
 	if secondHand(err) && m.Ctx != nil && m.Ctx.Err() != nil {
-		return m.Canceled()
+		err = m.Canceled()
+	}
+	if errors.Is(err, fault.ErrCanceled) && !errors.Is(err, fault.ErrBroken) {
+		return fmt.Errorf("%w (%w: %s)", err, fault.ErrBroken, m.Group.Name)
 	}
 	return err
 }

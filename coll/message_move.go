@@ -117,7 +117,11 @@ func pairwiseAlltoallv(s *schedule) {
 }
 
 func (s *schedule) data(writers, readers party, send func(member int) []byte) {
-	s.exchange(s.Type, writers, readers, send, receiveBlocks(&s.Collective))
+	if recv, err := receiveBlocks(&s.message, &s.Collective); err != nil {
+		s.fail(err)
+	} else {
+		s.exchange(s.Type, writers, readers, send, recv)
+	}
 }
 
 func gathervData(s *schedule)    { s.data(everyone, party(s.Root), always(s.Send)) }

@@ -138,7 +138,9 @@ func (x *run) gatherv(readers party, messages func(*schedule)) {
 	case longest > mostSteps*x.team.board.chunk:
 		x.schedule(messages)
 	default:
-		x.expose(everyone, readers, x.Send, longest, receiveBlocks(&x.Collective))
+		if recv, ok := x.receiveBlocks(); ok {
+			x.expose(everyone, readers, x.Send, longest, recv)
+		}
 	}
 }
 
@@ -171,6 +173,13 @@ func (x *run) dealv(writers party, longest int, messages func(*schedule)) {
 	case longest > mostSteps*x.team.board.chunk/x.ranks:
 		x.schedule(messages)
 	default:
-		x.deal(writers, blocks(x.Send, x.SendCounts), longest, receiveBlocks(&x.Collective))
+		if recv, ok := x.receiveBlocks(); ok {
+			x.deal(writers, blocks(x.Send, x.SendCounts), longest, recv)
+		}
 	}
+}
+
+func (x *run) receiveBlocks() (recv func(member int) []byte, ok bool) {
+	recv, x.err = receiveBlocks(&x.message, &x.Collective)
+	return recv, x.err == nil
 }

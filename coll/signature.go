@@ -42,6 +42,9 @@ func sign(c *call.Collective, past uint64, m mode) signature {
 	if m != refused {
 		s.size = uint64(c.Block)
 		s.what |= uint64(c.Op)<<opShift | uint64(c.Kind)<<kindShift | uint64(c.Root)<<rootShift | uint64(c.Type.ID)
+		if c.Kind == call.Gatherv && len(c.Send) == 0 && c.Grow == nil {
+			s.what &^= typeMask // a member with nothing to give or get matches anything, as bytes do
+		}
 	}
 	return s
 }
@@ -51,19 +54,26 @@ func (s signature) kind() call.Kind  { return call.Kind(s.what >> kindShift) }
 func (s signature) op() kernel.Op    { return kernel.Op(s.what >> opShift) }
 func (s signature) typ() datatype.ID { return datatype.ID(s.what) }
 
-// essence drops the type where bytes may stand in for any: when data is only
-// moved, and its length is agreed.
+// essence drops the type where another may stand in for it: when data is only
+// moved, or there is none.
 func (s signature) essence() signature {
-	const moves = 1<<call.Bcast | 1<<call.Gather | 1<<call.Scatter | 1<<call.Allgather | 1<<call.Alltoall
-	if uint64(moves)>>s.kind()&1 != 0 {
+	if s.op() == 0 || s.size == 0 {
 		s.what &^= typeMask
 	}
 	return s
 }
 
 func (s signature) agrees(other signature) bool {
-	return s == other || s.essence() == other.essence() && s.typ().Accepts(other.typ())
+	return s == other || s.essence() == other.essence() && (s.empty() || s.typ().Accepts(other.typ()))
 }
+
+// varies reports whether this is a v form, whose size is always zero.
+func (s signature) varies() bool {
+	return uint64(1<<call.Gatherv|1<<call.Scatterv|1<<call.Allgatherv|1<<call.Alltoallv)>>s.kind()&1 != 0
+}
+
+// empty reports whether the collective has no data, and so suits any type.
+func (s signature) empty() bool { return s.size == 0 && !s.varies() }
 
 // digest is the same for signatures that agree.
 func (s signature) digest() uint64 {
@@ -90,9 +100,9 @@ func (s signature) String() string {
 	if m == nonblocking {
 		text = "I" + strings.ToLower(text[:1]) + text[1:]
 	}
-	switch kind {
-	case call.Barrier, call.BcastValue:
-	case call.Gatherv, call.Scatterv, call.Allgatherv, call.Alltoallv:
+	switch {
+	case kind == call.Barrier || kind == call.BcastValue:
+	case s.varies():
 		text += fmt.Sprintf(" of %v", s.typ())
 	default:
 		text += fmt.Sprintf(" of %d bytes of %v", s.size, s.typ())

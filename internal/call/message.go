@@ -102,7 +102,7 @@ func (m *Message) Examine(source, tag int, sent datatype.ID, size int) (request.
 	status := request.Status{Source: source, Tag: tag}
 	count, whole := divide(size, m.Type.Size)
 	switch {
-	case !m.Type.ID.Accepts(sent):
+	case !m.Type.ID.Accepts(sent) && size != 0:
 		return status, m.Errorf(fault.ErrType, "the message from rank %d with tag %d holds %v, not %s", source, tag, sent, m.Type.Name)
 	case !whole:
 		return status, m.Errorf(fault.ErrType, "the message from rank %d with tag %d has %d bytes, which is no whole number of %s", source, tag, size, m.Type.Name)

@@ -202,6 +202,7 @@ func TestAContextEndingBreaksTheCommunicator(t *testing.T) {
 					err := both(c.WithContext(ctx))
 					wantError(t, err, mpi.ErrCanceled)
 					wantError(t, err, context.Canceled)
+					wantError(t, err, mpi.ErrBroken)
 				case 1:
 					wantError(t, both(c), mpi.ErrBroken)
 				}
