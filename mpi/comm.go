@@ -2,7 +2,6 @@ package mpi
 
 import (
 	"context"
-	"sync"
 
 	"go.uber.org/atomic"
 
@@ -59,33 +58,6 @@ func (c *Comm) Translate(rank int, to *Comm) int {
 		return Undefined
 	}
 	return to.group.RankOf(c.group.WorldRank(rank))
-}
-
-// WithContext returns the same communicator, for calls that end with ctx instead
-// of c's context. Requests inherit the context, and new communicators do not.
-func (c *Comm) WithContext(ctx context.Context) *Comm {
-	with := &Comm{communicator: c.communicator, given: ctx}
-	if ctx.Done() != nil {
-		with.ctx = ctx
-	}
-	with.merged = sync.OnceValue(func() context.Context {
-		job := c.rank.ctx
-		merged, cancel := context.WithCancelCause(ctx)
-		stop := context.AfterFunc(job, func() { cancel(context.Cause(job)) })
-		context.AfterFunc(merged, func() { stop() })
-		return merged
-	})
-	return with
-}
-
-// Context returns a context that ends with the one given to WithContext, if any,
-// and when the job fails or the rank finishes. After a failure its cause wraps
-// ErrAborted.
-func (c *Comm) Context() context.Context {
-	if c.merged == nil {
-		return c.rank.ctx
-	}
-	return c.merged()
 }
 
 func (c *Comm) errorf(kind error, name, format string, args ...any) error {

@@ -91,6 +91,8 @@ func whichHalf(sendErr, recvErr error) error {
 		return fmt.Errorf("%w (the send completed; the receive failed)", recvErr)
 	case recvErr == nil:
 		return fmt.Errorf("%w (the receive completed; the send failed)", sendErr)
+	case sendErr.Error() == recvErr.Error():
+		return fmt.Errorf("%w (the send failed, and so did the receive)", sendErr)
 	}
 	// The receive's error is not wrapped, since it is usually just our Cancel.
 	return fmt.Errorf("%w (the send failed, and so did the receive: %v)", sendErr, recvErr) //nolint:errorlint // as said above

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/join"
 )
 
@@ -64,6 +65,9 @@ func Abort(c *Comm, code int) {
 func joinJob(o *options) (*rank, error) {
 	if o.tuning != "" {
 		return nil, fmt.Errorf("mpi: Init: %w: Tune is for Run; set SHMRUN_TUNE for shmrun instead", ErrArgument)
+	}
+	if err := host.CheckClock(); err != nil {
+		return nil, fmt.Errorf("mpi: Init: %w", err)
 	}
 	if r, err := joinSystem(o); r != nil || err != nil {
 		return r, err

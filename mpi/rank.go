@@ -38,6 +38,7 @@ type rank struct {
 
 	mu     sync.Mutex
 	atExit []func(outcome error) error
+	ends   map[<-chan struct{}]context.Context // see endOf
 }
 
 // A link is a rank's tie to the rest of its job.
@@ -84,7 +85,7 @@ func (r *rank) open(world *call.Group, o *options) {
 	if len(wrappers) != 0 {
 		r.wrapped = pml.Stack(seal.Key{}, r.Transport, wrappers)
 	}
-	r.ctx = r.bridged()
+	r.ctx, r.ends = r.bridged(), map[<-chan struct{}]context.Context{}
 	r.world = r.newComm(world, coll.NewWorld(r.Base, world))
 }
 

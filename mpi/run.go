@@ -28,6 +28,9 @@ func Run(ranks int, f func(world *Comm) error, opts ...Option) error {
 // RunContext itself, then return errors that wrap ErrAborted and the context's.
 // The ranks' contexts have ctx's values.
 func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts ...Option) error {
+	if err := host.CheckClock(); err != nil {
+		return fmt.Errorf("mpi: Run: %w", err)
+	}
 	o := gather(opts)
 	j, err := job.Local(job.Config{Ranks: ranks, CPUs: min(host.CPUs(), runtime.GOMAXPROCS(0)), Tuning: o.tuning, Check: o.check})
 	if err == nil {

@@ -106,11 +106,18 @@ func (a *assignment) serve(tr *trial) {
 		if err != nil {
 			return err
 		}
-		tr.play(world, os.Stdout, func(o outcome) {
+		record := func(o outcome) {
 			if _, err := file.Write([]byte{byte(o)}); err != nil {
 				panic(fmt.Sprintf("mpitest: %v", err))
 			}
-		})
+		}
+		defer relayOuter(tr.t, func(o outcome, log string) {
+			for line := range strings.Lines(log) {
+				fmt.Printf("rank %d, to the outer test: %s", world.Rank(), strings.TrimPrefix(line, "    "))
+			}
+			record(o)
+		})()
+		tr.play(world, os.Stdout, record)
 		return nil
 	}, tr.options...)
 	os.Exit(0)

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -56,6 +57,9 @@ func Run(t testing.TB, ranks int, body func(t testing.TB, world *mpi.Comm), opts
 		if opt.apply != nil {
 			opt.apply(tr)
 		}
+	}
+	if err := host.CheckClock(); err != nil {
+		t.Fatalf("mpitest: %v", err)
 	}
 	if assigned != nil {
 		assigned.serve(tr)

@@ -9,8 +9,10 @@ import (
 	"regexp"
 	"runtime"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/shmrun/shmrun/mpi"
@@ -222,5 +224,39 @@ func TestTuneAndWithReachTheRanks(t *testing.T) {
 				t.Error("the heap is larger than was asked for")
 			}
 		}, kind, mpitest.With(wrap), mpitest.Tune("heap=16M"))
+	})
+}
+
+func TestProcessRanksReportWhatTheyTellTheOuterTests(t *testing.T) {
+	parent := t
+	for _, c := range []struct {
+		name, verdict string
+		act           func(own *testing.T)
+	}{
+		{"Log", "pass", func(t *testing.T) { t.Log("the message") }},
+		{"Error", "fail", func(t *testing.T) { t.Error("the message") }},
+		{"Fatal", "fail", func(t *testing.T) { t.Fatal("the message") }},
+		{"Skip", "skip", func(t *testing.T) { t.Skip("the message") }},
+		{"the parent's Error", "fail", func(*testing.T) { parent.Error("the message") }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Log("before the job")
+			verdict, log := observe(t, 2, func(_ testing.TB, world *mpi.Comm) {
+				if world.Rank() == 1 {
+					c.act(t)
+				}
+			}, mpitest.Processes())
+			if verdict != c.verdict || !regexp.MustCompile(`^rank 1, to the outer test: run_test.go:\d+: the message\n`).MatchString(log) {
+				t.Errorf("got %s, want %s:\n%s", verdict, c.verdict, log)
+			}
+		})
+	}
+}
+
+func TestAFakeClockFailsTheTest(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		if verdict, log := observe(t, 2, func(testing.TB, *mpi.Comm) {}); verdict != "fail" || !strings.Contains(log, "synctest") {
+			t.Errorf("got %s:\n%s", verdict, log)
+		}
 	})
 }
