@@ -1,7 +1,11 @@
 package mpi
 
 import (
+	"errors"
+	"fmt"
+
 	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/usercode"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -37,7 +41,13 @@ func WaitAll(rs ...Request) error { return request.WaitAll(rs...) }
 func WaitStatuses(sts []Status, rs ...Request) error { return request.WaitStatuses(sts, rs...) }
 
 // WaitAny waits for one request that is not null, and returns its index and
-// result. If all are null the index is Undefined.
+// result. If all are null the index is Undefined. Requests that are complete take
+// turns, so none starves.
+//
+// A call scans all of rs, and later calls return the other complete requests that it
+// found without scanning again, if they are still at the same indices. So n requests
+// that complete one at a time cost n scans. For time in proportion to n, use WaitAll,
+// or have each request's OnComplete send its index to a channel with room for all.
 func WaitAny(rs ...Request) (index int, status Status, err error) { return request.WaitAny(rs...) }
 
 // WaitSome waits for one request that is not null, and returns the indices and
@@ -64,7 +74,24 @@ func TestSome(rs ...Request) (indices []int, sts []Status, err error) { return r
 // Cancelling the request while it is pending calls cancel, which should lead to
 // its completion. Once it is complete, and waited for or freed, free is called.
 // Either may be nil. If the job fails or the rank finishes first, the request is
-// cancelled and completes with that error.
+// cancelled and completes with that error. If cancel or free panics or ends its
+// goroutine, the job fails.
 func NewRequest(c *Comm, cancel, free func()) (r Request, complete func(Status, error)) {
-	return c.rank.Pool.Begin(progress.General{Cancel: cancel, Free: free, Abortable: true})
+	return c.rank.Pool.Begin(progress.General{Cancel: c.rank.guard("cancel", cancel), Free: c.rank.guard("free", free), Abortable: true})
+}
+
+// guard makes a function of a generalized request safe to call in any wait. There may
+// be no result left to carry its mishap, so that fails the rank.
+func (r *rank) guard(name string, f func()) func() {
+	if f == nil {
+		return nil
+	}
+	return func() {
+		err := usercode.Run(f)
+		if p, ok := errors.AsType[*usercode.Panic](err); ok {
+			r.fail(exitPanic, &panicError{p.Cause, p.Stack})
+		} else if err != nil {
+			r.fail(exitError, fmt.Errorf("in a generalized request's %s: %w", name, err))
+		}
+	}
 }

@@ -1,6 +1,9 @@
 package request
 
-import "github.com/shmrun/shmrun/internal/progress"
+import (
+	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/spare"
+)
 
 // Begin returns a pending request and the function that completes it, of whose
 // calls only the first counts. Both take the lock.
@@ -14,15 +17,14 @@ func (p *Pool) Begin(spec progress.General) (Request, func(Status, error)) {
 		p.attend(s)
 	}
 	if g.Abortable {
-		p.abortable[s] = struct{}{}
+		s.place, p.abortable = int32(len(p.abortable)), append(p.abortable, s)
 		p.Abort(p.failure)
 	}
 	return s.Request(), func(status Status, err error) {
 		p.Lock()
 		defer p.Unlock()
 		if s.general == g && s.state == pending {
-			delete(p.abortable, s)
-			p.Complete(s, status, err)
+			p.conclude(s, status, err)
 		}
 	}
 }
@@ -32,9 +34,18 @@ func (p *Pool) Abort(err error) {
 	if p.failure = err; err == nil {
 		return
 	}
-	for s := range p.abortable {
+	for len(p.abortable) != 0 {
+		s := p.abortable[len(p.abortable)-1]
 		p.cancel(s)
-		p.Complete(s, empty, err)
+		p.conclude(s, empty, err)
 	}
-	clear(p.abortable)
+}
+
+// conclude completes a pending slot that Begin made.
+func (p *Pool) conclude(s *Slot, status Status, err error) {
+	if s.general.Abortable {
+		p.abortable[len(p.abortable)-1].place = s.place
+		p.abortable = spare.Remove(p.abortable, int(s.place))
+	}
+	p.Complete(s, status, err)
 }

@@ -3,19 +3,31 @@ package request
 import (
 	"fmt"
 	"runtime/debug"
+
+	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/usercode"
 )
 
 // A hook sees an operation's result before its waiter does, and may replace it.
 type hook func(Status, error) (Status, error)
 
-// Then adds a hook to r, even if r is already complete. It reports false if r
-// is null. It takes the lock.
+// Then adds a hook of the library's own to r, even if r is already complete. It
+// reports false if r is null. It takes the lock.
 func (p *Pool) Then(r Request, h func(Status, error) (Status, error)) (added bool) {
 	r.locked(func(p *Pool, s *Slot) {
 		p.hook(s, h)
 		added = true
 	})
 	return added
+}
+
+// After is Then for a hook that leaves the result alone. Unlike OnComplete it costs
+// no goroutine, and does not make r advance with nobody waiting.
+func (p *Pool) After(r Request, f func(Status, error)) {
+	p.Then(r, func(status Status, err error) (Status, error) {
+		f(status, err)
+		return status, err
+	})
 }
 
 // Absorb makes part a step of the composite operation whole: see gets its
@@ -50,6 +62,7 @@ func (p *Pool) runHooks() {
 	p.running = true
 	for i := 0; i < len(p.ready); i++ { //nolint:intrange // hooks add to the list
 		s := p.ready[i]
+		p.ready[i] = nil
 		for k := 0; k < len(s.hooks); k++ { //nolint:intrange // and to this one
 			h, status, err := s.hooks[k], s.status, s.err
 			p.mu.Unlock()
@@ -61,19 +74,25 @@ func (p *Pool) runHooks() {
 		s.hooks = s.hooks[:0]
 		p.finish(s)
 	}
-	p.ready, p.running = p.ready[:0], false
+	p.ready, p.running = spare.Emptied(p.ready), false
 }
 
-// call turns a panic in user code into the request's error, because the
-// goroutine that it happens to run on may have nothing to do with it.
+// call turns a panic into the request's error, because the goroutine that the hook
+// happens to run on may have nothing to do with it.
 func (p *Pool) call(h hook, in Status, inErr error) (status Status, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			status, err = in, fmt.Errorf("mpi: rank %d: panic as a request completed: %v\n%s", p.rank, cause, debug.Stack())
-			if inErr != nil {
-				err = fmt.Errorf("%w, then %w", inErr, err)
-			}
+			status, err = in, p.hookFailed(inErr, &usercode.Panic{Cause: cause, Stack: debug.Stack()})
 		}
 	}()
 	return h(in, inErr)
+}
+
+// hookFailed returns the error of a request whose hook, given result, did not return.
+func (p *Pool) hookFailed(result, mishap error) error {
+	err := fmt.Errorf("mpi: rank %d: as a request completed: %w", p.rank, mishap)
+	if result != nil {
+		return fmt.Errorf("%w, then %w", result, err)
+	}
+	return err
 }

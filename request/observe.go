@@ -2,7 +2,6 @@ package request
 
 import (
 	"iter"
-	"slices"
 
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/progress"
@@ -42,6 +41,16 @@ func (p *Pool) Pending(r Request) (is bool) {
 	return is
 }
 
+// General returns what Begin was told of the slot's operation, or nil if it is the
+// transport's.
+func (s *Slot) General() *progress.General { return s.general }
+
+// Awaited reports whether a call or a Done channel waits for the slot's operation,
+// or for the one that it is a step of.
+func (s *Slot) Awaited() bool {
+	return len(s.waiters) != 0 || s.done != nil || s.parent != nil && s.parent.Awaited()
+}
+
 // Blocked yields the goroutines that wait, each with its slots that are still
 // pending. They are good until the lock is released.
 func (p *Pool) Blocked() iter.Seq2[progress.Wait, []*Slot] {
@@ -51,7 +60,12 @@ func (p *Pool) Blocked() iter.Seq2[progress.Wait, []*Slot] {
 			if w == nil || w.since == 0 {
 				return true
 			}
-			slots := slices.DeleteFunc(slices.Clone(w.slots), func(s *Slot) bool { return !slices.Contains(s.waiters, w) })
+			var slots []*Slot
+			for _, s := range w.slots {
+				if s.slot != nil {
+					slots = append(slots, s.slot)
+				}
+			}
 			return yield(progress.Wait{Call: w.call, Stack: &w.stack, Waited: now - w.since, Any: w.any}, slots)
 		}
 		for more, w := describe(p.poller), p.parked.first; more && w != nil; w = w.next {

@@ -6,6 +6,7 @@ import (
 	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/spare"
 )
 
 // A Pool is one rank's requests and the lock that orders its goroutines. Unless
@@ -14,7 +15,12 @@ type Pool struct {
 	mu     sync.Mutex
 	rank   int
 	driver progress.Driver
-	free   *Slot
+
+	free        *Slot // the idle ones of the resident slots
+	residents   int
+	surplus     spare.Stack[Slot]
+	completions uint64
+	turns       turns
 
 	observer func(call string) (end func()) // nil unless the job is traced
 
@@ -22,20 +28,22 @@ type Pool struct {
 	idling bool // the poller is in Idle
 	roused bool // a parked goroutine has become runnable
 	parked waiterList
-	spare  *waiter
+	idle   *waiter             // the idle ones of the resident waiters
+	kept   int                 // how many resident waiters there are
+	extra  spare.Stack[waiter] // the other idle ones
 
 	ready      []*Slot  // hooked slots, in order of completion
 	running    bool     // some goroutine is running hooks
 	deferred   []func() // user code for the lock's holder to run after Unlock
 	background int
-	abortable  map[*Slot]struct{}
+	abortable  []*Slot
 	failure    error
 	_          overlay.Pad
 }
 
 // NewPool returns the pool of a rank of the world.
 func NewPool(_ seal.Key, rank int, driver progress.Driver) *Pool {
-	return &Pool{rank: rank, driver: driver, abortable: map[*Slot]struct{}{}}
+	return &Pool{rank: rank, driver: driver}
 }
 
 // Lock takes the rank's lock.

@@ -1,5 +1,7 @@
 package request
 
+import "github.com/shmrun/shmrun/internal/usercode"
+
 // Special values of a rank, a tag or an index.
 const (
 	AnySource = -1 // a receive that takes any sender
@@ -93,16 +95,23 @@ var closed = func() chan struct{} {
 }()
 
 // OnComplete has f called with the operation's result, before any wait returns
-// it. It is how a wrapper sees a request complete. f may run on any goroutine
-// of the rank, and must neither block nor end that goroutine, as mpi.Abort and a
-// test's Fatal do. A null request never calls f.
+// it, and even if nobody waits. It is how a wrapper sees a request complete. A null
+// request never calls f.
+//
+// The rank's hooks run one at a time, on goroutines of their own, so f must not
+// block. If it panics or ends its goroutine, the request fails.
 func (r Request) OnComplete(f func(Status, error)) {
-	if r.slot != nil {
-		r.slot.pool.Then(r, func(status Status, err error) (Status, error) {
-			f(status, err)
+	r.locked(func(p *Pool, s *Slot) {
+		if s.state == pending {
+			p.attend(s)
+		}
+		p.hook(s, func(status Status, err error) (Status, error) {
+			if mishap := usercode.Run(func() { f(status, err) }); mishap != nil {
+				return status, p.hookFailed(err, mishap)
+			}
 			return status, err
 		})
-	}
+	})
 }
 
 // locked calls f under the lock, unless r is null.

@@ -12,6 +12,9 @@ const (
 	complete
 )
 
+// residentSlots is how many slots a pool keeps for good.
+const residentSlots = 4096
+
 // A Slot is the place of one operation after another.
 type Slot struct {
 	// Work is the transport's record. It stays with the slot, to be reused.
@@ -22,9 +25,13 @@ type Slot struct {
 	state      state
 	disowned   bool // nobody will take the result
 	background bool // must advance with nobody waiting
+	surplus    bool // not one of the pool's residents
+	number     int32
+	place      int32  // in Pool.abortable
+	order      uint64 // of its completion, among the pool's
 	status     Status
 	err        error
-	waiters    []*waiter
+	waiters    []watcher
 	hooks      []hook
 	done       chan struct{}
 	general    *progress.General
@@ -35,6 +42,10 @@ type Slot struct {
 // Request returns the handle on the slot's current operation.
 func (s *Slot) Request() Request { return Request{s, s.gen} }
 
+// Resident reports whether the pool keeps the slot for good. Those that it keeps
+// are numbered from zero.
+func (s *Slot) Resident() (number int, ok bool) { return int(s.number), !s.surplus }
+
 // Parent returns the slot of the operation that this one is a step of, or nil.
 func (s *Slot) Parent() *Slot { return s.parent }
 
@@ -42,15 +53,27 @@ func (s *Slot) Parent() *Slot { return s.parent }
 func (p *Pool) Get() *Slot {
 	s := p.free
 	if s == nil {
-		return &Slot{pool: p}
+		return p.grow()
 	}
 	p.free = s.next
 	return s
 }
 
+func (p *Pool) grow() *Slot {
+	if p.residents < residentSlots {
+		p.residents++
+		return &Slot{pool: p, number: int32(p.residents - 1)}
+	}
+	if s := p.surplus.Pop(); s != nil {
+		return s
+	}
+	return &Slot{pool: p, surplus: true}
+}
+
 // Complete gives a pending slot its result. The slot may be reused at once.
 func (p *Pool) Complete(s *Slot, status Status, err error) {
-	s.status, s.err = status, err
+	p.completions++
+	s.status, s.err, s.order = status, err, p.completions
 	if len(s.hooks) != 0 {
 		s.state = hooked
 		p.ready = append(p.ready, s)
@@ -68,7 +91,8 @@ func (p *Pool) Complete(s *Slot, status Status, err error) {
 // Done returns the request of an operation that succeeded as it began.
 func (p *Pool) Done(status Status) Request {
 	s := p.Get()
-	s.status, s.state = status, complete
+	p.completions++
+	s.status, s.state, s.order = status, complete, p.completions
 	return s.Request()
 }
 
@@ -120,6 +144,10 @@ func (p *Pool) recycle(s *Slot) {
 func (p *Pool) put(s *Slot) {
 	s.gen++
 	s.state, s.disowned, s.err, s.parent = pending, false, nil, nil
+	if s.surplus {
+		p.surplus.Push(s)
+		return
+	}
 	s.next, p.free = p.free, s
 }
 
@@ -131,6 +159,10 @@ func (p *Pool) disown(s *Slot) {
 	s.gen++
 	s.disowned = true
 	p.signal(s)
+	// A send, or a receive that has matched, has a peer to ask for progress.
+	if s.state == pending && (s.general != nil || s.cancelable()) {
+		p.attend(s)
+	}
 }
 
 // attend marks a slot as one that must advance with nobody waiting.
@@ -141,13 +173,15 @@ func (p *Pool) attend(s *Slot) {
 	}
 }
 
+func (s *Slot) cancelable() bool { return s.Work != nil && s.Work.Cancelable() }
+
 func (p *Pool) cancel(s *Slot) {
 	if g := s.general; g != nil {
 		p.later(g.Cancel)
 		g.Cancel = nil
 		return
 	}
-	if s.Work != nil && s.Work.Cancelable() {
+	if s.cancelable() {
 		p.driver.Cancel(s.Work)
 	}
 }

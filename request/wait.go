@@ -57,43 +57,6 @@ func TestAll(rs ...Request) (bool, error) {
 	return done, err
 }
 
-// WaitAny waits for one request that is not null, and returns its index and
-// result. If all are null the index is Undefined.
-func WaitAny(rs ...Request) (int, Status, error) {
-	p, err := poolOf("WaitAny", rs)
-	if p == nil {
-		return Undefined, empty, err
-	}
-	if p.observer != nil {
-		defer p.observer("WaitAny")()
-	}
-	p.Lock()
-	defer p.Unlock()
-	for {
-		if i, ok := firstComplete(rs); ok {
-			return p.collectAt(rs, i)
-		}
-		p.await(rs, "WaitAny", true)
-	}
-}
-
-// TestAny is WaitAny that reports false, and Undefined, instead of waiting.
-func TestAny(rs ...Request) (index int, status Status, done bool, err error) {
-	index, status = Undefined, empty
-	p, err := poolOf("TestAny", rs)
-	if p == nil {
-		return index, status, err == nil, err
-	}
-	done = p.Try(func() bool {
-		i, ok := firstComplete(rs)
-		if ok {
-			index, status, err = p.collectAt(rs, i)
-		}
-		return ok
-	})
-	return index, status, done, err
-}
-
 // WaitSome waits for one request that is not null, and returns the indices and
 // statuses of all that are then complete, so that none starves. If all are null
 // it returns none. Its error is as WaitAll's.
@@ -108,7 +71,7 @@ func WaitSome(rs ...Request) ([]int, []Status, error) {
 	p.Lock()
 	defer p.Unlock()
 	for p.poll(); ; p.await(rs, "WaitSome", true) {
-		if _, ok := firstComplete(rs); ok {
+		if !allPending(rs) {
 			return p.collectSome(rs)
 		}
 	}
@@ -150,33 +113,27 @@ func poolOf(call string, rs []Request) (*Pool, error) {
 		case p == nil:
 			p = r.slot.pool
 		case p != r.slot.pool:
-			return nil, fault.New(fault.ErrArgument, p.rank, call, "request %d belongs to another rank or job", i)
+			return nil, p.errForeign(call, i)
 		}
 	}
 	return p, nil
 }
 
-// firstComplete returns the index of the first complete request, or Undefined
-// if all are null. It reports false if the rest are all pending.
-func firstComplete(rs []Request) (int, bool) {
-	null := true
-	for i, r := range rs {
-		if r.live() {
-			if r.slot.state == complete {
-				return i, true
-			}
-			null = false
-		}
-	}
-	return Undefined, null
+func (p *Pool) errForeign(call string, i int) error {
+	return fault.New(fault.ErrArgument, p.rank, call, "request %d belongs to another rank or job", i)
 }
 
-func (p *Pool) collectAt(rs []Request, i int) (int, Status, error) {
-	if i == Undefined {
-		return i, empty, nil
+// allPending reports whether some of rs are pending, and the rest null.
+func allPending(rs []Request) (is bool) {
+	for _, r := range rs {
+		if r.live() {
+			if r.slot.state == complete {
+				return false
+			}
+			is = true
+		}
 	}
-	status, err := p.collect(rs[i])
-	return i, status, err
+	return is
 }
 
 func (p *Pool) collectAll(sts []Status, rs []Request) error {

@@ -2,27 +2,78 @@ package request
 
 import (
 	"runtime"
-	"slices"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/site"
+	"github.com/shmrun/shmrun/internal/spare"
 )
 
 // A waiter is a goroutine that waits for some of its slots.
 type waiter struct {
 	call       string
-	slots      []*Slot
+	slots      []watched
 	need       int // completions until it is satisfied
 	any        bool
 	wake       chan struct{}
 	parked     bool
+	surplus    bool // not one of the pool's residents
 	prev, next *waiter
 
 	// Filled in only once the wait has become a long one.
 	since time.Duration
 	stack site.Stack
+}
+
+// A waiter and its slots list each other, each with its own place in the other's
+// list, so that either leaves in constant time.
+type (
+	watched struct {
+		slot *Slot // nil once it is complete or null
+		at   int   // in slot.waiters
+	}
+	watcher struct {
+		waiter *waiter
+		at     int // in waiter.slots
+	}
+)
+
+// residentWaiters is how many waiters a pool keeps for good.
+const residentWaiters = 1024
+
+func (p *Pool) getWaiter() *waiter {
+	if w := p.idle; w != nil {
+		p.idle = w.next
+		return w
+	}
+	if w := p.extra.Pop(); w != nil {
+		return w
+	}
+	w := &waiter{wake: make(chan struct{}, 1), surplus: p.kept == residentWaiters}
+	if !w.surplus {
+		p.kept++
+	}
+	return w
+}
+
+func (p *Pool) putWaiter(w *waiter) {
+	if w.slots = spare.Emptied(w.slots); w.surplus {
+		p.extra.Push(w)
+		return
+	}
+	w.next, p.idle = p.idle, w
+}
+
+// leave takes w off the slots that are still pending.
+func (w *waiter) leave() {
+	for i := range w.slots {
+		if s, at := w.slots[i].slot, w.slots[i].at; s != nil {
+			last := s.waiters[len(s.waiters)-1]
+			last.waiter.slots[last.at].at = at
+			s.waiters, w.slots[i].slot = spare.Remove(s.waiters, at), nil
+		}
+	}
 }
 
 // waiterList is the parked waiters, oldest first.
@@ -49,7 +100,7 @@ func (l *waiterList) remove(w *waiter) {
 	} else {
 		l.last = w.prev
 	}
-	w.parked = false
+	w.prev, w.next, w.parked = nil, nil, false
 }
 
 // Await returns r's result. Like sync.Cond's Wait, it lets go of the lock while
@@ -70,16 +121,11 @@ func (p *Pool) WaitIn(r Request, call string) (Status, error) {
 
 // await returns when all of rs, or any one, are complete or null.
 func (p *Pool) await(rs []Request, call string, anyOne bool) {
-	w := p.spare
-	if w == nil {
-		w = &waiter{wake: make(chan struct{}, 1)}
-	} else {
-		p.spare = w.next
-	}
+	w := p.getWaiter()
 	for _, r := range rs {
 		if s := r.slot; r.live() && s.state != complete {
-			s.waiters = append(s.waiters, w)
-			w.slots = append(w.slots, s)
+			s.waiters = append(s.waiters, watcher{w, len(w.slots)})
+			w.slots = append(w.slots, watched{s, len(s.waiters) - 1})
 		}
 	}
 	w.call, w.any, w.need, w.since = call, anyOne, len(w.slots), 0
@@ -103,12 +149,9 @@ func (p *Pool) await(rs []Request, call string, anyOne bool) {
 	}
 
 	if anyOne {
-		for _, s := range w.slots {
-			s.waiters = slices.DeleteFunc(s.waiters, func(other *waiter) bool { return other == w })
-		}
+		w.leave()
 	}
-	w.slots = w.slots[:0]
-	w.next, p.spare = p.spare, w
+	p.putWaiter(w)
 }
 
 // drive polls until w is satisfied.
@@ -173,7 +216,9 @@ func (p *Pool) unpark(w *waiter) {
 
 // signal tells a slot's waiters that it is complete or null.
 func (p *Pool) signal(s *Slot) {
-	for _, w := range s.waiters {
+	for i := range s.waiters {
+		w := s.waiters[i].waiter
+		w.slots[s.waiters[i].at].slot, s.waiters[i].waiter = nil, nil
 		switch w.need--; {
 		case w.need > 0:
 		case w.parked:
@@ -182,5 +227,5 @@ func (p *Pool) signal(s *Slot) {
 			p.Interrupt()
 		}
 	}
-	s.waiters = s.waiters[:0]
+	s.waiters = spare.Emptied(s.waiters)
 }

@@ -5,6 +5,7 @@
 package progress
 
 import (
+	"context"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/site"
@@ -56,7 +57,9 @@ type General struct {
 	Free   func() // the request is complete, and waited for or freed
 
 	Background bool // the transport must advance even with nobody waiting
-	Abortable  bool // the job's failure cancels and completes it
+	Abortable  bool // the program completes it, unless the job's failure does first
+
+	Ctx context.Context // whose end leads to its completion; or nil
 }
 
 // A Wait describes a goroutine that has waited for more than a moment.
