@@ -45,8 +45,7 @@ func NewBoard(b transport.Base, members int) job.Ref {
 		return 0
 	}
 	j := b.Engine.Member().Job()
-	ref, _, _ := j.Heap().Alloc(boardSize(members, j.Tuning.Chunk), false)
-	return ref
+	return j.NewBoard(boardSize(members, j.Tuning.Chunk))
 }
 
 // NewWorld returns the team of the group of all ranks.
@@ -133,8 +132,7 @@ func (t *Team) Free() {
 		t.boardMu.Unlock()
 		clear(t.run.choices[:])
 		if b != nil && int(b.header.left.Add(1)) == len(b.stations) {
-			// Nobody could act on a failure, which loses only the board's memory.
-			_ = t.heap().Free(t.ref, boardSize(len(b.stations), b.chunk))
+			t.job().FreeBoard(t.ref, boardSize(len(b.stations), b.chunk))
 		}
 		if t.base.Library != nil {
 			t.base.Library.Disconnect(t.group)

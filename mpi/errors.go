@@ -21,7 +21,8 @@ var (
 	// ErrMismatch is a disagreement between ranks about a collective.
 	ErrMismatch = fault.ErrMismatch
 	// ErrCanceled is an operation that was withdrawn before it matched. If a
-	// context ended it, the error wraps the context's too.
+	// context ended it, the error wraps the context's too. A collective's also wraps
+	// ErrBroken, because it cannot be repeated.
 	ErrCanceled = fault.ErrCanceled
 	// ErrBroken is a collective on a communicator where one has failed.
 	ErrBroken = fault.ErrBroken
@@ -29,7 +30,8 @@ var (
 	ErrPeerDone = fault.ErrPeerDone
 	// ErrAborted is any call after the job has failed.
 	ErrAborted = fault.ErrAborted
-	// ErrNoMemory is a request for more than the shared heap has left.
+	// ErrNoMemory is a request for more than the shared heap has left, or than the
+	// machine, a cgroup or a ulimit allows.
 	ErrNoMemory = fault.ErrNoMemory
 )
 
