@@ -1,17 +1,20 @@
 package coll
 
 import (
+	"weak"
+
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
 )
 
-// scratch returns n bytes that stay ours until the team's next collective, and
-// may hold anything. A schedule asks again only when it has done with them.
+// scratch returns n bytes that may hold anything. A schedule asks again only when
+// it has done with them.
 func (s *schedule) scratch(n int) []byte {
-	if t := s.team; len(t.scratch) < n || len(t.scratch) > max(4*n, 1<<20) {
-		t.scratch = datatype.Aligned(n)
+	if s.memory = s.team.scratch.Value(); s.memory == nil || len(*s.memory) < n {
+		s.memory = new(datatype.Aligned(n))
+		s.team.scratch = weak.Make(s.memory)
 	}
-	return s.team.scratch[:n]
+	return (*s.memory)[:n]
 }
 
 // reduceToFirst combines up a binomial tree, which is the fixed order, and

@@ -2,6 +2,7 @@ package coll
 
 import (
 	"errors"
+	"fmt"
 
 	"go.uber.org/atomic"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/usercode"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
@@ -26,6 +28,7 @@ type schedule struct {
 	ranks     int
 
 	items    []item
+	memory   *[]byte // keeps the team's scratch space from the collector
 	inFlight atomic.Int32
 	err      atomic.Pointer[error]
 	request  request.Request
@@ -42,7 +45,7 @@ type item struct {
 func (t *Team) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
 	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), ownsTurn: background}
 	s.message.Lane = call.CollectiveLane
-	s.request, s.complete = t.base.Pool.Begin(progress.General{Background: background})
+	s.request, s.complete = t.base.Pool.Begin(progress.General{Background: background, Ctx: m.Ctx})
 	return s
 }
 
@@ -155,7 +158,7 @@ func (s *schedule) advance() (over bool) {
 	for len(s.items) != 0 && s.err.Load() == nil {
 		if action := s.items[0].action; action != nil {
 			s.items = s.items[1:]
-			if err := attempt(&s.message, action); err != nil {
+			if err := s.act(action); err != nil {
 				s.fail(err)
 			}
 			continue
@@ -170,6 +173,18 @@ func (s *schedule) advance() (over bool) {
 		}
 	}
 	return true
+}
+
+// act runs an action. One that calls the user's operation may end its goroutine,
+// as Abort does, so it gets one of its own.
+func (s *schedule) act(action func()) (err error) {
+	if s.Op != call.UserOp {
+		return attempt(&s.message, action)
+	}
+	if exited := usercode.Run(func() { err = attempt(&s.message, action) }); exited != nil {
+		return fmt.Errorf("mpi: rank %d: %s: %w", s.message.Group.Self(), s.message.Name, exited)
+	}
+	return err
 }
 
 // finish completes the request of a schedule that is over.

@@ -3,6 +3,7 @@ package coll
 import (
 	"context"
 	"sync"
+	"weak"
 
 	"go.uber.org/atomic"
 
@@ -34,7 +35,7 @@ type Team struct {
 	digest  uint64 // of its signature
 	run     run
 	folder  folder
-	scratch []byte
+	scratch weak.Pointer[[]byte] // the last schedule's, for reuse until it is collected
 	_       overlay.Pad
 }
 
@@ -75,16 +76,15 @@ func NewTeam(b transport.Base, g *call.Group, ref job.Ref) *Team {
 // Do runs a collective for the named call. ctx is nil if it can never end.
 func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
 	if !t.turns.take() {
-		turn, grant := t.base.Pool.Begin(progress.General{})
+		turn, grant := t.base.Pool.Begin(progress.General{Ctx: ctx})
 		t.enqueue(ctx, func() bool {
 			grant(request.Status{}, nil)
 			return false
 		})
 		_, _ = t.base.Pool.WaitIn(turn, name) // it is granted with no error
 	}
-	err := t.run.do(ctx, name, c)
-	t.turns.pass()
-	return err
+	defer t.turns.pass() // even if the user's operation calls Abort
+	return t.run.do(ctx, name, c)
 }
 
 // Start begins a collective, which borrows c's buffers until it completes.

@@ -52,7 +52,7 @@ func IsendView[T any](c *Comm, buf []T, v View, dst, tag int) Request {
 	}
 	r := c.isend(m)
 	if packed != nil {
-		r.OnComplete(func(Status, error) { packed.release() })
+		c.rank.Pool.After(r, func(Status, error) { packed.release() })
 	}
 	return r
 }
@@ -80,7 +80,7 @@ func IrecvView[T any](c *Comm, buf []T, v View, src, tag int) Request {
 	}
 	r := c.irecv(m)
 	if packed != nil {
-		r.OnComplete(func(status Status, _ error) { unpack(buf, v, packed, status.Count) })
+		c.rank.Pool.After(r, func(status Status, _ error) { unpack(buf, v, packed, status.Count) })
 	}
 	return c.rank.lend(r, datatype.Bytes(buf))
 }

@@ -65,7 +65,7 @@ func (c *Checker) Start(op pml.Op) request.Request {
 	o, buf := originOf(op.Kind(), &described.Message), readOnly(op, described)
 	sum := maphash.Bytes(c.seed, buf)
 	r := c.below.Start(op)
-	r.OnComplete(func(_ request.Status, err error) {
+	c.pool.After(r, func(_ request.Status, err error) {
 		switch {
 		case sends && errors.Is(err, fault.ErrPeerDone):
 			c.found(unreceived, o)

@@ -31,7 +31,7 @@ type entry struct {
 
 func (l *ledger) add(r request.Request, ctx context.Context, o *origin) {
 	e := &entry{origin: o, request: r, ctx: ctx}
-	r.OnComplete(func(_ request.Status, err error) { e.canceled.Store(errors.Is(err, fault.ErrCanceled)) })
+	l.pool.After(r, func(_ request.Status, err error) { e.canceled.Store(errors.Is(err, fault.ErrCanceled)) })
 
 	l.mu.Lock()
 	l.entries = append(l.entries, e)
