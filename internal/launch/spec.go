@@ -9,7 +9,7 @@ import (
 // A Program is one command and the ranks that run it.
 type Program struct {
 	Ranks int
-	Args  []string // the command first, which is looked up in this process's PATH
+	Args  []string // the command first, which is looked up in its own PATH and then this process's
 	Env   []string // NAME=VALUE, added to the Spec's
 }
 

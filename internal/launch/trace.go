@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"context"
 	"errors"
 	"io"
 	"os"
@@ -60,3 +61,7 @@ func (a *attempt) writeTrace() (remark string) {
 	}
 	return ""
 }
+
+func (a *attempt) reviewSetup() {}
+
+func (a *attempt) finishFiles(context.Context) (remark string) { return "" }
