@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+
+	"github.com/shmrun/shmrun/internal/usercode"
 )
 
 // Check reports why values of type t cannot be encoded, naming the field at
@@ -76,11 +78,19 @@ func (m *Measured) Append(b []byte) ([]byte, error) {
 // Unmarshalers are lent parts of data, and some keep them, so it must not be reused.
 func Decode[T any](data []byte, v *T) error {
 	dst := reflect.ValueOf(v).Elem()
-	if !schemaOf(dst.Type()).hasMarshaler {
+	s := schemaOf(dst.Type())
+	if !s.hasMarshaler {
 		return decode(data, dst)
 	}
-	// An unmarshaler may refuse its part when the others have been written.
-	decoded, err := DecodeValue(data, dst.Type())
+	// An unmarshaler may refuse its part when the others have been written. It may
+	// also end its goroutine, and ours may be the one that polls for the whole rank.
+	var (
+		decoded reflect.Value
+		err     error
+	)
+	if mishap := usercode.Run(func() { decoded, err = DecodeValue(data, dst.Type()) }); mishap != nil {
+		return s.cannot("decode", fmt.Errorf("in an unmarshaler: %w", mishap))
+	}
 	if err == nil {
 		dst.Set(decoded)
 	}

@@ -206,6 +206,16 @@ func TestUnmarshalerPanicIsAnError(t *testing.T) {
 	wantError(t, decodeColumns[counter](t, gobColumns{Strings: []string{""}}), "unmarshaling codec.counter: panic")
 }
 
+// quitter ends the goroutine that decodes it, as a test's Fatal does.
+type quitter struct{}
+
+func (quitter) MarshalBinary() ([]byte, error) { return nil, nil }
+func (*quitter) UnmarshalBinary([]byte) error  { runtime.Goexit(); return nil }
+
+func TestUnmarshalerThatEndsItsGoroutineIsAnError(t *testing.T) {
+	wantError(t, decodeColumns[quitter](t, gobColumns{Strings: []string{""}}), "in an unmarshaler: the function ended its goroutine")
+}
+
 // FuzzDecode supplies the checksum, so that mutations reach the decoder.
 func FuzzDecode(f *testing.F) {
 	f.Add(version1[:len(version1)-checksumLen])
