@@ -42,7 +42,7 @@ func (t *Transport) Send(m *call.Message) (err error) {
 func (t *Transport) Recv(m *call.Message) (status request.Status, err error) {
 	t.pool.Lock()
 	l, spares := t.usual(m), len(t.spare)
-	if l == nil || spares == 0 || len(l.held) != 0 || t.live != 0 || m.Match != nil || !t.pool.Quiet() {
+	if l == nil || spares == 0 || len(l.held) != 0 || len(t.active) != 0 || m.Match != nil || !t.pool.Quiet() {
 		status, err = t.await(t.start(pml.Recv, m, true), m.Name)
 		t.pool.Unlock()
 		return status, err

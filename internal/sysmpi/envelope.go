@@ -15,6 +15,7 @@ import (
 const (
 	headerBytes = 8
 	maxInline   = 1 << 10
+	cellBytes   = headerBytes + maxInline
 	noTicket    = -1
 )
 
@@ -23,7 +24,7 @@ var order = binary.LittleEndian
 // A cell is room for one envelope, in memory that the library may keep.
 type cell []byte
 
-func newCell() cell { return libmpi.Alloc(headerBytes + maxInline) }
+func newCell() cell { return libmpi.Alloc(cellBytes) }
 
 func (c cell) header(typ datatype.ID, ticket int) {
 	order.PutUint32(c, uint32(typ))

@@ -35,7 +35,7 @@ func (t *Transport) Close() error {
 	if t.pursue(func() bool { return len(t.groups) == 0 }) {
 		t.retire(t.notices)
 	}
-	done, failure := t.pursue(func() bool { return len(t.swept)+t.live == 0 }), t.failure
+	done, failure := t.pursue(func() bool { return len(t.swept)+len(t.active) == 0 }), t.failure
 	if done {
 		failure = errors.Join(t.payloads.Free(), libmpi.Finalize())
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -24,10 +25,11 @@ func deadline(t *testing.T) context.Context {
 }
 
 // build compiles one of the module's programs as the test was, with the same CC.
-func build(t *testing.T, dir string) string {
+func build(t *testing.T, dir string, flags ...string) string {
 	t.Helper()
 	program := filepath.Join(t.TempDir(), filepath.Base(dir))
-	output(t, exec.CommandContext(t.Context(), "go", "build", "-tags", "mpi", "-o", program, "../../"+dir))
+	args := slices.Concat([]string{"build", "-tags", "mpi", "-o", program}, flags, []string{"../../" + dir})
+	output(t, exec.CommandContext(t.Context(), "go", args...))
 	return program
 }
 

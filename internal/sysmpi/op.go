@@ -10,6 +10,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/request"
 )
@@ -25,10 +26,11 @@ const (
 	running                // it ends when the library's requests have
 )
 
-// An op is the record of one operation. Its index is the token of its requests.
+// An op is the record of one operation. Its requests carry its token.
 type op struct {
 	call.Message
 	token  libmpi.Token
+	index  int    // in Transport.active
 	serial uint64 // tells one operation from the next
 	phase  phase
 	lane   *lane         // may be nil
@@ -55,14 +57,46 @@ func (t *Transport) begin(m *call.Message) (o *op) {
 	if last := len(t.spare) - 1; last >= 0 {
 		o, t.spare = t.spare[last], t.spare[:last]
 	} else {
-		o = &op{token: libmpi.Token(len(t.ops)), cell: newCell()}
-		t.ops = append(t.ops, o)
+		o = t.newOp()
 	}
 	o.Message, o.phase, o.status, o.err = *m, running, noStatus, nil
 	t.begun++
-	o.serial = t.begun
-	t.live++
+	o.serial, o.index = t.begun, len(t.active)
+	t.active = append(t.active, o)
 	return o
+}
+
+// resident reports whether a record is kept for reuse. Those beyond what a steady
+// exchange with every rank needs serve one operation, so a burst leaves nothing.
+func (t *Transport) resident(o *op) bool { return int(o.token) < 1024+4*t.world.Size() }
+
+func (t *Transport) newOp() *op {
+	o := &op{token: libmpi.Token(len(t.ops))}
+	if last := len(t.vacant) - 1; last >= 0 {
+		o.token, t.vacant = t.vacant[last], t.vacant[:last]
+		t.ops[o.token] = o
+	} else {
+		t.ops = append(t.ops, o)
+	}
+	if t.resident(o) {
+		o.cell = newCell()
+	} else {
+		o.cell = make(cell, cellBytes)
+		o.pins.Pin(&o.cell[0])
+	}
+	return o
+}
+
+// recycle disposes of the record of an operation that has ended.
+func (t *Transport) recycle(o *op) {
+	t.active[len(t.active)-1].index = o.index
+	t.active = spare.Remove(t.active, o.index)
+	if t.resident(o) {
+		t.spare = append(t.spare, o)
+		return
+	}
+	o.pins.Unpin()
+	t.ops[o.token], t.vacant = nil, append(t.vacant, o.token)
 }
 
 // chore begins an operation of the transport's own, which nobody waits for.
@@ -167,8 +201,7 @@ func (t *Transport) complete(o *op) {
 		t.pool.Complete(s, o.status, o.err)
 	}
 	o.phase, o.lane, o.Buf, o.Grow = idle, nil, nil, nil
-	t.live--
-	t.spare = append(t.spare, o)
+	t.recycle(o)
 }
 
 // fail ends an operation of which the library has no request.
@@ -189,11 +222,11 @@ func (t *Transport) withdraw(o *op, err error) {
 	}
 }
 
-// pending yields the operations in progress. The loop may end them.
+// pending yields the operations in progress. The loop may end the one it is given.
 func (t *Transport) pending() iter.Seq[*op] {
 	return func(yield func(*op) bool) {
-		for _, o := range t.ops {
-			if t.live == 0 || o.phase != idle && !yield(o) {
+		for _, o := range slices.Backward(t.active) {
+			if !yield(o) {
 				return
 			}
 		}

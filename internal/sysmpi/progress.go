@@ -10,6 +10,7 @@ import (
 	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 
@@ -20,12 +21,13 @@ const pollsPerSweep = 16
 func (t *Transport) poll() (moved bool) {
 	if t.failure == nil && !t.stopped {
 		var err error
-		t.events, err = libmpi.Poll(t.events[:0])
+		t.events, err = libmpi.Poll(t.events)
 		t.check(err)
 		for i := range t.events {
 			t.handle(&t.events[i])
 		}
 		moved = len(t.events) != 0
+		t.events = spare.Emptied(t.events)
 		if len(t.probes) != 0 && t.pollProbes() {
 			moved = true
 		}

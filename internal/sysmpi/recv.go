@@ -16,7 +16,7 @@ func (t *Transport) recv(o *op, blocking bool) {
 		return
 	}
 	var patience time.Duration
-	if blocking && t.live == 1 && t.pool.Quiet() {
+	if blocking && len(t.active) == 1 && t.pool.Quiet() {
 		patience = glanceFor
 	}
 	t.post(o, o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience))

@@ -31,10 +31,11 @@ type Transport struct {
 	notices  *group // whose user lane carries revocations
 	floor    floor
 
-	ops     []*op // by token
-	spare   []*op
+	ops     []*op // by token; nil if that is vacant
+	vacant  []libmpi.Token
+	active  []*op // in progress, in no order
+	spare   []*op // idle, and resident
 	begun   uint64
-	live    int
 	probes  []*op
 	claimed map[*message]struct{}
 	swept   []*lane // those whose messages no receive will take
@@ -62,7 +63,7 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 	case err != nil:
 		return nil, err
 	case w.Size < atLeast:
-		return nil, fmt.Errorf("the launcher started %d processes, but the MPI library finds %d; use the launcher that came with the library",
+		return nil, fmt.Errorf("the launcher started %d processes, but the MPI library finds %d; use the launcher that came with the library, or build the program for this launcher's with go build -a",
 			atLeast, w.Size)
 	case w.Size > MaxRanks:
 		return nil, fmt.Errorf("%w: %d ranks, but a job has at most %d", errors.ErrUnsupported, w.Size, MaxRanks)

@@ -9,6 +9,30 @@
 #include <string.h>
 #include <time.h>
 
+#ifdef OPEN_MPI
+// Open MPI's constants are addresses in its library. Weak, they link with any other
+// library too, so that Init can explain the mistake.
+#pragma weak ompi_mpi_comm_self
+#pragma weak ompi_mpi_comm_world
+#pragma weak ompi_mpi_errors_return
+#pragma weak ompi_mpi_datatype_null
+#pragma weak ompi_mpi_byte
+#pragma weak ompi_mpi_int32_t
+#pragma weak ompi_mpi_int64_t
+#pragma weak ompi_mpi_uint32_t
+#pragma weak ompi_mpi_uint64_t
+#pragma weak ompi_mpi_float
+#pragma weak ompi_mpi_double
+#pragma weak ompi_mpi_op_sum
+#pragma weak ompi_mpi_op_prod
+#pragma weak ompi_mpi_op_min
+#pragma weak ompi_mpi_op_max
+#pragma weak ompi_mpi_op_band
+#pragma weak ompi_mpi_op_bor
+#pragma weak ompi_mpi_op_bxor
+#pragma weak ompi_request_null
+#endif
+
 // origin is the communicator that all of ours are made from. Open MPI makes them
 // with ordinary messages, which must meet nobody's receives.
 static MPI_Comm origin;
@@ -80,7 +104,9 @@ int shim_finalize(void) {
 	prepare_to_finalize();
 	MPI_Group_free(&everyone);
 	MPI_Comm_free(&origin);
-	return MPI_Finalize();
+	int error = MPI_Finalize();
+	shim_run_exit_handlers();
+	return error;
 }
 
 void shim_abort(int code) { MPI_Abort(MPI_COMM_WORLD, code); }
@@ -128,14 +154,21 @@ static void *resize(void *array, size_t bytes) {
 	return array;
 }
 
+enum { MIN_ROOM = 1024 };
+
+// fit_table gives the table room for twice what it holds.
+static void fit_table(void) {
+	table.room = 2 * table.count + MIN_ROOM;
+	table.requests = resize(table.requests, table.room * sizeof *table.requests);
+	table.tokens = resize(table.tokens, table.room * sizeof *table.tokens);
+	table.indices = resize(table.indices, table.room * sizeof *table.indices);
+	table.statuses = resize(table.statuses, table.room * sizeof *table.statuses);
+	table.events = resize(table.events, table.room * sizeof *table.events);
+}
+
 static shim_event pend(int token, MPI_Request request) {
 	if (table.count == table.room) {
-		table.room = 2 * table.room + 16;
-		table.requests = resize(table.requests, table.room * sizeof *table.requests);
-		table.tokens = resize(table.tokens, table.room * sizeof *table.tokens);
-		table.indices = resize(table.indices, table.room * sizeof *table.indices);
-		table.statuses = resize(table.statuses, table.room * sizeof *table.statuses);
-		table.events = resize(table.events, table.room * sizeof *table.events);
+		fit_table();
 	}
 	table.requests[table.count] = request;
 	table.tokens[table.count++] = token;
@@ -153,6 +186,9 @@ static shim_event describe(int token, int error, const MPI_Status *status) {
 }
 
 shim_batch shim_poll(void) {
+	if (table.room / 8 > table.count + MIN_ROOM) {
+		fit_table();
+	}
 	int count = 0;
 	int error = MPI_Testsome(table.count, table.requests, &count, table.indices, table.statuses);
 	if (error && error != MPI_ERR_IN_STATUS) {

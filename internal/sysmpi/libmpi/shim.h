@@ -33,6 +33,13 @@ enum shim_type { SHIM_BYTE, SHIM_INT32, SHIM_INT64, SHIM_UINT32, SHIM_UINT64, SH
 
 enum shim_op { SHIM_SUM, SHIM_PROD, SHIM_MIN, SHIM_MAX, SHIM_AND, SHIM_OR, SHIM_XOR };
 
+// The binary interfaces, whose handles and constants mean nothing to each other.
+enum shim_abi { SHIM_MPICH_ABI, SHIM_OPEN_MPI_ABI, SHIM_STANDARD_ABI };
+
+int shim_built_for(void);   // that of mpi.h
+int shim_linked_with(void); // that of the library
+void shim_run_exit_handlers(void);
+
 shim_world shim_init(void);
 int shim_finalize(void);
 void shim_abort(int code);

@@ -2,6 +2,7 @@
 
 package libmpi
 
+// #cgo LDFLAGS: -ldl
 // #include "shim.h"
 import "C"
 
@@ -30,8 +31,14 @@ func onMainThread(f func()) {
 	<-done
 }
 
+var abiNames = [...]string{C.SHIM_MPICH_ABI: "MPICH", C.SHIM_OPEN_MPI_ABI: "Open MPI", C.SHIM_STANDARD_ABI: "the standard MPI ABI"}
+
 // Init starts the library. A process may call it only once.
 func Init() (World, error) {
+	if header, library := C.shim_built_for(), C.shim_linked_with(); header != library {
+		return World{}, fmt.Errorf("the program was compiled for %s but linked with %s, because Go's build cache "+
+			"does not notice when mpicc changes; build it again with go build -a", abiNames[header], abiNames[library])
+	}
 	go func() {
 		runtime.LockOSThread()
 		for f := range mainThread {

@@ -1,5 +1,5 @@
 // Ending prints where each rank is, and then has the last one end as its argument
-// says while the others wait for it.
+// says while the others wait for it. With "linger", they all outlive Main.
 package main
 
 import (
@@ -7,11 +7,17 @@ import (
 	"fmt"
 	"os"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/mpi"
 )
 
 func main() {
+	if os.Args[1] == "linger" {
+		linger()
+		return
+	}
 	mpi.Main(func(world *mpi.Comm) error {
 		if world.Rank() == 0 {
 			fmt.Printf("size %d, shared memory %v\n", world.Size(), job.FromContext(world.Context()) != nil)
@@ -31,4 +37,22 @@ func main() {
 		}
 		return errors.New("on purpose")
 	})
+}
+
+// linger has the ranks exit one at a time, from the last to the first.
+func linger() {
+	next := -1
+	mpi.Main(func(world *mpi.Comm) error {
+		pids, err := mpi.AllgatherValue(world, os.Getpid())
+		if rank := world.Rank() + 1; err == nil && rank < len(pids) {
+			next, err = unix.PidfdOpen(pids[rank], 0)
+		}
+		return err
+	})
+	if next >= 0 {
+		for n := 0; n <= 0; {
+			n, _ = unix.Poll([]unix.PollFd{{Fd: int32(next), Events: unix.POLLIN}}, -1) // a signal interrupts it
+		}
+	}
+	fmt.Println("lingered")
 }
