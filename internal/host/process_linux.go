@@ -15,13 +15,3 @@ func Now() time.Duration { return time.Since(epoch) }
 // Yield lets another thread run on this CPU. It keeps the goroutine's P, since
 // handing that off would triple the cost.
 func Yield() { unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0) }
-
-// PIDNamespace identifies the namespace in which this process's ID means this
-// process. It is zero if that cannot be told.
-func PIDNamespace() uint64 {
-	var stat unix.Stat_t
-	if unix.Stat("/proc/self/ns/pid", &stat) != nil {
-		return 0
-	}
-	return stat.Ino
-}

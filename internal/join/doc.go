@@ -11,8 +11,10 @@
 // be opened from another PID namespace.
 //
 //  1. A descriptor is trusted only if its inode is the ticket's. A wrapper may
-//     have closed or reused the number; the launcher's own is then reopened
-//     through /proc.
+//     have closed or reused the number; a spare that the launcher holds is then
+//     opened through /proc.
 //  2. A process that shows any sign of having been started as one of several
-//     either joins them or fails. It never becomes a silent world of one.
+//     either joins them or fails. It never becomes a silent world of one. The
+//     signs are our variables, another launcher's, an inherited segment, and a
+//     launcher among its ancestors with no rank in between.
 package join

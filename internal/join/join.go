@@ -34,7 +34,7 @@ func attach(text string) (*job.Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	segment, err := t.open(t.segment, SegmentFD, os.O_RDWR)
+	segment, err := t.open(t.segment, os.O_RDWR)
 	if err != nil {
 		return nil, err
 	}
@@ -77,8 +77,12 @@ func alone() (*job.Member, error) {
 	if err := refuseForeign(); err != nil {
 		return nil, err
 	}
-	if size, _ := strconv.Atoi(os.Getenv(EnvSize)); size > 1 || inheritedSegment() {
+	switch size, _ := strconv.Atoi(os.Getenv(EnvSize)); {
+	case size > 1 || inheritedSegment():
 		return nil, fmt.Errorf("shmrun started this program, but a wrapper removed %s from its environment", EnvTicket)
+	case size != 1 && launcherAbove():
+		return nil, fmt.Errorf("shmrun started this program, but a wrapper removed %s from its environment; keep the SHMRUN_ variables, or set %s=1 to run it alone",
+			EnvTicket, EnvSize)
 	}
 	j, err := job.Local(job.Config{Ranks: 1, CPUs: host.CPUs(), Tuning: os.Getenv(tuning.Env)})
 	if err != nil {

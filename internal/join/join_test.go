@@ -2,6 +2,7 @@ package join
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,13 +16,7 @@ var kept []*os.File
 // offer makes a job and puts its ticket in the environment. Nothing is
 // inherited, so Join must reopen the files as it does behind a wrapper.
 func offer(t *testing.T, rank string, alter func(*Ticket)) *job.Job {
-	for range LifelineFD { // so that the job's files do not get the inherited numbers
-		null, err := os.Open(os.DevNull)
-		if err != nil {
-			t.Fatal(err)
-		}
-		kept = append(kept, null)
-	}
+	const unopened = 1 << 20
 	j, err := job.Create(job.Config{Ranks: 3, CPUs: 1, Tuning: "heap=1M"})
 	if err != nil {
 		t.Fatal(err)
@@ -32,7 +27,7 @@ func offer(t *testing.T, rank string, alter func(*Ticket)) *job.Job {
 	}
 	kept = append(kept, r, w)
 	t.Cleanup(func() { _ = j.Close() })
-	ticket, err := NewTicket(j.File(), r)
+	ticket, err := NewTicket(Handover{unopened, j.File(), j.File()}, Handover{unopened, r, r})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -64,7 +59,7 @@ func TestJoinsOnce(t *testing.T) {
 func TestRefusesABadTicket(t *testing.T) {
 	offer(t, "3", func(*Ticket) {})
 	refused(t, `SHMRUN_RANK="3"`)
-	offer(t, "0", func(t *Ticket) { t.segment.inode++ })
+	offer(t, "0", func(t *Ticket) { t.segment.spare.inode++ })
 	refused(t, "the launcher has ended")
 	t.Setenv(EnvTicket, os.Getenv(EnvTicket)+":1")
 	refused(t, "not from this release")
@@ -82,7 +77,7 @@ func TestAlone(t *testing.T) {
 }
 
 func TestNeverASilentWorldOfOne(t *testing.T) {
-	for _, name := range foreignSizes {
+	for _, name := range slices.Concat(mpiSizes, mpiRanks, taskCounts, taskNumbers) {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv(name, "4")
 			refused(t, name+"=4")

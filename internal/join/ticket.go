@@ -1,10 +1,9 @@
 package join
 
 import (
+	"errors"
 	"fmt"
 	"os"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/shmrun/shmrun/internal/host"
 )
@@ -16,54 +15,55 @@ const (
 	EnvTicket = "SHMRUN_JOB"
 )
 
-// The descriptors that a rank inherits. Shell scripts take those below ten.
-const (
-	SegmentFD  = 10
-	LifelineFD = 11
-)
-
 // A Ticket tells a rank which launcher and which files are its job's.
 type Ticket struct {
 	pid               int
 	pidSpace          uint64
-	segment, lifeline handle
+	segment, lifeline handles
 }
 
-// A handle names a file that the launcher has open.
+// A Handover is a file that ranks inherit.
+type Handover struct {
+	FD    int      // its number in a rank
+	File  *os.File // the launcher's descriptor for it
+	Spare *os.File // what a rank opens through /proc if a wrapper has closed FD
+}
+
+// handles are the two ways to reach a Handover.
+type handles struct{ inherited, spare handle }
+
+// A handle is a descriptor, and the file that it must refer to.
 type handle struct {
 	fd         int
 	dev, inode uint64
 }
 
-const ticketFormat = "%d:%d:%d:%d:%d:%d:%d:%d"
-
 // NewTicket describes this process's job. The files must stay open while it runs.
-func NewTicket(segment, lifeline *os.File) (t Ticket, err error) {
-	t = Ticket{pid: os.Getpid(), pidSpace: host.PIDNamespace()}
-	if t.segment, err = newHandle(segment); err == nil {
-		t.lifeline, err = newHandle(lifeline)
-	}
-	return t, err
+func NewTicket(segment, lifeline Handover) (Ticket, error) {
+	t := Ticket{pid: os.Getpid(), pidSpace: host.PIDNamespace()}
+	return t, errors.Join(t.segment.describe(segment), t.lifeline.describe(lifeline))
 }
 
-func newHandle(file *os.File) (handle, error) {
-	fd := int(file.Fd())
-	var stat unix.Stat_t
-	err := unix.Fstat(fd, &stat)
-	return handle{fd, stat.Dev, stat.Ino}, os.NewSyscallError("fstat", err)
+func (h *handles) describe(o Handover) error {
+	h.inherited.fd, h.spare.fd = o.FD, int(o.Spare.Fd())
+	return errors.Join(h.inherited.identify(o.File), h.spare.identify(o.Spare))
 }
 
 // String returns the value of EnvTicket.
 func (t Ticket) String() string {
-	return fmt.Sprintf(ticketFormat, t.pid, t.pidSpace,
-		t.segment.fd, t.segment.dev, t.segment.inode, t.lifeline.fd, t.lifeline.dev, t.lifeline.inode)
+	return fmt.Sprintf("%d:%d:%v:%v", t.pid, t.pidSpace, t.segment, t.lifeline)
 }
 
+func (h handles) String() string { return fmt.Sprintf("%v:%v", h.inherited, h.spare) }
+func (h handle) String() string  { return fmt.Sprintf("%d:%d:%d", h.fd, h.dev, h.inode) }
+
 func parseTicket(text string) (t Ticket, err error) {
-	_, err = fmt.Sscanf(text, ticketFormat, &t.pid, &t.pidSpace,
-		&t.segment.fd, &t.segment.dev, &t.segment.inode, &t.lifeline.fd, &t.lifeline.dev, &t.lifeline.inode)
-	if err != nil || t.String() != text {
-		return t, fmt.Errorf("%s=%q is not from this release of shmrun; build the launcher and the program from one", EnvTicket, text)
+	format, fields := "%d:%d", []any{&t.pid, &t.pidSpace}
+	for _, h := range []*handle{&t.segment.inherited, &t.segment.spare, &t.lifeline.inherited, &t.lifeline.spare} {
+		format, fields = format+":%d:%d:%d", append(fields, &h.fd, &h.dev, &h.inode)
+	}
+	if _, err := fmt.Sscanf(text, format, fields...); err != nil || t.String() != text {
+		return Ticket{}, fmt.Errorf("%s=%q is not from this release of shmrun; build the launcher and the program from one", EnvTicket, text)
 	}
 	return t, nil
 }

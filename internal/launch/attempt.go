@@ -10,6 +10,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/join"
 )
@@ -17,19 +18,21 @@ import (
 // An attempt is one run of the job, on one segment.
 type attempt struct {
 	*launcher
-	job      *job.Job
-	lifeline lifeline
-	listing  *os.File
-	ticket   string
+	job         *job.Job
+	descriptors descriptorTable
+	lifeline    lifeline // tied to each rank's process group
+	spareLine   lifeline // tied to none, so that a rank may open and close it
+	listing     *os.File
+	mark        *os.File // see join.Mark
+	ticket      string
 
 	relaying     context.Context
 	stopRelaying context.CancelFunc
 
-	ranks   []*rank    // those started so far
-	running int        // those of them that are not over
-	exits   chan *rank // a process of the rank has ended
-	early   *rank      // the first to exit 0 without joining
-	stopped bool       // a rank has stopped after a checkpoint
+	ranks   []*rank // those started so far
+	running int     // those of them that are not over
+	early   *rank   // the first to exit 0 without joining
+	stopped bool    // a rank has stopped after a checkpoint
 
 	verdict        *Error           // the first cause; nil while all is well
 	signal         syscall.Signal   // the first that we were sent to end the job
@@ -39,7 +42,7 @@ type attempt struct {
 }
 
 func (l *launcher) newAttempt() (a *attempt, err error) {
-	a = &attempt{launcher: l, exits: make(chan *rank, 2*l.config.Ranks)}
+	a = &attempt{launcher: l}
 	if l.tracer != nil {
 		if err := l.tracer.restart(); err != nil {
 			return nil, fmt.Errorf("cannot record a trace: %w", err)
@@ -57,10 +60,25 @@ func (l *launcher) newAttempt() (a *attempt, err error) {
 
 // publish makes what ranks and observers find the job by.
 func (a *attempt) publish() (err error) {
+	if a.descriptors, err = newDescriptorTable(); err != nil {
+		return err
+	}
 	if a.lifeline, err = newLifeline(); err != nil {
 		return err
 	}
-	ticket, err := join.NewTicket(a.job.File(), a.lifeline.r)
+	if a.spareLine, err = newLifeline(); err != nil {
+		return err
+	}
+	// A process that leaves us its signals does nothing but launch. Any other,
+	// such as a test, may have children that are not ranks.
+	if a.Signals != nil && a.config.Ranks > 1 {
+		if a.mark, err = join.Mark(); err != nil {
+			return err
+		}
+	}
+	ticket, err := join.NewTicket(
+		join.Handover{FD: a.descriptors.segment, File: a.job.File(), Spare: a.job.File()},
+		join.Handover{FD: a.descriptors.lifeline, File: a.lifeline.r, Spare: a.spareLine.r})
 	if err != nil {
 		return err
 	}
@@ -70,7 +88,9 @@ func (a *attempt) publish() (err error) {
 }
 
 func (a *attempt) release() error {
-	closeAll(a.listing, a.lifeline.r, a.lifeline.w)
+	closeAll(a.listing, a.mark)
+	a.lifeline.close()
+	a.spareLine.close()
 	return a.job.Close()
 }
 
@@ -81,7 +101,6 @@ func (a *attempt) startNext() *Error {
 	if r.child != nil {
 		a.ranks = append(a.ranks, r)
 		a.running++
-		a.follow(r, r.child)
 	}
 	if e, ok := errors.AsType[*Error](err); ok || err == nil {
 		return e
@@ -90,37 +109,29 @@ func (a *attempt) startNext() *Error {
 }
 
 func (a *attempt) start(r *rank) (err error) {
-	files := make([]*os.File, max(join.SegmentFD, join.LifelineFD)+1)
-	defer func() { closeAll(files[1], files[2], files[join.LifelineFD]) }()
-	files[0], files[join.SegmentFD] = a.streams.input(r.Rank()), a.job.File()
+	standard := [3]*os.File{a.streams.input(r.Rank())}
+	defer func() { closeAll(standard[1:]...) }()
 	for stream := range 2 {
-		if files[1+stream], err = a.streams.output(a.relaying, r.Rank(), stream); err != nil {
+		if standard[1+stream], err = a.streams.output(a.relaying, r.Rank(), stream); err != nil {
 			return err
 		}
 	}
-	if files[join.LifelineFD], err = a.lifeline.branch(); err != nil {
+	branch, err := a.lifeline.branch()
+	if err != nil {
 		return err
 	}
 	c := a.commands[r.Rank()]
 	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvTicket + "=" + a.ticket})
 	fork := func() (err error) {
-		if r.child, err = spawn(c, env, a.Dir, files); err != nil {
-			return cannotRun(c.args[0], err)
+		if r.child, err = spawn(c, env, a.Dir, standard[0], a.descriptors.fill(standard, a.job.File(), branch)); err != nil {
+			return err
 		}
-		return tie(files[join.LifelineFD], r.child.pid)
+		return tie(branch, r.child.pid)
 	}
 	if a.cpus == nil {
 		return fork()
 	}
-	return pinned(share(a.cpus, r.Rank(), a.config.Ranks), fork)
-}
-
-// follow reports on a.exits when one of a rank's processes ends.
-func (a *attempt) follow(r *rank, p *process) {
-	go func() {
-		p.await()
-		a.exits <- r
-	}()
+	return host.Confined(share(a.cpus, r.Rank(), a.config.Ranks), fork)
 }
 
 // interrupted reports whether the job was told to end, rather than failing.

@@ -2,21 +2,18 @@ package launch
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/shmrun/shmrun/internal/host"
 )
 
 // usableCPUs lists the CPUs that we may run on, each core's threads together.
 func usableCPUs() ([]int, error) {
-	cpus := host.Allowed()
-	if cpus == nil {
-		return nil, errors.New("cannot bind the ranks: the kernel does not say which CPUs we may use")
+	cpus, err := host.Affinity()
+	if err != nil {
+		return nil, fmt.Errorf("cannot bind the ranks: %w", err)
 	}
 	core := map[int]int{}
 	for _, cpu := range cpus {
@@ -39,17 +36,4 @@ func firstSibling(cpu int) int {
 func share(cpus []int, rank, ranks int) []int {
 	first := rank * len(cpus) / ranks
 	return cpus[first:max(first+1, (rank+1)*len(cpus)/ranks)]
-}
-
-// pinned calls fork with this thread confined to the CPUs, so that the child
-// is confined from its first instruction.
-func pinned(cpus []int, fork func() error) error {
-	var before, during unix.CPUSet
-	for _, cpu := range cpus {
-		during.Set(cpu)
-	}
-	if err := cmp.Or(unix.SchedGetaffinity(0, &before), unix.SchedSetaffinity(0, &during)); err != nil {
-		return fmt.Errorf("binding to CPUs %v: %w", cpus, err)
-	}
-	return errors.Join(fork(), unix.SchedSetaffinity(0, &before))
 }

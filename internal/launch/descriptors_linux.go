@@ -3,9 +3,70 @@ package launch
 import (
 	"fmt"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/join"
 )
+
+// A descriptorTable says what a rank has under each number: the user's descriptors
+// as we inherited them, and the job's two in the first gaps from 10 up. Shell
+// scripts take the numbers below that.
+type descriptorTable struct {
+	fds               []uintptr // ours, by the rank's number
+	segment, lifeline int
+}
+
+const (
+	firstJobFD = 10
+	closedFD   = ^uintptr(0)
+)
+
+// newDescriptorTable lists even the descriptors that a child would inherit anyway,
+// because syscall.ForkExec overwrites numbers beyond its table.
+func newDescriptorTable() (t descriptorTable, err error) {
+	open, err := host.Descriptors("self")
+	if err != nil {
+		return t, fmt.Errorf("shmrun needs /proc to be mounted: %w", err)
+	}
+	users := map[int]bool{}
+	for fd := range open {
+		users[fd] = host.Inheritable(fd) && !join.Inherited(fd)
+	}
+	gapFrom := func(fd int) int {
+		for users[fd] {
+			fd++
+		}
+		return fd
+	}
+	t.segment = gapFrom(firstJobFD)
+	t.lifeline = gapFrom(t.segment + 1)
+	last := t.lifeline
+	for fd := range open {
+		if host.Inheritable(fd) {
+			last = max(last, fd)
+		}
+	}
+	t.fds = slices.Repeat([]uintptr{closedFD}, last+1)
+	for fd := range t.fds {
+		if users[fd] {
+			t.fds[fd] = uintptr(fd)
+		}
+	}
+	return t, nil
+}
+
+// fill returns the table of one rank.
+func (t descriptorTable) fill(standard [3]*os.File, segment, lifeline *os.File) []uintptr {
+	fds := slices.Clone(t.fds)
+	for fd, file := range standard {
+		fds[fd] = file.Fd()
+	}
+	fds[t.segment], fds[t.lifeline] = segment.Fd(), lifeline.Fd()
+	return fds
+}
 
 // reserveDescriptors refuses a job that would run out of descriptors half
 // started. Go has already raised our limit as far as it goes, and gives the

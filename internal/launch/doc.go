@@ -20,6 +20,8 @@
 //     it, and a process that it names counts only if it has mapped the segment.
 //  5. The first cause decides the exit code, and later ones are not reported.
 //
-// Exits and output are awaited in Go's poller, so a rank costs the launcher
-// three descriptors and no thread.
+// Output is awaited in Go's poller and exits through SIGCHLD, so a rank costs the
+// launcher three descriptors and no thread. A process inside a wrapper is not our
+// child, so its entry in /proc is polled. Pidfds would serve for both, but gVisor
+// has none and seccomp profiles deny them.
 package launch

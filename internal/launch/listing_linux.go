@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 )
 
@@ -52,8 +53,8 @@ func (a *attempt) list() (*os.File, error) {
 // Jobs lists this user's running jobs, oldest first.
 func Jobs() ([]Listing, error) {
 	entries, err := os.ReadDir("/proc")
-	if err != nil {
-		return nil, err
+	if _, own := host.StatOf("self"); err != nil || own != nil {
+		return nil, fmt.Errorf("shmrun needs /proc to be mounted: %w", cmp.Or(err, own))
 	}
 	var jobs []Listing
 	for _, entry := range entries {
@@ -69,15 +70,14 @@ func Jobs() ([]Listing, error) {
 // listings returns the jobs that a process has launched. Errors mean that the
 // process or the job has just ended, or has not quite begun.
 func listings(pid int) (jobs []Listing) {
-	dir := fmt.Sprintf("/proc/%d/fd/", pid)
-	fds, _ := os.ReadDir(dir)
-	for _, fd := range fds {
-		if target, _ := os.Readlink(dir + fd.Name()); !strings.HasPrefix(target, "/memfd:"+listingName+" ") {
+	targets, _ := host.Descriptors(strconv.Itoa(pid))
+	for fd, target := range targets {
+		if target != host.MemfdPath(listingName) {
 			continue
 		}
 		var l Listing
 		// A launcher's child also holds the listing, until it executes.
-		if text, err := os.ReadFile(dir + fd.Name()); err == nil && json.Unmarshal(text, &l) == nil && l.PID == pid {
+		if text, err := os.ReadFile(fmt.Sprintf("/proc/%d/fd/%d", pid, fd)); err == nil && json.Unmarshal(text, &l) == nil && l.PID == pid {
 			jobs = append(jobs, l)
 		}
 	}

@@ -6,52 +6,86 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/shmrun/shmrun/internal/host"
 )
 
-// A process is one that we can wait for without a thread, and signal without
-// fear that its number has been reused.
-type process struct {
-	pid   int
-	pidfd *os.File
-}
+// A child is a process that we started and have not reaped, so its number is
+// still its own.
+type child struct{ pid int }
 
-func newProcess(pid, pidfd int) *process {
-	_ = unix.SetNonblock(pidfd, true) // cannot fail on an open descriptor
-	return &process{pid, os.NewFile(uintptr(pidfd), "pidfd")}
-}
-
-// spawn starts a command as the leader of a new process group. A nil file
-// leaves that descriptor closed.
-func spawn(c *command, env []string, dir string, files []*os.File) (*process, error) {
-	fds := make([]uintptr, len(files))
-	for i, file := range files {
-		fds[i] = file.Fd()
-	}
+// spawn starts a command as the leader of a new process group.
+func spawn(c *command, env []string, dir string, stdin *os.File, fds []uintptr) (*child, error) {
 	pid, err := syscall.ForkExec(c.path, c.args, &syscall.ProcAttr{Dir: dir, Env: env, Files: fds, Sys: &syscall.SysProcAttr{
 		Setpgid: true, Pdeathsig: unix.SIGKILL,
 		// Outside the foreground group, a process may read a terminal only if
 		// it is not its controlling one.
-		Noctty: isOurTerminal(files[0]),
+		Noctty: isOurTerminal(stdin),
 	}})
-	if err != nil {
-		return nil, err
+	switch {
+	case errors.Is(err, unix.EAGAIN):
+		return nil, cannotRun(c.args[0], errors.New("too many processes; see ulimit -u and the cgroup's pids.max"))
+	case err != nil:
+		return nil, cannotRun(c.args[0], err)
 	}
-	// The child is unreaped, so the number is still its own. Asking clone for
-	// the pidfd would save a call, but qemu-user before 8.0 refuses that.
-	pidfd, err := unix.PidfdOpen(pid, 0)
-	if err != nil {
-		p := &process{pid: pid}
-		p.signalGroup(unix.SIGKILL)
-		p.reap()
-		if errors.Is(err, unix.ENOSYS) {
-			err = errors.New("this kernel has no pidfd; shmrun needs Linux 5.4 or later")
+	return &child{pid}, nil
+}
+
+// notifyExits returns a channel that gets a value after any child of this process
+// has ended, until stop is called. One value may stand for several children.
+func notifyExits() (exits <-chan os.Signal, stop func()) {
+	c := make(chan os.Signal, 1)
+	signal.Notify(c, unix.SIGCHLD)
+	return c, func() { signal.Stop(c) }
+}
+
+// An exit is how a child ended: with a code, by a signal, or in a way that we
+// could not learn.
+type exit struct {
+	code   int
+	signal syscall.Signal
+	err    error
+}
+
+// exit returns nil if the child is still running. It leaves it unreaped.
+func (c *child) exit() *exit {
+	const cldExited = 1
+	var info unix.Siginfo
+	switch err := unix.Waitid(unix.P_PID, c.pid, &info, unix.WEXITED|unix.WNOWAIT|unix.WNOHANG, nil); {
+	case err != nil: // the call is denied, or someone else in this process reaped it
+		return &exit{err: os.NewSyscallError("waitid", err)}
+	case info.Signo == 0:
+		return nil
+	case info.Code == cldExited:
+		return &exit{code: childStatus(&info)}
+	}
+	return &exit{signal: syscall.Signal(childStatus(&info))}
+}
+
+// signalGroup signals the group that the child leads.
+func (c *child) signalGroup(sig syscall.Signal) {
+	if unix.Kill(-c.pid, sig) != nil {
+		_ = unix.Kill(c.pid, sig) // it has moved to another group; if this fails too, it is out of our reach
+	}
+}
+
+func (c *child) reap() {
+	for {
+		if _, err := unix.Wait4(c.pid, nil, 0, nil); !errors.Is(err, unix.EINTR) {
+			return
 		}
-		return nil, err
 	}
-	return newProcess(pid, pidfd), nil
+}
+
+// A descendant is a process that a wrapper started. Its open /proc/PID/stat tells
+// it from a later process with the same number.
+type descendant struct {
+	pid  int
+	stat *os.File
 }
 
 // errStranger says that a process is alive but is no rank of the job.
@@ -59,94 +93,44 @@ var errStranger = errors.New("the process has not mapped the segment")
 
 // adopt opens a process that is not our child, if it has mapped the segment.
 // It fails with ESRCH if the process has ended.
-func adopt(pid int, segment *os.File) (*process, error) {
-	pidfd, err := unix.PidfdOpen(pid, 0)
-	if err != nil {
-		return nil, err
+func adopt(pid int, segment *os.File) (*descendant, error) {
+	if pid <= 0 || pid == os.Getpid() {
+		return nil, errStranger
 	}
-	p := newProcess(pid, pidfd)
+	file, err := os.Open(fmt.Sprintf("/proc/%d/stat", pid))
+	if err != nil {
+		return nil, cmp.Or(unix.Kill(pid, 0), err) // /proc may only be hiding it
+	}
+	d := &descendant{pid, file}
 	var stat unix.Stat_t
 	maps, err := os.ReadFile(fmt.Sprintf("/proc/%d/maps", pid))
 	switch err = cmp.Or(err, unix.Fstat(int(segment.Fd()), &stat)); {
-	case p.ended():
+	case d.ended():
 		err = unix.ESRCH
 	case err != nil:
-	case pid == os.Getpid() || !bytes.Contains(maps, fmt.Appendf(nil, " %02x:%02x %d ", unix.Major(stat.Dev), unix.Minor(stat.Dev), stat.Ino)):
+	case !bytes.Contains(maps, fmt.Appendf(nil, " %02x:%02x %d ", unix.Major(stat.Dev), unix.Minor(stat.Dev), stat.Ino)):
 		err = errStranger
 	default:
-		return p, nil
+		return d, nil
 	}
-	closeAll(p.pidfd)
+	d.close()
 	return nil, err
 }
 
-func readable(fd int) bool {
-	for {
-		if n, err := unix.Poll([]unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}, 0); !errors.Is(err, unix.EINTR) {
-			return n > 0
-		}
-	}
+func (d *descendant) ended() bool {
+	stat, err := host.ReadStat(d.stat)
+	return err != nil || stat.Ended
 }
 
-func (p *process) ended() (ended bool) {
-	onDescriptor(p.pidfd, func(fd int) error {
-		ended = readable(fd)
-		return nil
-	})
-	return ended
+// signal reports whether there was a process to get the signal. For a stranger to
+// get it, the kernel would have to hand out all its other numbers between the two calls.
+func (d *descendant) signal(sig syscall.Signal) bool {
+	return !d.ended() && unix.Kill(d.pid, sig) == nil
 }
 
-// await blocks until the process has ended, or until its pidfd is closed.
-func (p *process) await() {
-	if conn, err := p.pidfd.SyscallConn(); err == nil {
-		_ = conn.Read(func(fd uintptr) bool { return readable(int(fd)) }) // fails only once closed
-	}
-}
-
-// signal reports whether there was a process to get the signal.
-func (p *process) signal(sig syscall.Signal) bool {
-	return onDescriptor(p.pidfd, func(fd int) error { return unix.PidfdSendSignal(fd, sig, nil, 0) })
-}
-
-func (p *process) inGroup(group int) bool {
-	own, err := unix.Getpgid(p.pid)
+func (d *descendant) inGroup(group int) bool {
+	own, err := unix.Getpgid(d.pid)
 	return err == nil && own == group
 }
 
-// signalGroup signals the group that an unreaped child leads.
-func (p *process) signalGroup(sig syscall.Signal) {
-	if unix.Kill(-p.pid, sig) != nil {
-		p.signal(sig) // it has moved to another group
-	}
-}
-
-// An exit is how a child ended: with a code, or else by a signal.
-type exit struct {
-	code   int
-	signal syscall.Signal
-}
-
-// exit waits for a child to end, and leaves it unreaped.
-func (p *process) exit() exit {
-	var info unix.Siginfo
-	err := error(unix.EINTR)
-	for errors.Is(err, unix.EINTR) {
-		err = unix.Waitid(unix.P_PID, p.pid, &info, unix.WEXITED|unix.WNOWAIT, nil)
-	}
-	const cldExited = 1
-	switch {
-	case err != nil: // someone else in this process reaped it
-		return exit{code: ExitFailure}
-	case info.Code == cldExited:
-		return exit{code: childStatus(&info)}
-	}
-	return exit{signal: syscall.Signal(childStatus(&info))}
-}
-
-func (p *process) reap() {
-	for {
-		if _, err := unix.Wait4(p.pid, nil, 0, nil); !errors.Is(err, unix.EINTR) {
-			return
-		}
-	}
-}
+func (d *descendant) close() { closeAll(d.stat) }

@@ -23,26 +23,26 @@ const (
 // "go run", the one inside it that joined the job.
 type rank struct {
 	*job.Member
-	child *process
+	child *child
 	exit  *exit // the child's, once it has ended
 
 	identified bool           // we know which process joined, or never can
-	inner      *process       // the one that joined, while it lives, if it is not the child
+	inner      *descendant    // the one that joined, while it lives, if it is not the child
 	innerEnded time.Time      // when we saw it gone
 	owed       syscall.Signal // sent to it and not yet to the child
 
 	over bool // all its processes have ended
 }
 
-// identify looks for an inner process, and reports whether it has just found one.
-func (r *rank) identify() bool {
+// identify looks for an inner process.
+func (r *rank) identify() {
 	if r.identified || r.State() == job.Absent {
-		return false
+		return
 	}
 	pid, space := r.PID()
 	if pid == r.child.pid || space != host.PIDNamespace() {
 		r.identified = true
-		return false
+		return
 	}
 	var err error
 	if r.inner, err = adopt(pid, r.Job().File()); errors.Is(err, unix.ESRCH) {
@@ -51,17 +51,15 @@ func (r *rank) identify() bool {
 	// A process that is exiting has unmapped everything, so a stranger gets
 	// another look. Until then, the child stands for the rank.
 	r.identified = !errors.Is(err, errStranger)
-	return err == nil
 }
 
 // poll notes which of the rank's processes have ended.
 func (r *rank) poll() {
-	if r.exit == nil && r.child.ended() {
-		r.exit = new(r.child.exit())
-		closeAll(r.child.pidfd)
+	if r.exit == nil {
+		r.exit = r.child.exit()
 	}
 	if r.inner != nil && r.inner.ended() {
-		closeAll(r.inner.pidfd)
+		r.inner.close()
 		r.inner, r.innerEnded = nil, time.Now()
 	}
 }
@@ -87,6 +85,8 @@ func (r *rank) failure(sent syscall.Signal) (code int, cause string) {
 			return ExitFailure, "ended without finishing"
 		}
 	case r.inner != nil && sent != 0: // only its wrapper has ended
+	case r.exit.err != nil:
+		return ExitFailure, fmt.Sprintf("cannot be waited for: %v", r.exit.err)
 	case r.exit.signal != 0:
 		return exitSignal + int(r.exit.signal), "was killed by " + signalName(r.exit.signal)
 	case r.exit.code != 0:

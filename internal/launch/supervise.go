@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// tick is how often the segment is read for what no exit announces.
+	// tick is how often we look for what no exit announces.
 	tick = 100 * time.Millisecond
 	// After a failure the ranks have termDelay to return from their failed
 	// calls, and are killed at killDelay. With the time that it can take to
@@ -28,6 +28,8 @@ const (
 func (a *attempt) supervise(ctx context.Context) {
 	stuck, deadlocked, stopWatching := a.watch()
 	defer stopWatching()
+	exits, stopExits := notifyExits()
+	defer stopExits()
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	always := make(chan struct{})
@@ -45,8 +47,8 @@ func (a *attempt) supervise(ctx context.Context) {
 			if err := a.startNext(); err != nil {
 				a.abort(err)
 			}
-		case r := <-a.exits:
-			a.examine(r)
+		case <-exits:
+			a.collect()
 		case <-ticker.C:
 			a.inspect()
 			a.reviewTerm()
@@ -116,11 +118,22 @@ func (a *attempt) timeOut() {
 	a.termAt, a.killAt = time.After(min(termDelay, a.Grace)), time.After(a.Grace)
 }
 
-// inspect looks in the segment for what no exit announces.
+// collect examines the ranks whose children have just ended.
+func (a *attempt) collect() {
+	for _, r := range a.ranks {
+		if r.exit == nil {
+			if r.exit = r.child.exit(); r.exit != nil {
+				a.examine(r)
+			}
+		}
+	}
+}
+
+// inspect looks in the segment, and inside wrappers, for what no exit announces.
 func (a *attempt) inspect() {
 	a.adoptFailure()
 	for _, r := range a.ranks {
-		if !r.over && (a.identify(r) || !r.innerEnded.IsZero()) {
+		if a.identify(r); r.inner != nil || !r.innerEnded.IsZero() {
 			a.examine(r)
 		}
 	}
@@ -138,13 +151,11 @@ func (a *attempt) anyJoined() bool {
 	return false
 }
 
-// identify follows the process inside a rank's wrapper, if it has just joined.
-func (a *attempt) identify(r *rank) bool {
-	found := r.identify()
-	if found {
-		a.follow(r, r.inner)
+// identify looks for the process inside the wrapper of a rank that is not over.
+func (a *attempt) identify(r *rank) {
+	if !r.over {
+		r.identify()
 	}
-	return found
 }
 
 // examine judges a rank, one of whose processes may have ended.
