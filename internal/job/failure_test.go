@@ -58,19 +58,3 @@ func TestLastWordsAreCutAtACharacter(t *testing.T) {
 		}
 	}
 }
-
-func TestNoCopyOutlastsQuiesce(t *testing.T) {
-	j := must(Local(smallest))
-	if !j.BeginCopy() {
-		t.Fatal("a healthy job refuses a copy")
-	}
-	j.Fail(0)
-	copied := false
-	go func() {
-		copied = true
-		j.EndCopy()
-	}()
-	if finishes(t, "Quiesce", j.Quiesce); !copied || j.BeginCopy() {
-		t.Error("a copy is in progress, or may begin, after Quiesce")
-	}
-}

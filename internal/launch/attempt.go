@@ -43,11 +43,6 @@ type attempt struct {
 
 func (l *launcher) newAttempt() (a *attempt, err error) {
 	a = &attempt{launcher: l}
-	if l.tracer != nil {
-		if err := l.tracer.restart(); err != nil {
-			return nil, fmt.Errorf("cannot record a trace: %w", err)
-		}
-	}
 	if a.job, err = job.Create(l.config); err != nil {
 		return nil, fmt.Errorf("cannot make the job's segment: %w", err)
 	}
@@ -122,8 +117,10 @@ func (a *attempt) start(r *rank) (err error) {
 	}
 	c := a.commands[r.Rank()]
 	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvTicket + "=" + a.ticket})
+	fds := a.descriptors.fill(standard, a.job.File(), branch)
 	fork := func() (err error) {
-		if r.child, err = spawn(c, env, a.Dir, standard[0], a.descriptors.fill(standard, a.job.File(), branch)); err != nil {
+		r.child, err = c.start(func(c *command) (*process, error) { return spawn(c, env, a.Dir, standard[0], fds) })
+		if err != nil {
 			return err
 		}
 		return tie(branch, r.child.pid)

@@ -24,10 +24,9 @@ func (a *attempt) close(ctx context.Context) error {
 	for _, r := range a.ranks {
 		r.release()
 	}
-	remark := a.finishCheckpoints()
+	remark := a.finishCheckpoints() + a.finishFiles(ctx)
 	err := a.release()
 	a.stopRelaying()
-	remark += a.writeTrace()
 	if !a.drain(ctx, idle) {
 		return err
 	}

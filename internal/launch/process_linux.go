@@ -14,12 +14,12 @@ import (
 	"github.com/shmrun/shmrun/internal/host"
 )
 
-// A child is a process that we started and have not reaped, so its number is
+// A process is a child that we started and have not reaped, so its number is
 // still its own.
-type child struct{ pid int }
+type process struct{ pid int }
 
 // spawn starts a command as the leader of a new process group.
-func spawn(c *command, env []string, dir string, stdin *os.File, fds []uintptr) (*child, error) {
+func spawn(c *command, env []string, dir string, stdin *os.File, fds []uintptr) (*process, error) {
 	pid, err := syscall.ForkExec(c.path, c.args, &syscall.ProcAttr{Dir: dir, Env: env, Files: fds, Sys: &syscall.SysProcAttr{
 		Setpgid: true, Pdeathsig: unix.SIGKILL,
 		// Outside the foreground group, a process may read a terminal only if
@@ -28,11 +28,11 @@ func spawn(c *command, env []string, dir string, stdin *os.File, fds []uintptr) 
 	}})
 	switch {
 	case errors.Is(err, unix.EAGAIN):
-		return nil, cannotRun(c.args[0], errors.New("too many processes; see ulimit -u and the cgroup's pids.max"))
+		return nil, errors.New("too many processes; see ulimit -u and the cgroup's pids.max")
 	case err != nil:
-		return nil, cannotRun(c.args[0], err)
+		return nil, err
 	}
-	return &child{pid}, nil
+	return &process{pid}, nil
 }
 
 // notifyExits returns a channel that gets a value after any child of this process
@@ -52,10 +52,10 @@ type exit struct {
 }
 
 // exit returns nil if the child is still running. It leaves it unreaped.
-func (c *child) exit() *exit {
+func (p *process) exit() *exit {
 	const cldExited = 1
 	var info unix.Siginfo
-	switch err := unix.Waitid(unix.P_PID, c.pid, &info, unix.WEXITED|unix.WNOWAIT|unix.WNOHANG, nil); {
+	switch err := unix.Waitid(unix.P_PID, p.pid, &info, unix.WEXITED|unix.WNOWAIT|unix.WNOHANG, nil); {
 	case err != nil: // the call is denied, or someone else in this process reaped it
 		return &exit{err: os.NewSyscallError("waitid", err)}
 	case info.Signo == 0:
@@ -67,15 +67,15 @@ func (c *child) exit() *exit {
 }
 
 // signalGroup signals the group that the child leads.
-func (c *child) signalGroup(sig syscall.Signal) {
-	if unix.Kill(-c.pid, sig) != nil {
-		_ = unix.Kill(c.pid, sig) // it has moved to another group; if this fails too, it is out of our reach
+func (p *process) signalGroup(sig syscall.Signal) {
+	if unix.Kill(-p.pid, sig) != nil {
+		_ = unix.Kill(p.pid, sig) // it has moved to another group; if this fails too, it is out of our reach
 	}
 }
 
-func (c *child) reap() {
+func (p *process) reap() {
 	for {
-		if _, err := unix.Wait4(c.pid, nil, 0, nil); !errors.Is(err, unix.EINTR) {
+		if _, err := unix.Wait4(p.pid, nil, 0, nil); !errors.Is(err, unix.EINTR) {
 			return
 		}
 	}

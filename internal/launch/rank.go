@@ -23,7 +23,7 @@ const (
 // "go run", the one inside it that joined the job.
 type rank struct {
 	*job.Member
-	child *child
+	child *process
 	exit  *exit // the child's, once it has ended
 
 	identified bool           // we know which process joined, or never can

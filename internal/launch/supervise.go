@@ -36,6 +36,7 @@ func (a *attempt) supervise(ctx context.Context) {
 	close(always)
 
 	for canceled := ctx.Done(); ; {
+		a.reviewSetup()
 		var startNext <-chan struct{}
 		if len(a.ranks) < a.config.Ranks && a.verdict == nil && a.signal == 0 {
 			startNext = always
