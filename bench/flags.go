@@ -5,6 +5,8 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -73,20 +75,28 @@ func (o *options) sizes(p *pattern, ranks int) (sizes []int, err error) {
 	}
 }
 
-var sizeShifts = map[string]int{"": 0, "k": 10, "kib": 10, "m": 20, "mib": 20, "g": 30, "gib": 30}
+var sizePattern = regexp.MustCompile(`^\s*([-+]?[\d.e]+)\s*(?:([kmg])i?)?(?:b|bytes)?\s*$`)
 
+var sizeUnits = map[string]float64{"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30}
+
+// parseSize rounds a fraction of a unit to a byte.
 func parseSize(text string) (int, error) {
-	text = strings.ToLower(text)
-	digits := strings.TrimRight(text, "kmgib")
-	shift, known := sizeShifts[text[len(digits):]]
-	n, err := strconv.Atoi(digits)
-	if !known || err != nil || n < 0 || n > maxBuffer>>shift {
-		return 0, errors.New("want a size from 0 to 1G, such as 8, 64K or 4M")
+	if match := sizePattern.FindStringSubmatch(strings.ToLower(text)); match != nil {
+		n, err := strconv.ParseFloat(match[1], 64)
+		size := math.Round(n * sizeUnits[match[2]])
+		if err == nil && n >= 0 && size <= maxBuffer && (match[2] != "" || size == n) {
+			return int(size), nil
+		}
 	}
-	return n << shift, nil
+	return 0, errors.New("want a size from 0 to 1G, such as 8, 64K or 1.5MB")
 }
 
+// parseBatch takes a bare number for seconds, as shmrun does.
 func parseBatch(text string) (time.Duration, error) {
+	text = strings.NewReplacer(" ", "", "seconds", "s", "second", "s", "secs", "s", "sec", "s", "min", "m").Replace(strings.ToLower(text))
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+		text = fixed(seconds, 9) + "s"
+	}
 	d, err := time.ParseDuration(text)
 	if err != nil || d <= 0 || d > time.Minute {
 		return 0, errors.New("want a time of up to a minute, such as 50ms")
@@ -96,7 +106,7 @@ func parseBatch(text string) (time.Duration, error) {
 
 func parseRounds(text string) (int, error) {
 	const most = 1_000_000
-	n, err := strconv.Atoi(text)
+	n, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || n < 1 || n > most {
 		return 0, fmt.Errorf("want a whole number from 1 to %d", most)
 	}

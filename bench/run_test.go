@@ -135,7 +135,7 @@ func TestBadUsage(t *testing.T) {
 		{2, "latency --min -1", "want a size"},
 		{2, "latency --max 2G", "want a size"},
 		{2, "latency --max 9007199254740992K", "want a size"},
-		{2, "latency --max 1.5M", "want a size"},
+		{2, "latency --max 1.5", "want a size"},
 		{2, "latency --min 9 --max 8", "more than --max"},
 		{2, "latency --batch 0", "want a time"},
 		{2, "overlap --rounds 0", "want a whole number"},

@@ -5,6 +5,7 @@ package tuning
 import (
 	"fmt"
 	"maps"
+	"math"
 	"math/bits"
 	"slices"
 	"strconv"
@@ -95,13 +96,11 @@ var Collectives = []string{
 }
 
 // Parse applies a setting such as "eager=4K,copy=kernel" to the defaults for a
-// job of the given size. A later key overrides an earlier one.
+// job of the given size. Semicolons and spaces part items as commas do. A later
+// key overrides an earlier one.
 func Parse(setting string, ranks int) (Tuning, error) {
 	t := defaults(ranks)
-	for item := range strings.SplitSeq(setting, ",") {
-		if item = strings.TrimSpace(item); item == "" {
-			continue
-		}
+	for _, item := range items(setting) {
 		key, value, _ := strings.Cut(strings.ToLower(item), "=")
 		if err := t.set(strings.TrimSpace(key), strings.TrimSpace(value)); err != nil {
 			return Tuning{}, fmt.Errorf("tuning %q: %w", item, err)
@@ -110,6 +109,23 @@ func Parse(setting string, ranks int) (Tuning, error) {
 	t.Inline = min(t.Inline, t.Ring/4-recordOverhead)
 	t.Eager = min(t.Eager, max(t.Inline, t.Fragment))
 	return t, nil
+}
+
+// items splits a setting. A space ends an item only if a key follows, since
+// "heap = 2 GB" is one.
+func items(setting string) (all []string) {
+	for list := range strings.FieldsFuncSeq(setting, func(r rune) bool { return r == ',' || r == ';' }) {
+		words := strings.Fields(list)
+		for i, word := range words {
+			isKey := strings.Index(word, "=") > 0 || i+1 < len(words) && words[i+1][0] == '='
+			if i == 0 || isKey {
+				all = append(all, word)
+			} else {
+				all[len(all)-1] += " " + word
+			}
+		}
+	}
+	return all
 }
 
 func (t *Tuning) set(key, value string) error {
@@ -135,18 +151,29 @@ func (t *Tuning) set(key, value string) error {
 	return nil
 }
 
-var shifts = map[string]int{"": 0, "k": 10, "kib": 10, "m": 20, "mib": 20, "g": 30, "gib": 30}
+// parseSize reads a lower-case size such as "512", "64k" or "1.5 gib". Every unit
+// is a power of 1024, and a fraction of one is rounded to a byte.
+func parseSize(text string) (size float64, ok bool) {
+	text = strings.TrimSuffix(strings.Replace(text, "bytes", "b", 1), "b")
+	unit := 1.0
+	for i, prefix := range []string{"k", "m", "g", "t"} {
+		if number, found := strings.CutSuffix(strings.TrimSuffix(text, "i"), prefix); found {
+			text, unit = number, math.Pow(1024, float64(i+1))
+			break
+		}
+	}
+	n, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return math.Round(n * unit), err == nil && n >= 0 && (unit > 1 || n == math.Trunc(n))
+}
 
 func (k knob) set(value string) error {
-	digits := strings.TrimRight(value, "kmgib")
-	shift, known := shifts[value[len(digits):]]
-	n, err := strconv.ParseInt(strings.TrimSpace(digits), 10, 64)
-	if !known || err != nil || n < 0 || n > k.high>>shift || n<<shift < k.low {
-		return fmt.Errorf("want a number from %d to %d, which may end in K, M or G", k.low, k.high)
+	n, ok := parseSize(value)
+	if !ok || n < float64(k.low) || n > float64(k.high) {
+		return fmt.Errorf("want a number from %d to %d, which may have a unit, as in 64K or 1.5GB", k.low, k.high)
 	}
 	if k.pow2 && bits.OnesCount64(uint64(n)) != 1 {
 		return fmt.Errorf("%s is not a power of two", value)
 	}
-	*k.field = int(n << shift)
+	*k.field = int(n)
 	return nil
 }

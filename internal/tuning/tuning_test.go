@@ -29,6 +29,25 @@ func TestSettings(t *testing.T) {
 	}
 }
 
+func TestSpellings(t *testing.T) {
+	for size, spellings := range map[int][]string{
+		2 << 30: {"2GB", "2gb", "2GiB", "2Gi", "2g", " 2 G ", "2 GB", "2048MB", "2.0G", "+2G", "2147483648", "2147483648B", "2_147_483_648"},
+		3 << 29: {"1.5G", "1.5 GiB"},
+		1 << 39: {".5T", "0.5TB"},
+		1000:    {"1e3", "1000 bytes", "01000"},
+		102:     {"0.1k"},
+	} {
+		for _, text := range spellings {
+			for _, form := range []string{"heap=%s,copy=kernel", "HEAP = %s copy = kernel", "copy=kernel; heap=%s;", "copy=kernel\nheap=%s\r\n"} {
+				setting := fmt.Sprintf(form, text)
+				if got, err := Parse(setting, 2); err != nil || got.Heap != size || got.Copy != CopyKernel {
+					t.Errorf("%q gave %+v and %v, want a heap of %d", setting, got, err, size)
+				}
+			}
+		}
+	}
+}
+
 func TestErrorsQuoteTheItemAndSayWhatIsWanted(t *testing.T) {
 	for item, want := range map[string]string{
 		"rings=512":                  "no such key; there are budget, chunk",
@@ -36,7 +55,12 @@ func TestErrorsQuoteTheItemAndSayWhatIsWanted(t *testing.T) {
 		"ring":                       "want a number from 512 to 4194304",
 		"ring=k":                     "want a number",
 		"ring=1kk":                   "want a number",
-		"ring=1.5k":                  "want a number",
+		"ring=1.5k":                  "1.5k is not a power of two",
+		"heap=1.5":                   "want a number",
+		"heap=nan":                   "want a number",
+		"heap=inf":                   "want a number",
+		"heap=2i":                    "want a number",
+		"heap=2 3":                   "want a number",
 		"ring=1000":                  "1000 is not a power of two",
 		"chunk=3k":                   "3k is not a power of two",
 		"heap=-1":                    "want a number from 0",
