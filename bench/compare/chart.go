@@ -1,8 +1,11 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"html"
+	"io/fs"
+	"os"
 	"strings"
 )
 
@@ -73,4 +76,23 @@ func chart(results []result) string {
 
 func writeText(b *strings.Builder, x float64, y int, attributes, text string) {
 	fmt.Fprintf(b, `<text x="%.1f" y="%d" %s>%s</text>`+"\n", x, y, attributes, html.EscapeString(text))
+}
+
+// replaceable checks that writing to path would destroy nothing but an earlier chart.
+func replaceable(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return err
+	case info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice) != 0:
+		return nil
+	case info.Mode().IsRegular() && info.Size() < 1<<20:
+		text, err := os.ReadFile(path)
+		if err != nil || len(text) == 0 || strings.Contains(string(text), "<title>"+html.EscapeString(chartTitle)+"</title>") {
+			return err
+		}
+	}
+	return fmt.Errorf("%s exists and is not a chart of ours; remove it, or choose another name", path)
 }

@@ -34,13 +34,23 @@ type config struct {
 func parse(args []string) (c config, err error) {
 	flags := flag.NewFlagSet("compare", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.Func("mpi", "", func(text string) error {
+	// path defines a flag that would otherwise take the next flag for its value.
+	path := func(name string, set func(string) error) {
+		flags.Func(name, "", func(text string) error {
+			if strings.HasPrefix(text, "-") {
+				return fmt.Errorf("want a path, not a flag; for a file of that name, write ./%s", text)
+			}
+			return set(text)
+		})
+	}
+	c.bin = "bin"
+	path("bin", func(text string) error { c.bin = text; return nil })
+	path("svg", func(text string) error { c.svg = text; return nil })
+	path("mpi", func(text string) error {
 		t, err := parseToolchain(text)
 		c.toolchains = append(c.toolchains, t)
 		return err
 	})
-	flags.StringVar(&c.bin, "bin", "bin", "")
-	flags.StringVar(&c.svg, "svg", "", "")
 	flags.IntVar(&c.rounds, "rounds", 7, "")
 	quick := flags.Bool("quick", false, "")
 	for {
@@ -64,6 +74,9 @@ func parse(args []string) (c config, err error) {
 	if info, err := os.Stat(filepath.Dir(c.svg)); err != nil || !info.IsDir() {
 		return c, fmt.Errorf("--svg: there is no directory %q", filepath.Dir(c.svg))
 	}
+	if err := replaceable(c.svg); err != nil {
+		return c, fmt.Errorf("--svg: %w", err)
+	}
 	if c.toolchains == nil {
 		c.toolchains = []toolchain{{"mpicc", "mpirun"}}
 	}
@@ -84,7 +97,7 @@ func parseToolchain(text string) (toolchain, error) {
 	if dir, name := filepath.Split(mpicc); !both && strings.Contains(name, "mpicc") {
 		mpirun = dir + strings.Replace(name, "mpicc", "mpirun", 1)
 	}
-	if mpicc == "" || mpirun == "" {
+	if mpicc, mpirun = strings.TrimSpace(mpicc), strings.TrimSpace(mpirun); mpicc == "" || mpirun == "" {
 		return toolchain{}, errors.New("want a compiler and its launcher, as in mpicc.mpich,mpirun.mpich")
 	}
 	return toolchain{mpicc, mpirun}, nil

@@ -76,5 +76,8 @@ func compare(ctx context.Context, c config, out, log io.Writer) (err error) {
 	if c.svg == "" {
 		return nil
 	}
+	if err := replaceable(c.svg); err != nil {
+		return err
+	}
 	return os.WriteFile(c.svg, []byte(chart(results)), 0o666)
 }

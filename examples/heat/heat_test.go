@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"image"
 	"image/color"
 	"image/png"
 	"io"
@@ -108,6 +109,28 @@ func TestPicture(t *testing.T) {
 	}
 }
 
+func TestOnlyAPlateIsReplaced(t *testing.T) {
+	o := options{size: 8, output: filepath.Join(t.TempDir(), "heat.png")}
+	for range 2 {
+		if err := heat(t, o); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var photo bytes.Buffer
+	if err := png.Encode(&photo, image.NewGray(image.Rect(0, 0, 8, 8))); err != nil {
+		t.Fatal(err)
+	}
+	for _, precious := range []string{"package main\n", photo.String()} {
+		if err := os.WriteFile(o.output, []byte(precious), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		err := heat(t, o)
+		if after, _ := os.ReadFile(o.output); err == nil || string(after) != precious {
+			t.Errorf("got %v, and %q became %q", err, precious, after)
+		}
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	dir := t.TempDir()
 	for want, o := range map[string]options{
@@ -115,6 +138,7 @@ func TestBadOptions(t *testing.T) {
 		"-size 16385:":   {size: maxSize + 1, output: os.DevNull},
 		"-steps -1:":     {size: 8, steps: -1, output: os.DevNull},
 		"-output ":       {size: 8, output: filepath.Join(dir, "missing", "heat.png")},
+		"not a flag":     {size: 8, output: "-steps=5"},
 		"is a directory": {size: 8, output: dir},
 	} {
 		err := heat(t, o)

@@ -18,7 +18,7 @@ import (
 	"io"
 	"math"
 	"os"
-	"path/filepath"
+	"strings"
 
 	"github.com/shmrun/shmrun/ckpt"
 	"github.com/shmrun/shmrun/mpi"
@@ -86,7 +86,10 @@ func (o options) check(ranks int) error {
 	if o.steps < 0 {
 		return fmt.Errorf("-steps %d: want 0 or more", o.steps)
 	}
-	if _, err := os.Stat(filepath.Dir(o.output)); err != nil {
+	if strings.HasPrefix(o.output, "-") {
+		return fmt.Errorf("-output %s: want a file, not a flag; for a file of that name, write ./%[1]s", o.output)
+	}
+	if err := replaceable(o.output); err != nil {
 		return fmt.Errorf("-output %s: %w", o.output, err)
 	}
 	return nil
