@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -81,7 +82,7 @@ func findJob(args []string) (launch.Listing, error) {
 	case len(args) > 1:
 		return launch.Listing{}, launch.Usagef("want one PID at most, but got %q", args)
 	}
-	pid, err := strconv.Atoi(args[0])
+	pid, err := strconv.Atoi(strings.TrimSpace(args[0]))
 	if err != nil || pid < 1 {
 		return launch.Listing{}, launch.Usagef("%q is not a PID", args[0])
 	}

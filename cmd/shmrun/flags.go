@@ -1,13 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -23,9 +24,10 @@ shmrun ps                             list your jobs
 shmrun status [PID]                   show what each rank is waiting for
 shmrun checkpoint [--stop] [PID]      take a checkpoint, and perhaps stop
 shmrun inspect DIR                    list checkpoints and verify them
-
+shmrun --version                      print the version
   -n, -np N         ranks of the next program (default: the usable CPUs)
   -x NAME[=VALUE]   set a variable; after a colon, for that program alone
+  --verbatim        give the next program all that follows it, even a colon
   --timeout TIME    report where the ranks are and end the job, as in 90 or 5m
   --grace TIME      time from a signal or the timeout to KILL (default 5s)
   --tag-output      start each line with its rank
@@ -37,51 +39,83 @@ shmrun inspect DIR                    list checkpoints and verify them
   --ckpt-dir DIR    keep checkpoints in DIR, and resume from the newest
   --ckpt-every TIME take a checkpoint this often
   --ckpt-keep N     keep this many (default 2)
-  --version         print the version
 `
 
 // errVersion is to --version as flag.ErrHelp is to --help.
 var errVersion = errors.New("version requested")
 
-// parse reads programs joined by colons, each after its flags.
-func parse(args []string) (launch.Spec, error) {
-	spec := launch.Spec{Grace: 5 * time.Second}
-	var program launch.Program
-	var showVersion bool
-	flags := newFlags(&spec, &program)
-	flags.BoolVar(&showVersion, "version", false, "")
+// A commandLine is the job that the arguments ask for.
+type commandLine struct {
+	launch.Spec
 
-	for more := true; more; {
+	// advice says how to pass the first colon that may have been meant as an
+	// argument, since no flag follows it.
+	advice string
+}
+
+// parse reads programs joined by colons, each after its flags.
+func parse(all []string) (line commandLine, err error) {
+	line.Grace = 5 * time.Second
+	var program launch.Program
+	var showVersion, verbatim bool
+	flags := newFlags(&line.Spec, &program)
+	flags.BoolVar(&showVersion, "version", false, "")
+	flags.BoolVar(&showVersion, "V", false, "")
+	flags.BoolVar(&verbatim, "verbatim", false, "")
+
+	var advice string // on the last colon
+	for args, more := all, true; more; {
 		program = launch.Program{}
-		switch err := flags.Parse(args); {
+		start := len(all) - len(args)
+		if args, err = respell(flags, args); err == nil {
+			err = flags.Parse(args)
+		}
+		switch {
 		case errors.Is(err, flag.ErrHelp):
-			return spec, err
+			return line, err
 		case err != nil:
-			return spec, launch.Usagef("%w; see shmrun --help", err)
+			return line, launch.Usagef("%w; %s", err, cmp.Or(advice, "see shmrun --help"))
 		case showVersion:
-			return spec, errVersion
+			return line, errVersion
+		case flags.NArg() == len(args):
+			line.advice = cmp.Or(line.advice, advice)
 		}
 		program.Args = flags.Args()
 		colon := slices.Index(program.Args, ":")
-		if more = colon >= 0; more {
+		if more = colon >= 0 && !verbatim; more {
 			program.Args, args = program.Args[:colon], program.Args[colon+1:]
 		}
 		if len(program.Args) == 0 {
-			return spec, launch.Usagef("no program to run; see shmrun --help")
+			return line, launch.Usagef("no program to run; %s", cmp.Or(advice, "see shmrun --help"))
 		}
+		advice = fmt.Sprintf(`a lone ":" starts another program; to pass it to %s, run: %s`, quote(program.Args[0]),
+			quote(slices.Concat([]string{"shmrun"}, all[:start], []string{"--verbatim"}, all[start:])...))
 		if program.Ranks == 0 {
 			program.Ranks = min(host.CPUs(), job.MaxRanks)
 		}
-		if len(spec.Programs) == 0 {
-			spec.Env, program.Env = append(os.Environ(), program.Env...), nil
+		if len(line.Programs) == 0 {
+			line.Env, program.Env = append(os.Environ(), program.Env...), nil
 		}
-		spec.Programs = append(spec.Programs, program)
+		line.Programs = append(line.Programs, program)
 	}
-	if spec.CheckpointDir == "" && (spec.CheckpointEvery != 0 || spec.CheckpointKeep != 0) {
-		return spec, launch.Usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
+	if line.CheckpointDir == "" && (line.CheckpointEvery != 0 || line.CheckpointKeep != 0) {
+		return line, launch.Usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
 	}
-	return spec, nil
+	return line, nil
 }
+
+// quote returns words as a shell would read them back.
+func quote(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
+
+var plainWord = regexp.MustCompile(`^[\w./:=,@%+-]+$`)
 
 func newFlags(spec *launch.Spec, program *launch.Program) *flag.FlagSet {
 	flags := flag.NewFlagSet("shmrun", flag.ContinueOnError)
@@ -107,57 +141,13 @@ func newFlags(spec *launch.Spec, program *launch.Program) *flag.FlagSet {
 	flags.Bool("oversubscribe", false, "")
 	flags.Bool("allow-run-as-root", false, "")
 	flags.Func("bind-to", "", func(text string) error {
+		text = strings.ToLower(text)
 		if spec.Bind = text == "core"; !spec.Bind && text != "none" {
 			return errors.New("want none or core")
 		}
 		return nil
 	})
 	return flags
-}
-
-func count(n *int, least int) func(string) error {
-	return func(text string) (err error) {
-		if *n, err = strconv.Atoi(text); err != nil || *n < least {
-			return fmt.Errorf("want a whole number, %d or more", least)
-		}
-		return nil
-	}
-}
-
-// duration takes a bare number for seconds, as mpirun does.
-func duration(d *time.Duration) func(string) error {
-	return func(text string) (err error) {
-		if _, err := strconv.ParseFloat(text, 64); err == nil {
-			text += "s"
-		}
-		if *d, err = time.ParseDuration(text); err != nil || *d < 0 {
-			return errors.New("want a time such as 90, 500ms or 1h30m")
-		}
-		return nil
-	}
-}
-
-func path(p *string) func(string) error {
-	return func(text string) error {
-		if *p = text; text == "" {
-			return errors.New("want a path")
-		}
-		return nil
-	}
-}
-
-// variable does nothing for a bare name, since ranks inherit everything.
-func variable(env *[]string) func(string) error {
-	return func(text string) error {
-		name, _, assigns := strings.Cut(text, "=")
-		if name == "" {
-			return errors.New("want NAME or NAME=VALUE")
-		}
-		if assigns {
-			*env = append(*env, text)
-		}
-		return nil
-	}
 }
 
 // isFlag returns a test for a flag with any of the names, after one dash or two.

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/launch"
 )
 
@@ -43,14 +44,19 @@ func run(args []string) error {
 			return command(args[1:])
 		}
 	}
-	spec, err := parse(args)
+	line, err := parse(args)
 	if err != nil {
 		return err
 	}
 	signals, stop := launch.Notify()
 	defer stop()
-	spec.Stdin, spec.Stdout, spec.Stderr, spec.Signals = os.Stdin, os.Stdout, os.Stderr, signals
-	return launch.Run(context.Background(), spec)
+	line.Stdin, line.Stdout, line.Stderr, line.Signals = os.Stdin, os.Stdout, os.Stderr, signals
+	err = launch.Run(context.Background(), line.Spec)
+	if e, ok := errors.AsType[*launch.Error](err); ok && line.advice != "" && e.Rank == job.Outside &&
+		(e.Code == launch.ExitNotFound || e.Code == launch.ExitCannotRun) {
+		return fmt.Errorf("%w; %s", err, line.advice)
+	}
+	return err
 }
 
 func version() string {
