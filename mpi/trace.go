@@ -10,15 +10,15 @@ import (
 
 // recorderFor starts a rank's part of the trace, if its launcher wants one.
 func recorderFor(m *job.Member) (*trace.Recorder, error) {
-	config := m.Job().Config
-	if config.TraceDir == "" {
+	j := m.Job()
+	switch size := j.Config.TraceBytes; size {
+	case 0:
 		return nil, nil
+	case trace.PartSize(j.Config.Ranks):
+		return trace.NewRecorder(j.TracePart(m.Rank()), j.Config.Ranks), nil
+	default:
+		return nil, fmt.Errorf("cannot record a trace in %d bytes; build the launcher and the program from one release", size)
 	}
-	recorder, err := trace.NewRecorder(config.TraceDir, m.Rank(), config.Ranks)
-	if err != nil {
-		return nil, fmt.Errorf("cannot record a trace: %w", err)
-	}
-	return recorder, nil
 }
 
 // A tracedLink records a rank's finishing.

@@ -70,14 +70,18 @@ func openTerminal(ts *testscript.TestScript) (master, slave *os.File) {
 	return master, slave
 }
 
-// await COUNT PATTERN: wait until the log matches at least that often.
+// await COUNT PATTERN [FILE]: wait until the file, or the log, matches at least that often.
 func cmdAwait(ts *testscript.TestScript, _ bool, args []string) {
 	count, err := strconv.Atoi(args[0])
 	ts.Check(err)
 	pattern := regexp.MustCompile("(?m)" + args[1])
+	name := "log"
+	if len(args) > 2 {
+		name = args[2]
+	}
 	eventually(ts, func() string {
-		if log := ts.ReadFile("log"); len(pattern.FindAllString(log, -1)) < count {
-			return "the log is:\n" + log
+		if text, err := os.ReadFile(ts.MkAbs(name)); len(pattern.FindAll(text, -1)) < count {
+			return fmt.Sprintf("%s holds (%v):\n%s", name, err, text)
 		}
 		return ""
 	})

@@ -3,7 +3,6 @@ package launch
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -115,17 +114,6 @@ func firstLine(path string) (string, error) {
 	head, err := readHead(path, 256)
 	line, _, _ := strings.Cut(head, "\n")
 	return line, err
-}
-
-// readHead returns up to n bytes from the start of a file.
-func readHead(path string, n int64) (string, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0) // a pipe must not hold us up
-	if err != nil {
-		return "", err
-	}
-	defer closeAll(file)
-	head, err := io.ReadAll(io.NewSectionReader(file, 0, n))
-	return string(head), err
 }
 
 // cannotRun gives a failure to find or execute a program the code that a shell would.

@@ -1,25 +1,25 @@
 package launch
 
 import (
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/trace"
 	"github.com/shmrun/shmrun/internal/tuning"
 )
 
-// A plan is a Spec that has been checked and worked out.
+// A plan is a Spec that has been checked and worked out. Making one changes no file.
 type plan struct {
 	Spec
 	config   job.Config
 	commands []*command // by rank
 	cpus     []int      // to bind to, or nil
+	setup    setup
+	resuming bool // the ranks will find a checkpoint
 }
 
 func newPlan(spec Spec) (p *plan, err error) {
@@ -43,7 +43,7 @@ func newPlan(spec Spec) (p *plan, err error) {
 		}
 	}
 	if spec.CheckpointDir != "" {
-		if p.config.CheckpointDir, err = writableDir(spec.CheckpointDir); err != nil {
+		if p.config.CheckpointDir, err = filepath.Abs(spec.CheckpointDir); err != nil {
 			return nil, Usagef("cannot keep checkpoints: %w", err)
 		}
 	}
@@ -69,6 +69,9 @@ func (p *plan) configure() error {
 	if p.config.Ranks > job.MaxRanks {
 		return Usagef("%d ranks in all, but a job has 1 to %d", p.config.Ranks, job.MaxRanks)
 	}
+	if p.Trace != "" {
+		p.config.TraceBytes = trace.PartSize(p.config.Ranks)
+	}
 	t, err := tuning.Parse(p.config.Tuning, p.config.Ranks)
 	if err == nil {
 		err = coll.CheckTuning(t)
@@ -77,15 +80,4 @@ func (p *plan) configure() error {
 		return Usagef("%s: %w", tuning.Env, err)
 	}
 	return nil
-}
-
-// writableDir makes a directory if need be, and returns its absolute path.
-func writableDir(dir string) (string, error) {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
-	}
-	if err := unix.Access(dir, unix.W_OK|unix.X_OK); err != nil {
-		return "", &fs.PathError{Op: "write to", Path: dir, Err: err}
-	}
-	return filepath.Abs(dir)
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"reflect"
 	"sync"
 
@@ -16,6 +16,9 @@ import (
 type streams struct {
 	plan    *plan
 	null    *os.File
+	stdin   *input
+	logs    logs
+	trace   traceFile
 	sinks   [2]*relay.Sink // standard output and error; the same if they share a file
 	prompts [2]bool        // whether anyone could be waiting to see rank 0's open line
 	broken  chan error     // what a sink's writer refused with
@@ -24,13 +27,8 @@ type streams struct {
 	lastRemark chan struct{}  // closed once it is written
 }
 
-var outputSuffixes = [2]string{"out", "err"}
-
 func openStreams(p *plan) (s *streams, err error) {
-	s = &streams{plan: p, broken: make(chan error, 2)}
-	if err := s.createFiles(); err != nil {
-		return nil, Usagef("cannot write the ranks' output: %w", err)
-	}
+	s = &streams{plan: p, stdin: newInput(p.Stdin), logs: logs{plan: p}, trace: traceFile{plan: p}, broken: make(chan error, 2)}
 	for i, w := range []io.Writer{p.Stdout, p.Stderr} {
 		if w == nil {
 			w = io.Discard
@@ -41,13 +39,21 @@ func openStreams(p *plan) (s *streams, err error) {
 	if sameWriter(p.Stdout, p.Stderr) {
 		s.sinks[1] = s.sinks[0]
 	}
-	if s.null, err = os.Open(os.DevNull); err != nil {
+	if s.null, err = os.Open(os.DevNull); err == nil {
+		err = s.claimFiles()
+	}
+	if err != nil {
+		s.close()
 		return nil, err
 	}
 	return s, nil
 }
 
-func (s *streams) close() { closeAll(s.null) }
+// close rolls back a refused job's setup, while the output directory is locked.
+func (s *streams) close() {
+	s.plan.setup.rollBack()
+	closeAll(append(s.logs.held, s.trace.stream, s.null)...)
+}
 
 // fileOf returns a writer that is a file, and nil for any other.
 func fileOf(w io.Writer) *os.File {
@@ -61,41 +67,32 @@ func sameWriter(a, b io.Writer) bool {
 	return reflect.ValueOf(a).Comparable() && a == b || os.SameFile(infoA, infoB)
 }
 
-// createFiles empties every file of the output directory before any rank starts.
-func (s *streams) createFiles() error {
-	if s.plan.OutputDir == "" {
-		return nil
-	}
-	if _, err := writableDir(s.plan.OutputDir); err != nil {
-		return err
-	}
-	for rank := range s.plan.config.Ranks {
-		for stream := range outputSuffixes {
-			if err := os.WriteFile(s.path(rank, stream), nil, 0o666); err != nil {
-				return err
-			}
+// ownOutput returns the launcher's standard output or error, if that is the file.
+func (s *Spec) ownOutput(info fs.FileInfo) *os.File {
+	for _, file := range []*os.File{fileOf(s.Stdout), fileOf(s.Stderr)} {
+		if own, err := file.Stat(); err == nil && os.SameFile(own, info) {
+			return file
 		}
 	}
 	return nil
 }
 
-func (s *streams) path(rank, stream int) string {
-	return filepath.Join(s.plan.OutputDir, fmt.Sprintf("%d.%s", rank, outputSuffixes[stream]))
-}
-
-// input returns a rank's standard input.
+// input returns a rank's standard input for a new attempt.
 func (s *streams) input(rank int) *os.File {
-	if rank == 0 && s.plan.Stdin != nil {
-		return s.plan.Stdin
+	if rank != 0 || s.plan.Stdin == nil {
+		return s.null
 	}
-	return s.null
+	if warning := s.stdin.rewind(); warning != "" {
+		s.remark("%s\n", warning)
+	}
+	return s.plan.Stdin
 }
 
 // output returns a file for a rank's standard output (0) or error (1), which
 // the caller closes. What is written to it is relayed until ctx ends.
 func (s *streams) output(ctx context.Context, rank, stream int) (*os.File, error) {
 	if s.plan.OutputDir != "" {
-		return os.OpenFile(s.path(rank, stream), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+		return s.logs.open(rank, stream)
 	}
 	r, w, err := relay.Pipe()
 	if err != nil {

@@ -49,6 +49,9 @@ func (t track) event(phase, name string, at time.Duration) event {
 	return event{Phase: phase, Name: name, Process: 1, Thread: t.lane*job.MaxRanks + t.rank + 1, Time: microseconds(at)}
 }
 
+// Opening is how every trace starts.
+const Opening = `{"displayTimeUnit":"ns","traceEvents":[`
+
 // An eventWriter writes an event to a line. Its first error sticks, for close.
 type eventWriter struct {
 	out       *bufio.Writer
@@ -57,7 +60,7 @@ type eventWriter struct {
 
 func newEventWriter(w io.Writer) *eventWriter {
 	e := &eventWriter{out: bufio.NewWriterSize(w, 64<<10)}
-	_, _ = e.out.WriteString(`{"displayTimeUnit":"ns","traceEvents":[`)
+	_, _ = e.out.WriteString(Opening)
 	return e
 }
 

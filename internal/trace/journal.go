@@ -1,33 +1,21 @@
 package trace
 
 import (
-	"errors"
-	"os"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/edsrzf/mmap-go"
-
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
-const (
-	// growth is how many records a part's file grows by.
-	growth = 512
-	// grain is the least time between two of a rank's events. It leaves room for
-	// an arrow's end inside every slice, even where the clock is coarse.
-	grain = 20 * time.Nanosecond
-)
+// grain is the least time between two of a rank's events. It leaves room for an
+// arrow's end inside every slice, even where the clock is coarse.
+const grain = 20 * time.Nanosecond
 
-// A journal writes a rank's part. It stays mapped until the process ends, since
-// a goroutine may make a call at any time.
+// A journal writes a rank's part.
 type journal struct {
 	mu sync.Mutex
 	*header
-	file    *os.File
 	sent    []traffic
-	records []record // its length is what the file has room for
+	records []record
 	last    time.Duration
 
 	lanes     int32
@@ -35,26 +23,11 @@ type journal struct {
 	waiters   int
 }
 
-func newJournal(dir string, rank, ranks, limit int) (*journal, error) {
-	file, err := os.OpenFile(partPath(dir, rank), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	at := recordsAt(ranks)
-	mem, err := mmap.MapRegion(file, at+limit*overlay.Size[record](), mmap.RDWR, 0, 0)
-	if err == nil {
-		_, err = file.Write(make([]byte, at))
-	}
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	j := &journal{
-		header: overlay.At[header](mem), file: file,
-		sent:    overlay.Slice[traffic](mem[overlay.Size[header]():], ranks),
-		records: overlay.Slice[record](mem[at:], limit)[:0],
-	}
+func newJournal(part []byte, ranks int) *journal {
+	j := &journal{}
+	j.header, j.sent, j.records = split(part, ranks)
 	j.began = j.tick()
-	return j, nil
+	return j
 }
 
 func (j *journal) tick() time.Duration {
@@ -65,23 +38,11 @@ func (j *journal) tick() time.Duration {
 // next returns the part's next record or, if it is full, one that is in no part.
 func (j *journal) next() *record {
 	if int(j.listed) == len(j.records) {
-		// Written rather than truncated, so that a full disk is an error here and
-		// not a SIGBUS later.
-		more := min(growth, cap(j.records)-len(j.records))
-		if more == 0 || !j.extend(more) {
-			j.records = slices.Clip(j.records)
-			j.unlisted++
-			return new(record)
-		}
-		j.records = j.records[:len(j.records)+more]
+		j.unlisted++
+		return new(record)
 	}
 	j.listed++
 	return &j.records[j.listed-1]
-}
-
-func (j *journal) extend(records int) bool {
-	_, err := j.file.Write(make([]byte, records*overlay.Size[record]()))
-	return err == nil
 }
 
 // begin records the start of a call.

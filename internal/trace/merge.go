@@ -28,25 +28,20 @@ type merger struct {
 	out        *eventWriter
 }
 
-// Merge writes the trace of a job that has just ended, from the parts in dir,
-// and returns a table of where each rank's time and bytes went.
-func Merge(w io.Writer, dir string, ranks int) (summary string, err error) {
+// Merge writes the trace of a job that has just ended, from each rank's part, and
+// returns a table of where each rank's time and bytes went.
+func Merge(w io.Writer, parts [][]byte) (summary string, err error) {
 	m := &merger{over: now(), zero: now(), orders: map[channel]order{}, out: newEventWriter(w)}
-	for rank := range ranks {
-		p, err := readPart(dir, rank, ranks)
-		if err == nil {
-			err = p.each(func(r *record) { m.count(rank, r) })
-		}
-		if err != nil {
-			return "", err
+	for rank, part := range parts {
+		p := readPart(part, len(parts))
+		for _, r := range p.records {
+			m.count(rank, &r)
 		}
 		m.parts, m.zero = append(m.parts, p), min(m.zero, cmp.Or(p.began, m.zero))
 	}
 	m.name("process_name", track{}, "job")
-	for rank := range ranks {
-		if err := m.draw(rank); err != nil {
-			return "", err
-		}
+	for rank := range parts {
+		m.draw(rank)
 	}
 	return summarize(m.parts, m.over), m.out.close()
 }
@@ -94,19 +89,19 @@ func (m *merger) name(what string, t track, name string) {
 }
 
 // draw writes a rank's tracks.
-func (m *merger) draw(rank int) error {
+func (m *merger) draw(rank int) {
 	// Perfetto puts the thread's ID after its name.
 	m.name("thread_name", track{rank, 0}, fmt.Sprintf("rank %d, track", rank))
 	lanes := 1
-	return m.parts[rank].each(func(r *record) {
+	for _, r := range m.parts[rank].records {
 		if int(r.lane) == lanes {
 			m.name("thread_name", track{rank, lanes}, fmt.Sprintf("rank %d at the same time, track", rank))
 			lanes++
 		}
 		if r.start != 0 { // or the rank was killed as it took the record
-			m.drawCall(track{rank, int(r.lane)}, r)
+			m.drawCall(track{rank, int(r.lane)}, &r)
 		}
-	})
+	}
 }
 
 // drawCall writes a call's slice, and its end of an arrow. A message that leaves

@@ -1,19 +1,9 @@
 package trace
 
 import (
-	"bufio"
 	"bytes"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
-	"strconv"
 	"structs"
 	"time"
-
-	"golang.org/x/sys/unix"
 
 	"github.com/shmrun/shmrun/internal/overlay"
 )
@@ -77,58 +67,30 @@ func labelOf(text string) (l label) {
 
 func (l *label) String() string { return string(bytes.TrimRight(l[:], "\x00")) }
 
-func partPath(dir string, rank int) string { return filepath.Join(dir, strconv.Itoa(rank)) }
+// PartSize returns the bytes of each rank's part in a job of the given size.
+func PartSize(ranks int) int { return recordsAt(ranks) + MaxCalls/ranks*overlay.Size[record]() }
 
 // recordsAt returns the offset of a part's first record.
 func recordsAt(ranks int) int { return overlay.Size[header]() + ranks*overlay.Size[traffic]() }
 
-// A reading is a part whose records are still on disk.
+// split returns the three sections of a part.
+func split(part []byte, ranks int) (*header, []traffic, []record) {
+	rest := part[recordsAt(ranks):]
+	return overlay.At[header](part), overlay.Slice[traffic](part[overlay.Size[header]():], ranks),
+		overlay.Slice[record](rest, len(rest)/overlay.Size[record]())
+}
+
+// A reading is a part as the launcher finds it. That of a rank which never began
+// to record is empty.
 type reading struct {
 	header
-	path  string
-	ranks int
-	sent  []traffic
+	sent    []traffic
+	records []record // those listed, still in shared memory
 }
 
-// readPart returns an empty reading for a rank that never began to record.
-func readPart(dir string, rank, ranks int) (*reading, error) {
-	p := &reading{path: partPath(dir, rank), ranks: ranks}
-	mem := overlay.Make(recordsAt(ranks))
-	err := p.with(func(file *os.File) error {
-		_, err := file.ReadAt(mem, 0)
-		return err
-	})
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, io.EOF) {
-		return nil, err
-	}
-	p.header = *overlay.At[header](mem)
-	p.listed = min(p.listed, int64(MaxCalls/ranks))
-	p.sent = overlay.Slice[traffic](mem[overlay.Size[header]():], ranks)
-	return p, nil
-}
-
-func (p *reading) with(f func(*os.File) error) error {
-	file, err := os.OpenFile(p.path, os.O_RDONLY|unix.O_NONBLOCK, 0) // a pipe in its place must not hold us up
-	if err != nil {
-		return err
-	}
-	return errors.Join(f(file), file.Close())
-}
-
-// each calls f with every record, in order. The record is only lent.
-func (p *reading) each(f func(*record)) error {
-	if p.listed <= 0 {
-		return nil
-	}
-	return p.with(func(file *os.File) error {
-		mem := overlay.Make(overlay.Size[record]())
-		in := bufio.NewReaderSize(io.NewSectionReader(file, int64(recordsAt(p.ranks)), p.listed*int64(len(mem))), 64<<10)
-		for range p.listed {
-			if _, err := io.ReadFull(in, mem); err != nil {
-				return fmt.Errorf("read %s: %w", p.path, err)
-			}
-			f(overlay.At[record](mem))
-		}
-		return nil
-	})
+func readPart(part []byte, ranks int) *reading {
+	h, sent, records := split(part, ranks)
+	p := &reading{header: *h, sent: sent}
+	p.records = records[:min(max(p.listed, 0), int64(len(records)))]
+	return p
 }

@@ -13,13 +13,10 @@ type Recorder struct {
 	journal *journal
 }
 
-// NewRecorder starts a rank's part in dir.
-func NewRecorder(dir string, rank, ranks int) (*Recorder, error) {
-	j, err := newJournal(dir, rank, ranks, MaxCalls/ranks)
-	if err != nil {
-		return nil, err
-	}
-	return &Recorder{journal: j}, nil
+// NewRecorder starts a rank's part, which is [PartSize] bytes of zeros. It keeps
+// the memory for as long as a goroutine may make a call.
+func NewRecorder(part []byte, ranks int) *Recorder {
+	return &Recorder{journal: newJournal(part, ranks)}
 }
 
 // Wrap puts the Recorder around a transport.
@@ -66,7 +63,7 @@ func (t *Recorder) Start(op pml.Op) request.Request {
 	r := t.journal.begin(describe(op, c, 0))
 	defer t.journal.end(r)
 	started := t.below.Start(op)
-	started.OnComplete(func(status request.Status, err error) { t.complete(r, c, status, err) })
+	c.Pool.After(started, func(status request.Status, err error) { t.complete(r, c, status, err) })
 	return started
 }
 

@@ -31,7 +31,7 @@ func summarize(parts []*reading, over time.Duration) string {
 	}
 	_ = table.Flush() // a Builder takes everything
 	if unlisted > 0 {
-		fmt.Fprintf(&out, "The last %d calls are in this table but not in the trace, which lists up to %d for each rank, as room in $TMPDIR allows.\n",
+		fmt.Fprintf(&out, "The last %d calls are in this table but not in the trace, which lists up to %d for each rank.\n",
 			unlisted, MaxCalls/len(parts))
 	}
 	return out.String()

@@ -3,20 +3,15 @@ package trace
 import (
 	"bytes"
 	"encoding/json"
-	"io"
-	"os"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
-func open(t testing.TB, dir string, rank, limit int) *journal {
-	j, err := newJournal(dir, rank, 2, limit)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return j
-}
+// newPart returns a part with room for limit calls, in a job of two ranks.
+func newPart(limit int) []byte { return overlay.Make(recordsAt(2) + limit*overlay.Size[record]()) }
 
 // pass records n blocking sends or receives of 1 KiB.
 func pass(j *journal, n int, side flags, peer int32) {
@@ -28,9 +23,9 @@ func pass(j *journal, n int, side flags, peer int32) {
 }
 
 // merge returns how many events of each phase a trace has, and its summary.
-func merge(t *testing.T, dir string) (map[string]int, string) {
+func merge(t *testing.T, parts ...[]byte) (map[string]int, string) {
 	var out bytes.Buffer
-	summary, err := Merge(&out, dir, 2)
+	summary, err := Merge(&out, parts)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,35 +41,21 @@ func merge(t *testing.T, dir string) (map[string]int, string) {
 }
 
 func TestAFullPartLeavesWholeArrowsAndTotals(t *testing.T) {
-	const calls, limit = 2048, growth + 7
-	for name, fill := range map[string]func(t *testing.T, dir string){
-		"at its limit": func(t *testing.T, dir string) { pass(open(t, dir, 0, limit), calls, sends, 1) },
-		"when the file cannot grow": func(t *testing.T, dir string) {
-			j := open(t, dir, 0, calls)
-			pass(j, limit, sends, 1)
-			if j.records = j.records[:limit]; j.file.Close() != nil {
-				t.Fatal("cannot close the part")
-			}
-			pass(j, calls-limit, sends, 1)
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			fill(t, dir)
-			pass(open(t, dir, 1, calls), calls, receives, 0)
-			phases, summary := merge(t, dir)
-			if phases["X"] != limit+calls || phases["s"] != limit || phases["f"] != limit {
-				t.Errorf("the events are %v", phases)
-			}
-			if !strings.Contains(summary, " 1 (2.0 MiB)\n") || !strings.Contains(summary, "last 1529 calls") {
-				t.Error(summary)
-			}
-		})
+	const calls, limit = 2048, 519
+	sender, receiver := newPart(limit), newPart(calls)
+	pass(newJournal(sender, 2), calls, sends, 1)
+	pass(newJournal(receiver, 2), calls, receives, 0)
+	phases, summary := merge(t, sender, receiver)
+	if phases["X"] != limit+calls || phases["s"] != limit || phases["f"] != limit {
+		t.Errorf("the events are %v", phases)
+	}
+	if !strings.Contains(summary, " 1 (2.0 MiB)\n") || !strings.Contains(summary, "last 1529 calls") {
+		t.Error(summary)
 	}
 }
 
 func TestOverlappingWaitsCountOnce(t *testing.T) {
-	j := open(t, t.TempDir(), 0, 8)
+	j := newJournal(newPart(8), 2)
 	first, second := j.begin(record{flags: blocks}), j.begin(record{flags: blocks})
 	j.end(first)
 	j.end(second)
@@ -102,14 +83,10 @@ func TestSummary(t *testing.T) {
 	}
 }
 
-// Whatever a rank writes over its part, the result is an error or JSON.
+// Whatever a rank writes over its part, the result is JSON.
 func FuzzMerge(f *testing.F) {
-	dir := f.TempDir()
-	pass(open(f, dir, 0, 3), 3, sends, 1)
-	whole, err := os.ReadFile(partPath(dir, 0))
-	if err != nil {
-		f.Fatal(err)
-	}
+	whole := newPart(3)
+	pass(newJournal(whole, 2), 3, sends, 1)
 	f.Add(whole[:10])
 	f.Add(whole[:len(whole)-1])
 	for off := 0; off < len(whole); off += 4 {
@@ -117,13 +94,9 @@ func FuzzMerge(f *testing.F) {
 			f.Add([]byte(string(whole[:off]) + noise + string(whole[off+4:])))
 		}
 	}
-	f.Fuzz(func(t *testing.T, part []byte) {
-		dir := t.TempDir()
-		if err := os.WriteFile(partPath(dir, 0), part, 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if _, err := Merge(io.Discard, dir, 2); err == nil {
-			merge(t, dir)
-		}
+	f.Fuzz(func(t *testing.T, written []byte) {
+		part := newPart(3)
+		copy(part, written)
+		merge(t, part, newPart(3))
 	})
 }

@@ -28,6 +28,8 @@ var modes = map[string]func(*mpi.Comm) error{
 	"tangle":     tangle,
 	"sloppy":     sloppy,
 	"mingle":     mingle,
+	"chatter":    chatter,
+	"resuming":   resuming,
 }
 
 func main() {

@@ -39,3 +39,11 @@ func mingle(c *mpi.Comm) error {
 	listener.Wait()
 	return errors.Join(err, probeErr, claimErr, recvErr, exchangeErr, listenErr)
 }
+
+// chatter makes more calls than a pipe could hold the trace of.
+func chatter(c *mpi.Comm) (err error) {
+	for i := 0; i < 2000 && err == nil; i++ {
+		err = mpi.Barrier(c)
+	}
+	return err
+}
