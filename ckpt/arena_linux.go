@@ -7,32 +7,23 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// An arena holds the copy of a rank's raw state while it is written. It is kept
-// from one checkpoint to the next, because fresh pages cost more than the copy,
-// and off the Go heap, where it would earn as much garbage again.
+// An arena holds the copy of a rank's state while it is written. It is kept from
+// one checkpoint to the next, because fresh pages cost more than the copy, and off
+// the Go heap, where it would earn as much garbage again.
 type arena struct {
 	mem     []byte
 	cleanup runtime.Cleanup
 }
 
-// detach replaces each piece by a copy, which lasts until the next call or free.
-func (a *arena) detach(pieces []*[]byte) error {
-	size := 0
-	for _, piece := range pieces {
-		size += len(*piece)
-	}
+// take returns size bytes, which last until the next call or free.
+func (a *arena) take(size int) ([]byte, error) {
 	if err := a.reserve(size); err != nil {
-		return fmt.Errorf("cannot get %d bytes for a copy of the state: %w", size, err)
+		return nil, fmt.Errorf("cannot get %d bytes for a copy of the state: %w", size, err)
 	}
-	room := a.mem
-	for _, piece := range pieces {
-		n := copy(room, *piece)
-		*piece, room = room[:n], room[n:]
-	}
-	return nil
+	return a.mem[:size], nil
 }
 
-// prepare spares the first detach of that many bytes its page faults, if it can.
+// prepare spares the first take of that many bytes its page faults, if it can.
 func (a *arena) prepare(size int) {
 	if size > 0 && a.reserve(size) == nil {
 		_ = unix.Madvise(a.mem[:size], unix.MADV_POPULATE_WRITE) // from Linux 5.14

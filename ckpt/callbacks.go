@@ -24,15 +24,16 @@ func (c *Checkpointer) BeforeSave(f func() error) { c.addCallback(beforeSave, f)
 
 // AfterSave has f called once the state has been copied or has failed to be, and
 // before the program goes on, to undo what BeforeSave's callbacks did. The
-// checkpoint may not be durable yet. Point or Save returns f's error.
+// checkpoint may not be durable yet. Point returns f's error on this rank, and Save
+// on every rank.
 func (c *Checkpointer) AfterSave(f func() error) { c.addCallback(afterSave, f) }
 
 // OnRestore has f called once Restore has put back the state, and not on a fresh
-// start. Restore returns f's error.
+// start. Restore returns f's error, on every rank.
 func (c *Checkpointer) OnRestore(f func() error) { c.addCallback(onRestore, f) }
 
 // OnStop has f called once a checkpoint that stops the job is durable. Point or
-// Save returns f's error in place of ErrStopped.
+// Save returns f's error in place of ErrStopped, on every rank.
 func (c *Checkpointer) OnStop(f func() error) { c.addCallback(onStop, f) }
 
 func (c *Checkpointer) addCallback(m moment, f func() error) {
@@ -46,11 +47,12 @@ func (c *Checkpointer) addCallback(m moment, f func() error) {
 }
 
 // runCallbacks goes on after an error, since each looks after its own files.
-func (c *Checkpointer) runCallbacks(m moment) (all error) {
+func (c *Checkpointer) runCallbacks(m moment) error {
+	var errs []error
 	for _, f := range c.callbacks[m] {
 		if err := f(); err != nil {
-			all = errors.Join(all, fmt.Errorf("%s: %w", m, err))
+			errs = append(errs, fmt.Errorf("%s: %w", m, err))
 		}
 	}
-	return all
+	return errors.Join(errs...)
 }

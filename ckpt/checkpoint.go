@@ -40,10 +40,14 @@ func (c *Checkpointer) checkpoint(name string, saving bool) error {
 		return c.runCallbacks(afterSave)
 	}
 	err = r.write(sections, err, c.agree)
-	if result := errors.Join(r.end(err), c.runCallbacks(afterSave)); result != nil || !r.stop {
+	result, undone := r.end(err), c.runCallbacks(afterSave)
+	if err == nil || vetoed(err) {
+		undone = c.agree(undone)
+	}
+	if result = errors.Join(result, undone); result != nil || !r.stop {
 		return result
 	}
-	if err := c.runCallbacks(onStop); err != nil {
+	if err := c.agree(c.runCallbacks(onStop)); err != nil {
 		return err
 	}
 	return ErrStopped
@@ -80,39 +84,24 @@ func (c *Checkpointer) follow(value bool) (bool, error) {
 	return buf[0], err
 }
 
-// snapshot returns the registered state. Unless it is detached from the program's
-// memory, the program must not run until it has been written.
-func (c *Checkpointer) snapshot(detach bool) ([]store.Section, error) {
-	if err := c.runCallbacks(beforeSave); err != nil {
-		return nil, err
-	}
-	sections := make([]store.Section, len(c.items))
-	var raw []*[]byte
-	for i := range c.items {
-		var err error
-		if sections[i], err = c.items[i].section(); err != nil {
-			return nil, err
-		}
-		if detach && sections[i].Kind == store.Raw {
-			raw = append(raw, &sections[i].Data)
-		}
-	}
-	return sections, c.arena.detach(raw)
-}
-
 // write makes the generation durable, unless any rank has already failed with err.
 func (r *round) write(sections []store.Section, err error, agree func(error) error) error {
-	if err == nil {
-		err = r.dir.Write(r.generation, r.rank, sections)
+	if err == nil && r.owner != nil {
+		err = r.owner.Prepare()
 	}
-	if err = agree(err); err == nil {
+	if err := agree(err); err != nil {
+		return err
+	}
+	defer r.warnOfShortfalls()
+	if err = agree(r.dir.Write(r.generation, r.rank, sections)); err == nil {
 		if r.owner != nil {
 			err = r.owner.Commit(r.generation)
 		}
 		err = agree(err)
 	}
-	// Without a veto we do not know that the others have stopped writing.
-	if vetoed(err) && r.owner != nil {
+	// Without a veto we do not know that the others have stopped writing. And what
+	// is in a directory that another job has taken is that job's.
+	if vetoed(err) && r.owner != nil && !errors.Is(err, store.ErrLocked) {
 		r.warn("cannot remove a failed checkpoint", r.owner.Abandon(r.generation))
 	}
 	return err

@@ -47,9 +47,12 @@ type Checkpointer struct {
 	rank      int
 
 	items    []item
-	mistakes []error // for Restore to report
-	sealed   bool    // Restore has been called
+	named    map[string]int // indexes items
+	mistakes []error        // for Restore to report
+	sealed   bool           // Restore has been called
 	lasting  []bridge.Comm[*mpi.Comm]
+
+	initialAliases []alias // as Restore found the state
 
 	dir     store.Dir
 	owner   *store.Owner // rank 0's
@@ -111,5 +114,15 @@ func failed(call string, err error) error {
 func (c *Checkpointer) warn(what string, err error) {
 	if err != nil {
 		c.opt.onError(failed(what, err))
+	}
+}
+
+// warnOfShortfalls reports what the file system cannot guarantee. Rank 0 uses it in
+// every way that any rank does, and so speaks for all.
+func (c *Checkpointer) warnOfShortfalls() {
+	if c.rank == 0 {
+		for _, err := range c.dir.Shortfalls() {
+			c.warn("warning", err)
+		}
 	}
 }

@@ -3,6 +3,7 @@ package ckpt
 import (
 	"errors"
 
+	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -38,18 +39,23 @@ func (c *Checkpointer) exit(outcome error) error {
 	if err := c.release(); err != nil || outcome != nil || !c.unfinished.Load() {
 		return failed("Close", err)
 	}
-	var last bool
 	if c.shared == nil {
-		if err := mpi.Barrier(c.comm); err != nil {
+		if err := mpi.Barrier(c.comm); err != nil || c.rank != 0 {
 			return err
 		}
-		last = c.rank == 0
-	} else {
-		// A launcher makes the mark itself, once it has seen the exit codes.
-		last = c.job().InProcess() && c.shared.Succeed() && !c.job().Failed()
+		c.finish(c.owner.Claim())
+		return nil
 	}
-	if last {
-		c.warn("cannot mark the job finished, so the next run will resume it", c.dir.Finish())
+	// A launcher does the rest itself, once it has seen the exit codes.
+	if c.job().InProcess() && c.shared.Succeed() && !c.job().Failed() {
+		if c.opt.Every > 0 {
+			c.warn("nothing was saved", c.shared.Unused())
+		}
+		c.finish(store.Claim(c.shared.Claim()))
 	}
 	return nil
+}
+
+func (c *Checkpointer) finish(claim store.Claim) {
+	c.warn("cannot mark the job finished, so the next run will resume it", c.dir.Finish(claim))
 }

@@ -22,8 +22,10 @@ type tally struct {
 // After a restart only some of the members would call it.
 func (c *Checkpointer) compareCollectives() (objection, err error) {
 	var ours []tally
+	listed := map[string]bool{}
 	for _, comm := range slices.Concat(c.lasting, c.host.Comms()) {
-		if !slices.ContainsFunc(ours, func(t tally) bool { return t.Comm == comm.Group.Name }) {
+		if !listed[comm.Group.Name] {
+			listed[comm.Group.Name] = true
 			count, known := countOf(comm.Team)
 			ours = append(ours, tally{comm.Group.Name, comm.Group.Size(), count, !known, comm.Team.Broken()})
 		}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"reflect"
 
+	"github.com/shmrun/shmrun/internal/codec"
 	"github.com/shmrun/shmrun/internal/datatype"
 )
 
@@ -35,34 +36,39 @@ func (f *filler) finish() {
 	}
 }
 
-// fill sets dst, which is addressable, to src, which it may keep.
-func (f *filler) fill(dst, src reflect.Value) {
+// maxFillDepth is how many references deep memory is filled in place. It bounds the
+// recursion, as values themselves have no limit.
+const maxFillDepth = 125_000
+
+// fill sets dst, which is addressable, to src, which it may keep. They lie depth
+// references below a registered variable.
+func (f *filler) fill(dst, src reflect.Value, depth int) {
 	switch kind := dst.Kind(); {
 	case hasParts(dst.Type()):
 		for to, from := range parts(dst, src) {
-			f.fill(to, from)
+			f.fill(to, from, depth)
 		}
-	case !bothRefer(dst, src):
+	case !bothRefer(dst, src) || depth == maxFillDepth:
 		dst.Set(src)
 	case kind == reflect.Pointer:
-		f.pointer(dst, src)
+		f.pointer(dst, src, depth+1)
 	case kind == reflect.Map:
-		f.entries(dst, src)
+		f.entries(dst, src, depth+1)
 	case isRaw(dst.Type()):
 		f.memory(dst, src)
 	default:
-		f.elements(dst, src)
+		f.elements(dst, src, depth+1)
 	}
 }
 
-func (f *filler) pointer(dst, src reflect.Value) {
+func (f *filler) pointer(dst, src reflect.Value, depth int) {
 	if t := targetOf(dst); f.unfilled[t] {
 		delete(f.unfilled, t)
-		f.fill(dst.Elem(), src.Elem())
+		f.fill(dst.Elem(), src.Elem(), depth)
 		return
 	}
 	f.later(func() {
-		if !reflect.DeepEqual(dst.Interface(), src.Interface()) {
+		if !codec.Equal(dst, src) {
 			dst.Set(src)
 		}
 	})
@@ -84,22 +90,22 @@ func (f *filler) memory(dst, src reflect.Value) {
 }
 
 // elements makes a new slice, whose elements point where the old ones did.
-func (f *filler) elements(dst, src reflect.Value) {
+func (f *filler) elements(dst, src reflect.Value, depth int) {
 	made := reflect.MakeSlice(dst.Type(), src.Len(), src.Len())
 	reflect.Copy(made, dst)
 	dst.Set(made)
 	for i := range made.Len() {
-		f.fill(made.Index(i), src.Index(i))
+		f.fill(made.Index(i), src.Index(i), depth)
 	}
 }
 
 // entries is elements for a map.
-func (f *filler) entries(dst, src reflect.Value) {
+func (f *filler) entries(dst, src reflect.Value, depth int) {
 	for key, saved := range src.Seq2() {
 		if old := dst.MapIndex(key); old.IsValid() {
 			elem := reflect.New(old.Type()).Elem()
 			elem.Set(old)
-			f.fill(elem, saved)
+			f.fill(elem, saved, depth)
 			f.later(func() { src.SetMapIndex(key, elem) })
 		}
 	}

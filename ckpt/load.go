@@ -21,6 +21,7 @@ type load struct {
 	mail    *mailbag
 	raw     []rawLoad
 	decoded []decodedLoad
+	listed  *[]alias // nil if the file has no list
 }
 
 type rawLoad struct {
@@ -47,6 +48,8 @@ func (l *load) check() error {
 		switch it := missing[e.Name]; {
 		case e.Kind == store.Message || e.Kind == store.Communicator:
 			err = l.checkMail(e)
+		case e.Kind == aliasLabel.Kind && e.Name == aliasLabel.Name:
+			err = l.checkAliases(e)
 		case it == nil:
 			err = fmt.Errorf("it has %.64q (%.200q), which is neither registered nor required", e.Name, e.Type)
 		default:
@@ -84,6 +87,15 @@ func (l *load) checkMail(e store.Entry) error {
 	return l.mail.addMessage(e.Label, data)
 }
 
+func (l *load) checkAliases(e store.Entry) error {
+	data, err := l.read(e)
+	if err != nil {
+		return err
+	}
+	l.listed = new([]alias)
+	return codec.Decode(data, l.listed)
+}
+
 func (l *load) checkItem(it *item, e store.Entry) error {
 	shape := e.Shape
 	if e.Kind == store.Raw {
@@ -102,7 +114,7 @@ func (l *load) checkItem(it *item, e store.Entry) error {
 		return nil
 	}
 	data, err := l.read(e)
-	if err != nil {
+	if err != nil || e.Kind == store.Required && bytes.Equal(data, it.encoded) { // a NaN is equal only in this way
 		return err
 	}
 	saved, err := codec.DecodeValue(data, it.value.Type())
@@ -111,7 +123,7 @@ func (l *load) checkItem(it *item, e store.Entry) error {
 		return fmt.Errorf("%q: %w", it.Name, err)
 	case e.Kind == store.Encoded:
 		l.decoded = append(l.decoded, decodedLoad{it.value, saved})
-	case !bytes.Equal(data, it.encoded) && !reflect.DeepEqual(saved.Interface(), it.value.Interface()): // NaN passes only the first
+	case !codec.Equal(it.value, saved):
 		return fmt.Errorf("it requires %q to be %.200s, but that is %.200s", it.Name, fmt.Sprint(saved), fmt.Sprint(it.value))
 	}
 	return nil
@@ -119,14 +131,21 @@ func (l *load) checkItem(it *item, e store.Entry) error {
 
 // apply fills the variables and replays the messages.
 func (l *load) apply() error {
+	if l.listed != nil {
+		l.separate(l.initialAliases, *l.listed)
+	}
 	f := newFiller(l.spans())
 	for _, d := range l.decoded {
-		f.fill(d.variable, d.saved)
+		f.fill(d.variable, d.saved, 0)
 	}
 	if err := l.fillRaw(f); err != nil {
 		return err
 	}
 	f.finish()
+	if l.listed == nil {
+		l.listed = new(l.likelyAliases(l.initialAliases))
+	}
+	l.warn("two values no longer share memory", l.rejoin(*l.listed))
 
 	for i, letter := range l.mail.letters {
 		l.host.Engine.Replay(letter)
@@ -138,7 +157,7 @@ func (l *load) apply() error {
 func (l *load) spans() (s spans) {
 	for _, d := range l.decoded {
 		s.addTarget(variableSpan, d.variable.Addr())
-		s.addWithin(d.variable, d.saved)
+		s.addWithin(d.variable, d.saved, 0)
 	}
 	for _, r := range l.raw {
 		s.addTarget(variableSpan, r.slice.Addr())
@@ -159,7 +178,7 @@ func (l *load) fillRaw(f *filler) error {
 		if err := l.readRaw(rawLoad{saved, r.entry}); err != nil {
 			return err
 		}
-		f.fill(r.slice, saved)
+		f.fill(r.slice, saved, 0)
 	}
 	seed, sums := maphash.MakeSeed(), make([]uint64, len(direct))
 	for i, r := range direct {

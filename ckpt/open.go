@@ -17,7 +17,8 @@ import (
 // Checkpointer's calls do not.
 //
 // With no directory, from shmrun's flags or from the options, Point saves nothing
-// but still checks the program, and Save and Request fail.
+// but still checks the program, and Save and Request fail. With one, a rank that
+// shmrun started no longer dies of SIGTERM: the job takes a checkpoint and stops.
 func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 	if world == nil {
 		return nil, failed("Open", fmt.Errorf("%w: the communicator is nil", mpi.ErrArgument))
@@ -28,11 +29,12 @@ func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 		return nil, failed("Open", err)
 	}
 	host := comm.Context().Value(bridge.Key{}).(*bridge.Rank[*mpi.Comm])
-	c := &Checkpointer{host: host, comm: comm, rank: comm.Rank(), callbacks: map[moment][]func() error{}, released: make(chan struct{})}
+	c := &Checkpointer{host: host, comm: comm, rank: comm.Rank(), named: map[string]int{}, callbacks: map[moment][]func() error{}, released: make(chan struct{})}
 	c.release = sync.OnceValue(c.leave)
 	var flags job.Config
 	if host.Engine != nil {
 		flags = c.job().Config
+		c.job().Checkpoints().Opened.Store(true)
 	}
 	c.opt = gather(flags, opts)
 	if err := c.open(); err != nil {
@@ -43,7 +45,12 @@ func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 	host.OnExit(c.exit)
 	c.refusal.Store(&errNotRestored)
 	if host.Engine != nil {
-		c.track()
+		if c.track(); c.opt.Dir != "" {
+			c.attend()
+		}
+	}
+	if c.owner != nil {
+		c.warnOfShortfalls()
 	}
 	return c, nil
 }
@@ -75,8 +82,12 @@ func (c *Checkpointer) open() error {
 // lock allows for a job that has just been killed, whose ranks outlive their
 // launcher by the time that it takes to free their memory.
 func (c *Checkpointer) lock() (*store.Owner, error) {
+	var earlier job.Claim // which the launcher hands to a job that it restarts
+	if c.host.Engine != nil {
+		earlier = c.job().Checkpoints().Claim()
+	}
 	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		if owner, err := c.dir.Lock(); !errors.Is(err, store.ErrLocked) || time.Since(began) >= c.opt.lockWait {
+		if owner, err := c.dir.Relock(store.Claim(earlier)); !errors.Is(err, store.ErrLocked) || time.Since(began) >= c.opt.lockWait {
 			return owner, err
 		}
 	}
@@ -110,8 +121,16 @@ func (c *Checkpointer) track() {
 			c.host.Engine.Track(comm.Group)
 		}
 	}
-	if c.opt.Dir != "" {
-		c.shared = c.job().Checkpoints()
-		c.self = &c.shared.Ranks[c.rank]
+}
+
+// attend takes the rank's place in the job's checkpoint area.
+func (c *Checkpointer) attend() {
+	c.shared = c.job().Checkpoints()
+	c.self = &c.shared.Ranks[c.rank]
+	if c.owner != nil {
+		c.shared.SetClaim(job.Claim(c.owner.Claim()))
+	}
+	if !c.job().InProcess() {
+		deferTerm(c.shared, c.self)
 	}
 }

@@ -46,27 +46,27 @@ func (s *spans) addSlice(slice reflect.Value, n int) {
 }
 
 // addWithin adds what dst leads to, as far as filling it from src would go.
-func (s *spans) addWithin(dst, src reflect.Value) {
+func (s *spans) addWithin(dst, src reflect.Value, depth int) {
 	switch kind := dst.Kind(); {
 	case hasParts(dst.Type()):
 		for to, from := range parts(dst, src) {
-			s.addWithin(to, from)
+			s.addWithin(to, from, depth)
 		}
-	case !bothRefer(dst, src):
+	case !bothRefer(dst, src) || depth == maxFillDepth:
 	case kind == reflect.Pointer:
 		s.addTarget(pointeeSpan, dst)
-		s.addWithin(dst.Elem(), src.Elem())
+		s.addWithin(dst.Elem(), src.Elem(), depth+1)
 	case kind == reflect.Map:
 		for key, saved := range src.Seq2() {
 			if old := dst.MapIndex(key); old.IsValid() {
-				s.addWithin(old, saved)
+				s.addWithin(old, saved, depth+1)
 			}
 		}
 	case isRaw(dst.Type()):
 		s.addSlice(dst, src.Len())
 	default:
 		for i := range min(dst.Len(), src.Len()) {
-			s.addWithin(dst.Index(i), src.Index(i))
+			s.addWithin(dst.Index(i), src.Index(i), depth+1)
 		}
 	}
 }

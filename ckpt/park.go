@@ -24,7 +24,11 @@ func (c *Checkpointer) park(point uint64) (cut bool, _ error) {
 	c.self.Parked.Store(point)
 
 	var overdue atomic.Error
-	stop := c.watch(point, &overdue)
+	began := time.Now()
+	stop := c.watch(func() bool { return c.lowestParked(point) }, func() {
+		overdue.Store(fmt.Errorf("after %v, not every rank had reached call %d of Point:\n%s",
+			time.Since(began).Round(time.Millisecond), point, strings.TrimSpace(hang.Describe(c.job()))))
+	})
 	var obstacle error
 	err := c.host.Engine.Park("Point", func() bool {
 		var all bool
@@ -68,10 +72,10 @@ func (c *Checkpointer) census(point uint64) (all bool, obstacle error) {
 	return all, nil
 }
 
-// watch sets overdue, and wakes the rank, if it is the lowest that has parked and
-// the others are stuck or too slow. It looks on from a goroutine of its own, so
-// that parked ranks can be seen to sleep.
-func (c *Checkpointer) watch(point uint64, overdue *atomic.Error) (stop func()) {
+// watch calls giveUp, and wakes the rank, once the others are stuck or too slow and
+// it is this rank's turn to say so. It looks on from a goroutine of its own, so that
+// parked ranks can be seen to sleep.
+func (c *Checkpointer) watch(ourTurn func() bool, giveUp func()) (stop func()) {
 	const looks = 4 // in stuckAfter
 	done, began := make(chan struct{}), time.Now()
 	var watcher sync.WaitGroup
@@ -79,7 +83,7 @@ func (c *Checkpointer) watch(point uint64, overdue *atomic.Error) (stop func()) 
 		ticker := time.NewTicker(c.opt.stuckAfter / looks)
 		defer ticker.Stop()
 		var last uint64
-		for still := 0; still < looks && time.Since(began) < c.opt.patience || !c.lowestParked(point); {
+		for still := 0; still < looks && time.Since(began) < c.opt.patience || !ourTurn(); {
 			select {
 			case <-done:
 				return
@@ -90,8 +94,7 @@ func (c *Checkpointer) watch(point uint64, overdue *atomic.Error) (stop func()) 
 				last, still = naps, 0
 			}
 		}
-		overdue.Store(fmt.Errorf("after %v, not every rank had reached call %d of Point:\n%s",
-			time.Since(began).Round(time.Millisecond), point, strings.TrimSpace(hang.Describe(c.job()))))
+		giveUp()
 		c.host.Engine.Member().Notify()
 	})
 	return func() {
@@ -113,11 +116,12 @@ func (c *Checkpointer) lowestParked(point uint64) bool {
 	return true
 }
 
-// naps is zero unless every rank sleeps, and stays the same only if none wakes.
+// naps is zero unless every rank sleeps or has finished, and stays the same only if none wakes.
 func (c *Checkpointer) naps() (sum uint64) {
 	for rank := range c.shared.Ranks {
-		sleeping, naps := c.job().Member(rank).Napping()
-		if !sleeping {
+		m := c.job().Member(rank)
+		sleeping, naps := m.Napping()
+		if !sleeping && m.State() != job.Finished {
 			return 0
 		}
 		sum += naps

@@ -28,12 +28,13 @@ func (c *Checkpointer) Restore() (restored bool, err error) {
 	}
 	c.sealed, c.lasting = true, c.host.Comms()
 	if err = c.checkStart(name); err == nil && c.opt.Dir != "" {
+		c.initialAliases = c.aliases()
 		if restored, err = c.resume(); err == nil {
 			err = c.begin()
 		}
 	}
 	if err == nil && restored {
-		err = c.runCallbacks(onRestore)
+		err = c.agree(c.runCallbacks(onRestore))
 	}
 	if err == nil && !c.refusal.CompareAndSwap(&errNotRestored, nil) {
 		err = c.refused() // a callback has made a mistake, or called Close

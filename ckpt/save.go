@@ -1,8 +1,9 @@
 package ckpt
 
 import (
-	"errors"
 	"fmt"
+
+	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/mpi"
@@ -35,22 +36,25 @@ func (c *Checkpointer) Save() error {
 func (c *Checkpointer) assemble(name string) error {
 	saves := c.self.Saves.Add(1)
 	c.shared.Announce()
-	var gone error
+	gone := job.Outside
 	err := c.host.Engine.Park(name, func() bool {
 		all := true
 		for rank := range c.shared.Ranks {
 			a := &c.shared.Ranks[rank]
 			if left := a.Left.Load(); a.Saves.Load() < saves {
 				if all = false; left {
-					gone = fmt.Errorf("%w: rank %d has finished or called Close", mpi.ErrPeerDone, rank)
+					gone = rank
 					return true
 				}
 			}
 		}
 		return all
 	})
-	if err := errors.Join(err, gone); err != nil {
+	if err != nil {
 		return err
+	}
+	if gone != job.Outside {
+		return c.whyGone(name, gone)
 	}
 	// A resumed job counts its Points from here, so we do too.
 	c.self.Points.Store(0)
@@ -59,4 +63,18 @@ func (c *Checkpointer) assemble(name string) error {
 		continue // a request has just been armed, and this checkpoint will answer it
 	}
 	return nil
+}
+
+// whyGone returns the error for a rank that has called Close. It first waits to see
+// how that rank ends: a deferred Close runs just before a failure, and if we were to
+// fail first, our error would be reported as the cause instead of that rank's.
+func (c *Checkpointer) whyGone(name string, rank int) error {
+	var goesOn atomic.Bool
+	stop := c.watch(func() bool { return true }, func() { goesOn.Store(true) })
+	defer stop()
+	err := c.host.Engine.Park(name, func() bool { return goesOn.Load() || c.job().Member(rank).Watch(c.rank) >= job.Finishing })
+	if err != nil {
+		return err
+	}
+	return fmt.Errorf("%w: rank %d has finished or called Close", mpi.ErrPeerDone, rank)
 }

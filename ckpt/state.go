@@ -1,9 +1,9 @@
 package ckpt
 
 import (
+	"bytes"
 	"fmt"
 	"reflect"
-	"slices"
 
 	"github.com/shmrun/shmrun/internal/codec"
 	"github.com/shmrun/shmrun/internal/datatype"
@@ -31,8 +31,9 @@ type item struct {
 // Restore makes the variable equal to the one saved. It fills in place what non-nil
 // pointers point to, and pointer-free slices that have room, so subslices, memory
 // from mpi.Alloc and a rand.Rand over a registered source still work. Maps are
-// replaced. So is a pointer or slice that shares its memory with another value
-// and disagrees with it, as best := &all[0] does if best had moved on by the save.
+// replaced. A pointer or slice that led into another registered value when they were
+// saved, as best := &all[i] does, leads there again, and one that did not has memory
+// of its own. docs/checkpoints.md gives the limits.
 func (c *Checkpointer) Register(name string, ptr any) {
 	it, err := registered(name, reflect.ValueOf(ptr))
 	c.add("Register", name, it, err)
@@ -47,20 +48,22 @@ func (c *Checkpointer) Require(name string, value any) {
 }
 
 func (c *Checkpointer) add(call, name string, it item, err error) {
-	switch {
-	case !c.opened():
+	if !c.opened() {
 		return
+	}
+	switch _, taken := c.named[name]; {
 	case c.sealed:
 		err = fmt.Errorf("%w: it came after Restore", mpi.ErrArgument)
 	case name == "" || len(name) > store.MaxName:
 		err = fmt.Errorf("%w: a name has from 1 to %d bytes", mpi.ErrArgument, store.MaxName)
-	case slices.ContainsFunc(c.items, func(other item) bool { return other.Name == name }):
+	case taken:
 		err = fmt.Errorf("%w: the name is taken", mpi.ErrArgument)
 	}
 	if err != nil {
 		c.mistake(fmt.Errorf("%s(%.64q): %w", call, name, err))
 		return
 	}
+	c.named[name] = len(c.items)
 	c.items = append(c.items, it)
 }
 
@@ -84,7 +87,7 @@ func required(name string, v reflect.Value) (it item, err error) {
 	}
 	// Both sides of the comparison will have been through the codec.
 	if it.encoded, err = codec.EncodeValue(v); err == nil {
-		it.value, err = codec.DecodeValue(it.encoded, v.Type())
+		it.value, err = codec.DecodeValue(bytes.Clone(it.encoded), v.Type())
 	}
 	if err != nil {
 		return item{}, fmt.Errorf("%w: %w", mpi.ErrType, err)
@@ -100,21 +103,4 @@ func label(kind store.Kind, name string, t reflect.Type, shape uint64) store.Lab
 // isRaw reports whether t is a slice whose memory is all there is to it.
 func isRaw(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice && datatype.For(t.Elem()).Err == nil
-}
-
-// section returns the item as it is now. A raw section borrows the slice.
-func (it *item) section() (s store.Section, err error) {
-	switch s.Label = it.Label; it.Kind {
-	case store.Required:
-		s.Data = it.encoded
-	case store.Raw:
-		if s.Data = datatype.BytesOf(it.value); it.value.IsNil() {
-			s.Shape |= nilSlice
-		}
-	default:
-		if s.Data, err = codec.EncodeValue(it.value); err != nil {
-			return s, fmt.Errorf("%w: %q: %w", mpi.ErrType, it.Name, err)
-		}
-	}
-	return s, nil
 }

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"structs"
@@ -43,12 +44,17 @@ type agenda struct {
 	served atomic.Uint64 // the last ticket answered; the rank that ends a checkpoint stores
 	_      [pair - 24]byte
 
-	succeeded  atomic.Uint64 // ranks add
-	saved      atomic.Uint64 // the last ticket answered with a checkpoint; rank 0 stores
-	generation atomic.Uint64 // the number of that checkpoint; rank 0 stores
-	dirLen     atomic.Uint64 // rank 0 stores
-	_          [pair - 32]byte
-	dir        [4096]byte // rank 0 writes
+	succeeded  atomic.Uint64    // ranks add
+	saved      atomic.Uint64    // the last ticket answered with a checkpoint; rank 0 stores
+	generation atomic.Uint64    // the number of that checkpoint; rank 0 stores
+	dirLen     atomic.Uint64    // rank 0 stores
+	claim      [3]atomic.Uint64 // the launcher stores before any rank starts, and then rank 0
+
+	Opened      atomic.Bool // a rank has called ckpt.Open; ranks store
+	TermSeen    atomic.Bool // a rank that defers SIGTERM has had one; ranks store
+	TermIsFatal atomic.Bool // ranks must stop deferring it; the launcher stores
+	_           [pair - 68]byte
+	dir         [4096]byte // rank 0 writes
 }
 
 // stopBit is set while a request to stop has not been taken.
@@ -56,12 +62,13 @@ const stopBit = 1
 
 // An Attendance is one rank's part of the checkpoint area. That rank stores.
 type Attendance struct {
-	_      structs.HostLayout
-	Points atomic.Uint64 // its calls of Point since the last Save
-	Parked atomic.Uint64 // the last of those at which it parked
-	Saves  atomic.Uint64 // its calls of Save
-	Left   atomic.Bool   // it will call neither again
-	_      [pair - 28]byte
+	_          structs.HostLayout
+	Points     atomic.Uint64 // its calls of Point since the last Save
+	Parked     atomic.Uint64 // the last of those at which it parked
+	Saves      atomic.Uint64 // its calls of Save
+	Left       atomic.Bool   // it will call neither again
+	DefersTerm atomic.Bool   // SIGTERM sets TermSeen instead of ending it
+	_          [pair - 32]byte
 }
 
 func checkpointSize(ranks int) int {
@@ -100,6 +107,39 @@ func (c *Checkpoints) Dir() string {
 		return string(c.dir[:n])
 	}
 	return ""
+}
+
+// A Claim is a store.Claim: what the job's checkpoints are known by on disk.
+type Claim struct{ Run, FoundRun, FoundNumber uint64 }
+
+// SetClaim records the claim, for whoever finishes or restarts the job.
+func (c *Checkpoints) SetClaim(claim Claim) {
+	for i, word := range [...]uint64{claim.Run, claim.FoundRun, claim.FoundNumber} {
+		c.claim[i].Store(word)
+	}
+}
+
+// Claim returns what SetClaim was given. The two must not run at the same time.
+func (c *Checkpoints) Claim() Claim {
+	return Claim{c.claim[0].Load(), c.claim[1].Load(), c.claim[2].Load()}
+}
+
+// Unused names the first call that the program has left out, of those without which
+// no checkpoint can be taken. It returns nil if there is none.
+func (c *Checkpoints) Unused() error {
+	for rank := range c.Ranks {
+		// Save clears Points after it has added to Saves.
+		if a := &c.Ranks[rank]; a.Points.Load() != 0 || a.Saves.Load() != 0 {
+			return nil
+		}
+	}
+	switch {
+	case !c.Opened.Load():
+		return errors.New("the program has not called ckpt.Open")
+	case c.Dir() == "":
+		return errors.New("the program has not completed Restore")
+	}
+	return errors.New("the program has called neither Point nor Save")
 }
 
 // Ask requests a checkpoint, and perhaps a stop after it. The ticket is for Answer.

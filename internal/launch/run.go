@@ -16,6 +16,9 @@ type launcher struct {
 	tracer  *tracer // nil unless the job is traced
 	started time.Time
 	timeout <-chan time.Time
+
+	attempted  time.Time // when the latest attempt began
+	saidUnused bool      // we have warned that the program takes no checkpoints
 }
 
 // Run runs a job to its end, and returns nil if every rank succeeded. It prints
@@ -32,12 +35,16 @@ func Run(ctx context.Context, spec Spec) error {
 		return err
 	}
 	defer l.close()
+	var claim job.Claim // of the last attempt that locked a checkpoint directory
 	for restart := 1; ; restart++ {
 		a, err := l.newAttempt()
 		if err != nil {
 			return err
 		}
+		l.attempted = time.Now()
+		a.job.Checkpoints().SetClaim(claim)
 		a.supervise(ctx)
+		claim = a.job.Checkpoints().Claim()
 		if err := a.close(ctx); a.verdict == nil {
 			return err
 		} else if err != nil {

@@ -61,6 +61,9 @@ func (a *attempt) passOn(sig syscall.Signal) {
 
 // signalRanks sends a signal once to each rank that is not over.
 func (a *attempt) signalRanks(sig syscall.Signal) {
+	if sig == unix.SIGTERM {
+		a.makeTermFatal()
+	}
 	for _, r := range a.ranks {
 		if !r.over {
 			a.identify(r)

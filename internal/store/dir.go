@@ -21,7 +21,7 @@ const (
 // concurrent use.
 type Dir struct {
 	path string
-	fs   FS
+	fs   *lenient
 }
 
 // At names the checkpoint directory at path, without touching it. A relative
@@ -34,7 +34,7 @@ func At(path string, fsys FS) (Dir, error) {
 	if err != nil {
 		return Dir{}, about(path, err)
 	}
-	return Dir{abs, fsys}, nil
+	return Dir{abs, &lenient{FS: fsys}}, nil
 }
 
 // Path returns the directory's absolute path.

@@ -20,7 +20,8 @@
 //
 // # Saving
 //
-//  1. Every rank calls [Dir.Write], in any order, with nothing to wait for.
+//  1. Rank 0 calls [Owner.Prepare]. If that succeeds, every rank calls
+//     [Dir.Write], in any order.
 //  2. When all have returned, rank 0 calls [Owner.Commit] if all succeeded. The
 //     checkpoint is durable when that returns nil; rank 0 then calls
 //     [Owner.Prune]. If a Write or the Commit failed, it calls [Owner.Abandon].
@@ -52,6 +53,9 @@
 //     takes higher numbers.
 //  5. Only regular files with our names are deleted, one by one, and a directory
 //     only when it is empty.
+//  6. Before each change, the Owner checks that the lock file's path still names
+//     the file that it locked. If not, it takes the lock anew, and goes on only if
+//     its [Claim] shows that no other job has saved there.
 //
 // All file operations go through an [FS]. Package storetest has one that fails
 // at a chosen operation and one that loses what was not synced.

@@ -23,7 +23,15 @@ type FS interface {
 
 	// Lock locks a file, which it creates if need be, until the result is
 	// closed or the process ends. It returns ErrLocked rather than wait.
-	Lock(path string) (io.Closer, error)
+	Lock(path string) (Lock, error)
+}
+
+// A Lock is a lock on a file.
+type Lock interface {
+	io.Closer
+
+	// Held reports whether the path that was locked still names the locked file.
+	Held() bool
 }
 
 // A File is an open regular file.
@@ -36,13 +44,13 @@ type File interface {
 }
 
 // writeFile opens path for writing, with flag, and makes what fill writes durable.
-func writeFile(fsys FS, path string, flag int, fill func(io.Writer) error) error {
+func writeFile(fsys *lenient, path string, flag int, fill func(io.Writer) error) error {
 	f, err := fsys.OpenFile(path, os.O_WRONLY|flag)
 	if err != nil {
 		return err
 	}
 	if err = fill(f); err == nil {
-		err = f.Sync()
+		err = fsys.syncFile(f)
 	}
 	return cmp.Or(err, f.Close())
 }
@@ -60,7 +68,7 @@ func touch(fsys FS, path string) error {
 }
 
 // mkdirAll makes a directory and its missing parents, durably.
-func mkdirAll(fsys FS, path string) error {
+func mkdirAll(fsys *lenient, path string) error {
 	parent := filepath.Dir(path)
 	err := fsys.Mkdir(path)
 	if errors.Is(err, fs.ErrNotExist) && parent != path {
@@ -71,8 +79,8 @@ func mkdirAll(fsys FS, path string) error {
 	}
 	if errors.Is(err, fs.ErrExist) {
 		// Whoever made it may not have synced. But the parent need not be ours
-		// to read, so a failure is no reason to refuse.
-		_ = fsys.SyncDir(parent)
+		// to read, so a failure is no reason to refuse, or to warn.
+		_ = fsys.FS.SyncDir(parent)
 		return nil
 	}
 	if err != nil {

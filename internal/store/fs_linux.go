@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 
@@ -66,7 +65,7 @@ func (OS) SyncDir(path string) error {
 
 // Lock implements [FS] with flock, which belongs to the open file and so also
 // excludes other jobs in this process. The descriptor is closed on exec.
-func (OS) Lock(path string) (io.Closer, error) {
+func (OS) Lock(path string) (Lock, error) {
 	f, err := openRegular(path, os.O_RDWR|os.O_CREATE)
 	if err != nil {
 		return nil, err
@@ -81,10 +80,23 @@ func (OS) Lock(path string) (io.Closer, error) {
 }
 
 func flock(f *os.File, how int) error {
-	return os.NewSyscallError("flock", unix.Flock(int(f.Fd()), how))
+	if err := unix.Flock(int(f.Fd()), how); err != nil {
+		return &fs.PathError{Op: "flock", Path: f.Name(), Err: err}
+	}
+	return nil
 }
 
 type osLock struct{ f *os.File }
+
+// Held compares inodes. The file is open, so its number cannot have been reused.
+func (l osLock) Held() bool {
+	locked, err := l.f.Stat()
+	if err != nil {
+		return false
+	}
+	named, err := os.Lstat(l.f.Name())
+	return err == nil && os.SameFile(locked, named)
+}
 
 // Close unlocks first, because a child between fork and exec shares the open
 // file and would keep the lock alive.

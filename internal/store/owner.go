@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 )
@@ -15,39 +13,19 @@ import (
 // An Owner holds a directory's lock, and with it the right to commit and delete.
 // It is safe for concurrent use: calls take turns, so Close waits for a Commit.
 type Owner struct {
-	dir   Dir
-	run   uint64
-	first uint64 // this run's lowest generation number
+	dir       Dir
+	claim     Claim
+	restarted bool   // an earlier run of this job had the directory
+	first     uint64 // this run's lowest generation number
 
 	mu       sync.Mutex
-	lock     io.Closer       // nil once closed
+	lock     Lock            // nil once closed
 	latest   uint64          // the last generation that this run committed, or 0
 	verified map[uint64]bool // generations that Prune has read through
 }
 
-// Lock takes the directory's lock, or fails with [ErrLocked] if a job in any
-// process has it. It creates the directory and its empty lock file if they are
-// missing. The lock lasts until Close or the end of the process, and child
-// processes do not inherit it.
-func (d Dir) Lock() (*Owner, error) {
-	if err := mkdirAll(d.fs, d.path); err != nil {
-		return nil, err
-	}
-	lock, err := d.fs.Lock(filepath.Join(d.path, lockName))
-	if err != nil {
-		return nil, about(d.path, err)
-	}
-	// A finished mark that we act on must not vanish in a later power cut,
-	// even if its writer was killed before it could sync.
-	if err := d.fs.SyncDir(d.path); err != nil {
-		return nil, errors.Join(err, lock.Close())
-	}
-	l, err := d.scan()
-	if err != nil {
-		return nil, errors.Join(err, lock.Close())
-	}
-	return &Owner{dir: d, run: rand.Uint64(), first: l.highest + 1, lock: lock, verified: map[uint64]bool{}}, nil
-}
+// Claim returns what [Dir.Relock] and [Dir.Finish] know this run by.
+func (o *Owner) Claim() Claim { return o.claim }
 
 // Close releases the lock. It may be called again; other methods then fail.
 func (o *Owner) Close() error {
@@ -65,21 +43,25 @@ func (o *Owner) Close() error {
 func (o *Owner) holding(f func() error) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.lock == nil {
-		return fmt.Errorf("%s: the lock has been released", o.dir.path)
+	if err := o.secure(); err != nil {
+		return err
 	}
 	return f()
 }
 
+// Prepare makes sure that the directory exists and is this job's, so that ranks
+// may write in it. It fails with [ErrLocked] if another job has taken it.
+func (o *Owner) Prepare() error { return o.holding(func() error { return nil }) }
+
 // First returns the first generation for this run to write. It touches no file.
 func (o *Owner) First(ranks int) Generation {
-	return Generation{Run: o.run, Number: o.first, Ranks: ranks}
+	return Generation{Run: o.claim.Run, Number: o.first, Ranks: ranks}
 }
 
 // checkOpen checks that g is this run's, and newer than all it has committed.
 func (o *Owner) checkOpen(g Generation) error {
 	switch {
-	case g.Run != o.run || g.Number < o.first:
+	case g.Run != o.claim.Run || g.Number < o.first:
 		return fmt.Errorf("%s: generation %d belongs to another run", o.dir.path, g.Number)
 	case g.Number <= o.latest:
 		return fmt.Errorf("%s: too late for generation %d, as %d is committed", o.dir.path, g.Number, o.latest)
@@ -144,16 +126,15 @@ func (o *Owner) Finish() error {
 	})
 }
 
-// Finish is [Owner.Finish] for a caller without the lock, which it takes and
-// releases. It fails with [ErrLocked] if the lock is held, and leaves alone a
-// directory that is missing or was never used for checkpoints. It cannot tell
-// whose generations it marks, so call it only for a job that had the lock.
-func (d Dir) Finish() error {
+// Finish is [Owner.Finish] for a job that has released the lock, which it takes
+// again as [Dir.Relock] does. It leaves alone a directory that is missing or was
+// never used for checkpoints.
+func (d Dir) Finish(claim Claim) error {
 	l, err := d.scan()
 	if err != nil || !l.used() {
 		return ignore(err, fs.ErrNotExist)
 	}
-	o, err := d.Lock()
+	o, err := d.Relock(claim)
 	if err != nil {
 		return err
 	}

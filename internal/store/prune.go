@@ -50,6 +50,10 @@ func (o *Owner) sweep(l listing) error {
 // and stays until it is that old. Nothing committed is deleted until this run
 // has a whole generation of its own, and nothing in a newer format ever is.
 //
+// In a restarted job, the generations of earlier runs go newest first instead.
+// The newest may hold the very state that made the job fail, and each restart
+// would otherwise push out a good one by saving that state again.
+//
 // To know that it is whole, Prune reads a generation through once, when it first
 // counts as a spare; so report a checkpoint as durable before pruning.
 func (o *Owner) Prune(keep int) error {
@@ -72,6 +76,9 @@ func (o *Owner) prune(l listing, keep int) error {
 	gens := slices.DeleteFunc(slices.Clone(l.gens), func(g genDir) bool {
 		return !g.committed() || g.number > o.latest
 	})
+	if i := slices.IndexFunc(gens, func(g genDir) bool { return g.number < o.first }); i >= 0 && o.restarted {
+		slices.Reverse(gens[i:])
+	}
 	var (
 		errs     []error
 		whole    int
@@ -82,7 +89,7 @@ func (o *Owner) prune(l listing, keep int) error {
 		finished := l.finished(g.number)
 		switch {
 		case !finished && whole < keep:
-			// The oldest can push nothing out, so it need not be read.
+			// The last can push nothing out, so it need not be read.
 			if (whole == 0 || i < len(gens)-1) && c.Err == nil && o.isWhole(c.Generation) {
 				whole++
 			}
@@ -91,6 +98,9 @@ func (o *Owner) prune(l listing, keep int) error {
 		case c.Err != nil && !errors.Is(c.Err, ErrDamaged): // unread, so perhaps in a newer format
 			errs = append(errs, c.Err)
 		default:
+			if err := o.secure(); err != nil { // reading a generation through takes long
+				return err
+			}
 			delete(o.verified, g.number)
 			errs = append(errs, o.dir.remove(g))
 		}

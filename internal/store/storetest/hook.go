@@ -2,7 +2,6 @@ package storetest
 
 import (
 	"cmp"
-	"io"
 	"io/fs"
 	"sync/atomic"
 	"syscall"
@@ -41,7 +40,7 @@ func (f *Fault) Fired() bool { return int(f.ops.Load()) >= f.At }
 // Hook returns fsys with before called ahead of each operation, on the caller's
 // goroutine. If it returns an error, the operation fails with that error and has
 // no effect, except that a write stores half its bytes and a close still closes.
-// Releasing a lock is not an operation.
+// Checking or releasing a lock is not an operation.
 func Hook(fsys store.FS, before func(Op) error) store.FS { return hooked{fsys, before} }
 
 type hooked struct {
@@ -78,7 +77,7 @@ func (h hooked) ReadDir(path string) ([]fs.DirEntry, error) {
 	return h.fs.ReadDir(path)
 }
 
-func (h hooked) Lock(path string) (io.Closer, error) {
+func (h hooked) Lock(path string) (store.Lock, error) {
 	if err := h.ask("lock", path); err != nil {
 		return nil, err
 	}

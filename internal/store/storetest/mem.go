@@ -2,7 +2,6 @@ package storetest
 
 import (
 	"bytes"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -186,7 +185,7 @@ func (m *Mem) SyncDir(path string) error {
 }
 
 // Lock implements [store.FS].
-func (m *Mem) Lock(path string) (io.Closer, error) {
+func (m *Mem) Lock(path string) (store.Lock, error) {
 	f, err := m.open(path, os.O_CREATE)
 	if err != nil {
 		return nil, err
@@ -197,10 +196,20 @@ func (m *Mem) Lock(path string) (io.Closer, error) {
 		return nil, store.ErrLocked
 	}
 	f.node.locked = true
-	return memLock(f), nil
+	return memLock{f, m, path}, nil
 }
 
-type memLock memFile
+type memLock struct {
+	memFile
+	mem  *Mem
+	path string
+}
+
+func (l memLock) Held() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.mem.find(l.path) == l.node
+}
 
 func (l memLock) Close() error {
 	l.mu.Lock()

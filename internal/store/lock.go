@@ -1,0 +1,114 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
+)
+
+// A Claim tells a job's checkpoints from another job's, at times when no lock
+// does. The zero Claim is that of a new job, which accepts whatever it finds.
+type Claim struct {
+	Run uint64 // the job's own
+
+	// The newest committed generation when the job took the lock, or zeros.
+	FoundRun, FoundNumber uint64
+}
+
+// Lock takes the directory's lock, or fails with [ErrLocked] if a job in any
+// process has it. It creates the directory and its empty lock file if they are
+// missing. The lock lasts until Close or the end of the process, and child
+// processes do not inherit it.
+func (d Dir) Lock() (*Owner, error) { return d.Relock(Claim{}) }
+
+// Relock is Lock for a job that had the directory before, under the given claim.
+// It also fails with [ErrLocked] if another job has saved there since.
+func (d Dir) Relock(earlier Claim) (*Owner, error) {
+	lock, l, err := d.acquire(earlier)
+	if err != nil {
+		return nil, err
+	}
+	claim := Claim{Run: max(rand.Uint64(), 1)}
+	for _, g := range l.gens {
+		if g.committed() {
+			claim.FoundRun, claim.FoundNumber = d.manifest(g).Run, g.number
+			break
+		}
+	}
+	return &Owner{dir: d, claim: claim, restarted: earlier != Claim{}, first: l.highest + 1, lock: lock, verified: map[uint64]bool{}}, nil
+}
+
+// acquire locks the directory, and lists it.
+func (d Dir) acquire(claim Claim) (_ Lock, l listing, _ error) {
+	if err := mkdirAll(d.fs, d.path); err != nil {
+		return nil, l, err
+	}
+	lock, err := d.fs.Lock(filepath.Join(d.path, lockName))
+	if err != nil {
+		return nil, l, about(d.path, err)
+	}
+	// A finished mark that we act on must not vanish in a later power cut,
+	// even if its writer was killed before it could sync.
+	if err = d.fs.SyncDir(d.path); err == nil {
+		l, err = d.scan()
+	}
+	if err == nil {
+		err = d.checkClaim(claim, l)
+	}
+	if err != nil {
+		return nil, l, errors.Join(err, lock.Close())
+	}
+	return lock, l, nil
+}
+
+// checkClaim fails if another job has committed a generation since the claim was
+// made. Jobs number theirs above all that they find, so the newest one decides.
+func (d Dir) checkClaim(claim Claim, l listing) error {
+	if claim == (Claim{}) {
+		return nil
+	}
+	for _, g := range l.gens {
+		if !g.committed() {
+			continue
+		}
+		switch c := d.manifest(g); {
+		case c.Run == claim.Run,
+			c.Err == nil && c.Run == claim.FoundRun && g.number <= claim.FoundNumber,
+			c.Err != nil && g.number == claim.FoundNumber:
+			return nil
+		case !errors.Is(c.Err, ErrDamaged): // a damaged one does not say whose it is
+			return errors.Join(fmt.Errorf("%s: %w, which saved checkpoint %d there", d.path, ErrLocked, g.number), c.Err)
+		}
+	}
+	return nil
+}
+
+// secure makes sure that the directory is still this job's. A lock belongs to a
+// file and not to its path, so it excludes nobody once the file or the directory
+// has been removed, renamed or replaced. The job then locks the path anew.
+func (o *Owner) secure() error {
+	switch {
+	case o.lock == nil:
+		return fmt.Errorf("%s: the lock has been released", o.dir.path)
+	case o.lock.Held():
+		return nil
+	}
+	_ = o.lock.Close() // it is of no more use, and nothing was written to it
+	o.lock = noLock{}
+	lock, l, err := o.dir.acquire(o.claim)
+	if err == nil && l.finished(max(o.first, o.latest+1)) { // our checkpoints would never be resumed
+		err = errors.Join(fmt.Errorf("%s: %w, which marked it finished", o.dir.path, ErrLocked), lock.Close())
+	}
+	if err != nil {
+		return fmt.Errorf("this job no longer has its directory's lock: %w", err)
+	}
+	o.lock = lock
+	return nil
+}
+
+// noLock stands for a lock that was lost, or that the file system cannot give.
+type noLock struct{}
+
+func (noLock) Held() bool   { return false }
+func (noLock) Close() error { return nil }
