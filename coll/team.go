@@ -177,7 +177,7 @@ func (t *Team) publish(s signature) {
 		j := t.job()
 		for rank := range sleepers.Below(t.group.Size()) {
 			sleepers.Remove(rank)
-			j.Member(t.group.WorldRank(rank)).Ring()
+			j.Member(t.group.WorldRank(rank)).Notify()
 		}
 	}
 }
