@@ -48,7 +48,7 @@ func TestABurstOfRequestsLeavesLittleBehind(t *testing.T) {
 
 func TestFreeDropsWhatNobodyReceived(t *testing.T) {
 	run(t, 2, func(t testing.TB, world *mpi.Comm) {
-		for range 3000 { // more than MPICH has communicators
+		for range 1200 { // more than MPICH has room for at once
 			c, err := world.Dup()
 			check(t, err)
 			if world.Rank() == 0 {
