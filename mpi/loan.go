@@ -1,39 +1,91 @@
 package mpi
 
 import (
-	"slices"
+	"math/bits"
+	"sync"
 
-	"github.com/shmrun/shmrun/internal/datatype"
+	"go.uber.org/atomic"
+
+	"github.com/shmrun/shmrun/internal/overlay"
 )
 
-// A loan is the buffers of a request that is not one send or receive.
-type loan [][]byte
+// memory is what a rank has from Alloc. It finds the block that holds an address
+// with a few look-ups, however many blocks there are.
+type memory struct {
+	scales atomic.Uint64 // a bit for each scale that a block has had
+	mu     sync.Mutex
+	blocks map[blockKey]*block
+}
 
-func (m *memory) lent(block []byte) bool {
+// A block is an allocation, and how many requests that the engine cannot see hold it.
+type block struct {
+	allocation
+	loans atomic.Int32
+}
+
+// A blockKey is the scale of a block, which is log₂ of its length rounded down, and
+// its address in units of that scale. Blocks do not overlap, so no two have one key.
+type blockKey struct {
+	scale int
+	unit  uint64
+}
+
+func (a allocation) key() blockKey {
+	scale := bits.Len(uint(len(a.bytes))) - 1
+	return blockKey{scale, overlay.Address(a.bytes) >> scale}
+}
+
+func (m *memory) add(a allocation) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	for l := range m.loans {
-		if slices.ContainsFunc(*l, func(buf []byte) bool { return datatype.Overlap(buf, block) }) {
-			return true
+	if m.blocks == nil {
+		m.blocks = map[blockKey]*block{}
+	}
+	m.blocks[a.key()] = &block{allocation: a}
+	m.scales.Store(m.scales.Load() | 1<<a.key().scale)
+}
+
+// find returns the block that holds an address, or nil.
+func (m *memory) find(address uint64) *block {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for scales := m.scales.Load(); scales != 0; scales &= scales - 1 {
+		scale := bits.TrailingZeros64(scales)
+		for back := range uint64(3) { // a block is shorter than two units
+			b := m.blocks[blockKey{scale, address>>scale - back}]
+			if b != nil && address-overlay.Address(b.bytes) < uint64(len(b.bytes)) {
+				return b
+			}
 		}
 	}
-	return false
+	return nil
+}
+
+// remove reports false if another goroutine has removed the block first.
+func (m *memory) remove(b *block) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	ours := m.blocks[b.key()] == b
+	if ours {
+		delete(m.blocks, b.key())
+	}
+	return ours
 }
 
 // lend keeps Free from the buffers until the request, which it returns, completes.
+// It is for requests that are not one send or receive of those buffers.
 func (r *rank) lend(to Request, bufs ...[]byte) Request {
-	m := &r.memory
-	if !m.used.Load() || to == (Request{}) {
+	if r.memory.scales.Load() == 0 || to == (Request{}) {
 		return to
 	}
-	l := loan(slices.Clone(bufs))
-	m.mu.Lock()
-	m.loans[&l] = struct{}{}
-	m.mu.Unlock()
-	to.OnComplete(func(Status, error) {
-		m.mu.Lock()
-		defer m.mu.Unlock()
-		delete(m.loans, &l)
-	})
+	for _, buf := range bufs {
+		if len(buf) == 0 {
+			continue
+		}
+		if b := r.memory.find(overlay.Address(buf)); b != nil {
+			b.loans.Inc()
+			r.Pool.After(to, func(Status, error) { b.loans.Dec() })
+		}
+	}
 	return to
 }

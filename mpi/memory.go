@@ -2,9 +2,6 @@ package mpi
 
 import (
 	"math"
-	"sync"
-
-	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
@@ -14,21 +11,15 @@ import (
 // Alloc returns n zeroed elements of memory that every rank can address. Any call
 // accepts it, and moves it with one copy and no system call. It is for large,
 // long-lived buffers: it takes address space in units of 64 KiB, and the garbage
-// collector does not free it, so unless it is freed it outlives the job. Running
-// out is ErrNoMemory. Alloc is not collective.
+// collector does not free it, so unless it is freed it outlives the job. Its pages
+// are in memory when it returns. If the shared heap, the machine or a cgroup has no
+// room for them, the error is ErrNoMemory, and says which. Alloc is not collective.
 func Alloc[T any](c *Comm, n int) ([]T, error) {
 	block, err := c.alloc("Alloc", datatype.Of[T](), n)
 	if err != nil || n == 0 {
 		return nil, err
 	}
-	m := &c.rank.memory
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.blocks == nil {
-		m.blocks, m.loans = map[uint64]allocation{}, map[*loan]struct{}{}
-	}
-	m.blocks[overlay.Address(block.bytes)] = block
-	m.used.Store(true)
+	c.rank.memory.add(block)
 	return datatype.Slice[T](block.bytes), nil
 }
 
@@ -40,14 +31,17 @@ func Free[T any](c *Comm, buf []T) error {
 		return nil
 	}
 	r, address := c.rank, overlay.Address(datatype.Bytes(buf[:1]))
-	block, ok := r.memory.find(address)
-	if ok && (r.memory.lent(block.bytes) || r.Engine != nil && r.Engine.Holds(block.bytes) || r.Library != nil && r.Library.Holds(block.bytes)) {
+	block := r.memory.find(address)
+	if block != nil && address != overlay.Address(block.bytes) {
+		return c.errorf(ErrArgument, name, "the slice starts %d bytes into the memory that Alloc returned", address-overlay.Address(block.bytes))
+	}
+	if block != nil && (block.loans.Load() > 0 || r.Engine != nil && r.Engine.Holds(block.bytes) || r.Library != nil && r.Library.Holds(block.bytes)) {
 		return c.errorf(ErrArgument, name, "an operation in progress still holds the memory at %#x", address)
 	}
-	if !ok || !r.memory.remove(address) {
+	if block == nil || !r.memory.remove(block) {
 		return c.errorf(ErrArgument, name, "Alloc did not return the memory at %#x on this rank, or it has been freed", address)
 	}
-	return c.release(name, block)
+	return c.release(name, block.allocation)
 }
 
 // An allocation is a piece of the shared heap, or with no ref of Go's.
@@ -70,18 +64,19 @@ func (c *Comm) checkAlloc(name string, typ *datatype.Type, n int) error {
 	return nil
 }
 
-func (c *Comm) alloc(name string, typ *datatype.Type, n int) (allocation, error) {
+func (c *Comm) alloc(name string, typ *datatype.Type, n int) (a allocation, err error) {
 	if err := c.checkAlloc(name, typ, n); err != nil || n == 0 {
 		return allocation{}, err
 	}
 	if c.rank.Engine == nil {
-		return allocation{bytes: datatype.Aligned(n * typ.Size)}, nil
+		a.bytes, err = job.Private(n * typ.Size)
+	} else {
+		a.ref, a.bytes, err = c.heap().Alloc(n*typ.Size, true)
 	}
-	ref, bytes, err := c.heap().Alloc(n*typ.Size, true)
 	if err != nil {
 		return allocation{}, c.errorf(ErrNoMemory, name, "%w", err)
 	}
-	return allocation{ref, bytes}, nil
+	return a, nil
 }
 
 func (c *Comm) release(name string, block allocation) error {
@@ -92,27 +87,4 @@ func (c *Comm) release(name string, block allocation) error {
 		return c.errorf(ErrNoMemory, name, "%w", err)
 	}
 	return nil
-}
-
-// memory is what a rank has from Alloc, and the loans that its engine cannot see.
-type memory struct {
-	used   atomic.Bool
-	mu     sync.Mutex
-	blocks map[uint64]allocation // by address
-	loans  map[*loan]struct{}
-}
-
-func (m *memory) find(address uint64) (allocation, bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	block, ok := m.blocks[address]
-	return block, ok
-}
-
-func (m *memory) remove(address uint64) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	_, ok := m.blocks[address]
-	delete(m.blocks, address)
-	return ok
 }

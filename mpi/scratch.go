@@ -1,6 +1,7 @@
 package mpi
 
 import (
+	"math/bits"
 	"sync"
 
 	"github.com/shmrun/shmrun/internal/datatype"
@@ -9,15 +10,19 @@ import (
 // A scratch is memory for the length of one operation, aligned for any element.
 type scratch struct{ bytes []byte }
 
-var scratches = sync.Pool{New: func() any { return new(scratch) }}
+// scratches has a pool for less than 1 MiB, and one for each doubling after that.
+// In a single pool, small operations would keep a huge buffer from being collected.
+var scratches [bits.UintSize - 20]sync.Pool
+
+func scratchPool(n int) *sync.Pool { return &scratches[bits.Len(uint(n)>>20)] }
 
 func borrow(n int) *scratch {
-	s := scratches.Get().(*scratch)
-	if cap(s.bytes) < n {
-		s.bytes = datatype.Aligned(n)
+	s, _ := scratchPool(n).Get().(*scratch)
+	if s == nil || cap(s.bytes) < n {
+		return &scratch{datatype.Aligned(n)}
 	}
 	s.bytes = s.bytes[:n]
 	return s
 }
 
-func (s *scratch) release() { scratches.Put(s) }
+func (s *scratch) release() { scratchPool(cap(s.bytes)).Put(s) }
