@@ -3,6 +3,8 @@ package job
 import (
 	"errors"
 	"strings"
+
+	"github.com/shmrun/shmrun/internal/fault"
 )
 
 // Outside is the culprit of a failure that no rank caused, such as a timeout.
@@ -16,7 +18,8 @@ type Failure struct {
 }
 
 // Record keeps the rank's intended exit code and last words, which a wrapper
-// such as "go run" would hide. Only the first call counts.
+// such as "go run" would hide. Only the first call counts. A long cause is
+// visibly shortened.
 func (m *Member) Record(code int, cause string) {
 	if !m.causeLen.CompareAndSwap(0, -1) {
 		return
@@ -24,7 +27,7 @@ func (m *Member) Record(code int, cause string) {
 	m.code.Store(int32(code))
 	// order(cause): the text is written before its length; Recorded loads the
 	// length first.
-	m.causeLen.Store(int32(copy(m.cause[:], cause)) + 1)
+	m.causeLen.Store(int32(copy(m.cause[:], fault.Shorten(cause, len(m.cause)))) + 1)
 }
 
 // Recorded returns what Record kept.
@@ -34,7 +37,7 @@ func (m *Member) Recorded() (code int, cause string, ok bool) {
 	if n < 0 || n > len(m.cause) {
 		return 0, "", false
 	}
-	return int(m.code.Load()), strings.ToValidUTF8(string(m.cause[:n]), ""), true
+	return int(m.code.Load()), strings.ToValidUTF8(string(m.cause[:n]), "\uFFFD"), true
 }
 
 // Fail ends the job: every rank's calls fail from now on, even where they

@@ -45,10 +45,11 @@ func TestStopHasNoCulprit(t *testing.T) {
 	}
 }
 
-func TestLastWordsAreCutAtACharacter(t *testing.T) {
+func TestLongLastWordsAreVisiblyShortened(t *testing.T) {
 	m := must(Local(smallest)).Member(0)
 	m.Record(3, strings.Repeat("€", 1000))
-	if code, cause, ok := m.Recorded(); !ok || code != 3 || cause != strings.Repeat("€", len(m.cause)/3) {
+	end := strings.Repeat("€", 209)
+	if code, cause, ok := m.Recorded(); !ok || code != 3 || cause != end+" [1746 bytes omitted] "+end {
 		t.Errorf("got %d, %q, %v", code, cause, ok)
 	}
 	for _, n := range []int32{0, -1, int32(len(m.cause)) + 2, -1 << 31} {
