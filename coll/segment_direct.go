@@ -43,6 +43,7 @@ func direct(x *run) {
 		x.err = x.team.refusal(&x.message)
 	}
 	x.message.Ctx = nil
+	defer x.quiesce() // deferred, since the user's operation may call Abort
 	if !x.post(datatype.Bytes(ours[:])) || !x.hearAll() {
 		return
 	}
@@ -53,6 +54,18 @@ func direct(x *run) {
 	}
 	if member := x.dissenter(err == nil); member >= 0 {
 		x.err = cmp.Or(err, x.message.BrokenBy(member))
+	}
+}
+
+// quiesce keeps a call that the job's failure has cut short from returning while
+// other members are in its buffers.
+func (x *run) quiesce() {
+	if j := x.team.job(); j.Failed() {
+		for member := range x.ranks {
+			if member != x.rank {
+				j.Member(x.team.group.WorldRank(member)).Quiesce()
+			}
+		}
 	}
 }
 
@@ -82,10 +95,10 @@ func (x *run) work() {
 	case call.ReduceScatter:
 		ours = span{0, x.Block}
 	}
-	j, piece := x.team.job(), max(directBytes/x.Type.Size, 1)*x.Type.Size
-	for done := 0; done < ours.n && j.BeginCopy(); done += piece {
+	self, piece := x.team.base.Engine.Member(), max(directBytes/x.Type.Size, 1)*x.Type.Size
+	for done := 0; done < ours.n && self.BeginCopy(); done += piece {
 		func() {
-			defer j.EndCopy() // the user's operation may panic
+			defer self.EndCopy() // the user's operation may panic
 			if done == 0 {
 				x.resolve()
 			}

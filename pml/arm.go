@@ -56,11 +56,20 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 // rung for flags as well, and reports whether there is still nothing to do.
 func (e *Engine) settle() bool {
 	e.jitter()
-	for _, o := range e.watches {
+	for _, o := range e.watches[e.dormant:] {
 		o.flag.Sleepers.Add(o.Group.Rank) // order(flag)
 	}
-	return e.watchAll()
+	quiet := e.watchAll()
+	if quiet && len(e.watches) > fewFlags {
+		// Whoever raises one of these flags now gives us news, so they need no
+		// polling until there is some.
+		e.dormant = len(e.watches)
+	}
+	return quiet
 }
+
+// fewFlags is how many flags are cheap enough to poll.
+const fewFlags = 16
 
 // watchAll lists the words whose change would give a poll something to do, and
 // reports false if there is something already. Each is loaded before the test
@@ -83,7 +92,7 @@ func (e *Engine) watchAll() bool {
 			list = append(list, w)
 			quiet = quiet && !o.share.over(w.seen) && !o.share.open(w.seen)
 		}
-		for _, o := range e.watches {
+		for _, o := range e.watches[e.dormant:] {
 			list = append(list, watchFor(o.flag.Word))
 			quiet = quiet && !o.flag.Raised()
 		}

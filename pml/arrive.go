@@ -51,10 +51,10 @@ func (e *Engine) handle(p *peer, l label, record []byte) {
 			p.fragments.Return(index)
 		}
 	case labelOffer:
-		f := offer{send: id(word(record, 2)), size: int(word(record, 3)), address: word(record, 4), ref: job.Ref(word(record, 5))}
-		f.sync = word(record, 1)&syncBit != 0
-		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage {
-			e.corrupt(p, "an offer of %d bytes for send %#x", f.size, f.send)
+		f := offer{send: id(word(record, 2)), size: int(word(record, 3) &^ claimBit), address: word(record, 4), ref: job.Ref(word(record, 5))}
+		f.sync, f.claimable = word(record, 1)&syncBit != 0, word(record, 3)&claimBit != 0
+		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage || f.claimable && f.send.index() >= job.Claims {
+			e.corrupt(p, "an offer of %d bytes for send %#x", int64(word(record, 3)), f.send)
 			return
 		}
 		e.arriveOffer(p, envelopeOf(record), f)
@@ -64,6 +64,8 @@ func (e *Engine) handle(p *peer, l label, record []byte) {
 		}
 	case labelRetracted:
 		e.retracted(p, id(word(record, 0)))
+	case labelDropped:
+		e.dropped(p, id(word(record, 0)))
 	case labelClear:
 		e.cleared(p, id(word(record, 0)), id(word(record, 1)), word(record, 2))
 	case labelShare:
@@ -111,6 +113,9 @@ func (e *Engine) arriveEager(p *peer, v envelope, payload []byte) {
 }
 
 func (e *Engine) arriveOffer(p *peer, v envelope, f offer) {
+	if f.claimable && !p.stands(f, e.posted.first(key{v.context, int32(p.rank), v.tag}) != nil) {
+		return
+	}
 	if o := e.match(p, v); o != nil && o.kind == Recv {
 		e.accept(o, p, v, f)
 	} else {
@@ -124,10 +129,12 @@ func (e *Engine) shelve(probe *op, m *message) {
 		e.deliver(probe, m)
 		return
 	}
-	e.unexpected.add(m)
-	for i := len(e.probes) - 1; i >= 0; i-- {
-		if o := e.probes[i]; o.key.admits(m.key) {
-			e.describe(o, m)
-		}
+	for o := e.probes.first(m.key); o != nil; o = e.probes.first(m.key) {
+		e.describe(o, m)
+	}
+	if e.unreceivable(m.key) {
+		e.drop(m)
+	} else {
+		e.unexpected.add(m)
 	}
 }

@@ -1,6 +1,10 @@
 package pml
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/shmrun/shmrun/internal/job"
+)
 
 // A backlogged is a record that found the ring full: a send's envelope, whose
 // form is chosen when it goes, or a control record.
@@ -12,6 +16,9 @@ type backlogged struct {
 
 // control sends a record that must not be lost, now or as soon as there is room.
 func (e *Engine) control(p *peer, l label, w words) {
+	if p.state == job.Finished {
+		return // it will never make room
+	}
 	if !p.backlog.empty() || !e.write(p, l, &w) {
 		e.enqueue(p, backlogged{label: l, words: w})
 	}

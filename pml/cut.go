@@ -100,11 +100,11 @@ func (p *puller) pullUntil(done func() bool) error {
 // next returns the oldest offer of a standard send, or nil.
 func (p *puller) next() *message {
 	q := &p.unexpected
-	l := q.all.next
+	l := q.all.head.next
 	if p.last != nil {
 		l = p.last.arrival.next
 	}
-	for ; l != nil && l != &q.all; l = l.next {
+	for ; l != nil && l != &q.all.head; l = l.next {
 		switch m := l.item; {
 		case m.key.lane() != call.UserLane || m.offer.sync: // may leave the queue under us
 		case m.offer.send != 0:
@@ -128,6 +128,13 @@ func (p *puller) pull() {
 		return
 	}
 	f, before := m.offer, m.cost()
+	if f.claimable && !p.peers[m.key.source].stands(f, true) {
+		p.unexpected.remove(m)
+		p.discard(m)
+		p.complete(o)
+		return
+	}
+	p.unexpected.unlistOffer(m)
 	m.payload, m.offer = datatype.Aligned(f.size), offer{}
 	p.inbox.held += m.cost() - before
 	o.Buf = m.payload

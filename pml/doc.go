@@ -32,8 +32,9 @@
 // Between private memories the receiver chooses by timing both (contest.go). If it
 // is sending to that peer too, it makes the whole of a kernel copy itself.
 //
-// A sender whose context ends asks for its offer back with retract, and gets
-// retracted unless the offer has matched.
+// A sender whose context ends takes its offer back, unless it has matched, through a
+// word that the receiver must claim in order to match (retract.go). An offer that can
+// never match, because its communicator has been freed, is answered with dropped.
 //
 // # Shortcuts
 //
@@ -56,6 +57,7 @@
 // looks only at present state, so no missed nudge can leave anyone stuck.
 //
 // A rank that dies leaves its rings as they were. The launcher fails the job,
-// which ends every other rank's operations. A record that no sound peer could have
-// written fails the job too, in its writer's name.
+// which ends every other rank's operations, each once no living peer is copying to or
+// from its buffer. A record that no sound peer could have written fails the job too,
+// in its writer's name.
 package pml

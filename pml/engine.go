@@ -30,13 +30,17 @@ type Engine struct {
 	blocked []*peer // those with a backlog or a stream
 	polls   int     // since the last sweep of polled
 
-	ops        []*op
+	ops        []*op // by the numbers of the pool's resident slots
+	surplus    surplus
 	live       int
+	inProgress list[op] // oldest first
+	index      index
 	posted     posted
 	unexpected unexpected
 	inbox      inbox
-	probes     []*op
+	probes     posted // those that leave their message in the queue
 	watches    []*op
+	dormant    int // how many of the first watches are not polled; see settle
 	shares     []*op
 	copier     copier
 	goal       *goal
@@ -44,6 +48,7 @@ type Engine struct {
 	claimed    atomic.Int64           // messages that matched probes hold
 
 	groups  map[uint64]*call.Group
+	freed   groupSet
 	revoked map[uint64]int // by which world rank, for each broken context
 	closing bool
 	failure error       // why the job failed, once we know
@@ -62,7 +67,7 @@ func NewEngine(key seal.Key, self *job.Member, onFail func(error)) *Engine {
 	e := &Engine{
 		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.News(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
-		groups: map[uint64]*call.Group{}, revoked: map[uint64]int{},
+		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]int{},
 	}
 	e.pool = request.NewPool(key, e.rank, (*driver)(e))
 	e.idler.init(self)

@@ -2,6 +2,8 @@ package pml
 
 import (
 	"slices"
+
+	"github.com/shmrun/shmrun/internal/spare"
 )
 
 // A fifo is a queue that reuses its memory.
@@ -20,6 +22,8 @@ func (q *fifo[T]) push(item T) { q.items = append(q.items, item) }
 
 func (q *fifo[T]) pop() {
 	if q.next++; 2*q.next >= len(q.items) {
-		q.items, q.next = slices.Delete(q.items, 0, q.next), 0
+		if q.items, q.next = slices.Delete(q.items, 0, q.next), 0; len(q.items) == 0 {
+			q.items = spare.Emptied(q.items)
+		}
 	}
 }

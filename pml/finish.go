@@ -97,14 +97,15 @@ func (e *Engine) abort() {
 	default:
 		e.failure = fmt.Errorf("rank %d failed: %s", f.Rank, f.Cause)
 	}
-	e.job.Quiesce()
+	for _, p := range e.known {
+		if p.offers+p.transfers != 0 { // it has the address of a buffer of ours
+			p.member.Quiesce()
+		}
+	}
 	err := fmt.Errorf("mpi: rank %d: %w: %w", e.rank, fault.ErrAborted, e.failure)
 	e.onFail(err) // first, so that whoever sees a call fail finds the context ended
 	for o := range e.pending() {
-		// One that has only begun is in the hands of our caller, who will refuse it.
-		if o.phase != begun {
-			e.fail(o, o.Errorf(fault.ErrAborted, "%w", e.failure))
-		}
+		e.fail(o, o.Errorf(fault.ErrAborted, "%w", e.failure))
 	}
 	if e.goal != nil {
 		e.checkGoal()

@@ -6,6 +6,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -44,7 +45,7 @@ func (e *Engine) Watch(m *call.Message, f *job.Flag) request.Request {
 func (e *Engine) startWatch(m *call.Message, f *job.Flag) request.Request {
 	o := e.begin(Collective, m)
 	r := o.slot.Request()
-	o.flag, o.phase = *f, watching
+	o.flag, o.phase, o.place = *f, watching, len(e.watches)
 	e.watches = append(e.watches, o)
 	if err := e.refusal(m); err != nil || f.Raised() {
 		e.withdraw(o, err)
@@ -55,8 +56,21 @@ func (e *Engine) startWatch(m *call.Message, f *job.Flag) request.Request {
 	return e.started(o, r)
 }
 
+// unwatch takes o out of Engine.watches, and keeps the dormant ones first.
+func (e *Engine) unwatch(o *op) {
+	hole := o.place
+	if hole < e.dormant {
+		e.dormant--
+		e.watches[hole] = e.watches[e.dormant]
+		e.watches[hole].place, hole = hole, e.dormant
+	}
+	if e.watches = spare.Remove(e.watches, hole); hole < len(e.watches) {
+		e.watches[hole].place = hole
+	}
+}
+
 func (e *Engine) checkWatches() (moved bool) {
-	for i := len(e.watches) - 1; i >= 0; i-- {
+	for i := len(e.watches) - 1; i >= e.dormant; i-- {
 		if o := e.watches[i]; o.flag.Raised() {
 			e.complete(o)
 			moved = true

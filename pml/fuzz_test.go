@@ -139,7 +139,7 @@ var forgeries = []struct {
 	records [][]byte
 }{
 	{"label 0", [][]byte{record(0, 0, 0)}},
-	{"label 11", [][]byte{record(labelRevoke+1, 0, 0)}},
+	{"label 12", [][]byte{record(labelRevoke+1, 0, 0)}},
 	{"8 bytes with label 1", [][]byte{record(labelEager, 0)}},
 	{"40 bytes with label 3", [][]byte{record(labelOffer, 0, 0, 1, 16, 0)}},
 	{"in fragment 2", [][]byte{record(labelEagerFragment, 0, 0, 2, 8)}},
@@ -167,6 +167,7 @@ var forgeries = []struct {
 	{"", [][]byte{record(labelOffer, 2, 0, 1, 16, 0, 0), record(labelRetract, 2, 0, 1)}},
 	{"", [][]byte{record(labelRetracted, sendID), record(labelRetracted, retractingID)}},
 	{"", [][]byte{record(labelShare, sendID, kernelTicket, 8, 8, 0), record(labelClear, sendID, 1, 8)}},
+	{"", [][]byte{record(labelDropped, receiveID), record(labelDropped, sendID), record(labelDropped, retractingID)}},
 	{"", [][]byte{record(labelRevoke, 0)}},
 }
 

@@ -13,6 +13,7 @@ type message struct {
 
 	arrival link[message]
 	links   [patterns]link[message]
+	offered link[message]
 }
 
 func (m *message) Size() int { return len(m.payload) + m.offer.size }
@@ -63,5 +64,7 @@ func (e *Engine) discard(m *message) {
 	if in.spareHeld+m.cost() <= spareBytes {
 		in.spareHeld += m.cost()
 		in.spare = append(in.spare, m)
+	} else {
+		*m = message{} // or a spare one's old links could lead the collector to all
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -87,6 +88,7 @@ func (e *Engine) Unsettled() string {
 	if e.dropSettled(l); len(l.entries) != 0 {
 		return fmt.Sprintf("a call of %s on %s has not been waited for", l.entries[0].name, l.entries[0].group.Name)
 	}
+	l.entries = spare.Emptied(l.entries)
 	l.dirty.Store(false)
 	return ""
 }

@@ -35,9 +35,6 @@ func (k key) under(p pattern) key {
 	return k
 }
 
-// admits reports whether a receive with key k matches a message's key.
-func (k key) admits(message key) bool { return message.under(k.pattern()) == k }
-
 // posted is the receives that wait for a message. A message has only four keys
 // that could match it, so it finds its receive in constant time.
 type posted struct {
@@ -68,7 +65,15 @@ func (q *posted) take(message key) *op {
 		q.counts[0]--
 		return l.item
 	}
-	var earliest *op
+	earliest := q.first(message)
+	if earliest != nil {
+		q.remove(earliest)
+	}
+	return earliest
+}
+
+// first returns what take would.
+func (q *posted) first(message key) (earliest *op) {
 	for p := range pattern(patterns) {
 		if q.counts[p] == 0 {
 			continue
@@ -76,9 +81,6 @@ func (q *posted) take(message key) *op {
 		if l := q.table.first(message.under(p)); l != nil && (earliest == nil || l.item.serial < earliest.serial) {
 			earliest = l.item
 		}
-	}
-	if earliest != nil {
-		q.remove(earliest)
 	}
 	return earliest
 }
@@ -89,16 +91,19 @@ func (q *posted) take(message key) *op {
 type unexpected struct {
 	table   table[message]
 	indexed [patterns]bool
-	all     link[message] // the head of a list in order of arrival
+	offers  table[message] // by offerKey
+	all     list[message]  // in order of arrival
 	count   int
 }
 
 func (q *unexpected) add(m *message) {
-	if q.count++; q.count == 1 {
-		q.all.prev, q.all.next = &q.all, &q.all
+	q.count++
+	m.arrival.item = m
+	q.all.push(&m.arrival)
+	if m.offer.send != 0 {
+		m.offered.item = m
+		q.offers.push(offerKey(m.key, m.offer.send), &m.offered)
 	}
-	m.arrival = link[message]{prev: q.all.prev, next: &q.all, item: m}
-	m.arrival.prev.next, q.all.prev = &m.arrival, &m.arrival
 	for p := range pattern(patterns) {
 		if q.indexed[p] {
 			q.index(m, p)
@@ -113,11 +118,21 @@ func (q *unexpected) index(m *message, p pattern) {
 
 func (q *unexpected) remove(m *message) {
 	q.count--
-	m.arrival.prev.next, m.arrival.next.prev = m.arrival.next, m.arrival.prev
+	m.arrival.unlink()
+	q.unlistOffer(m)
 	for p := range pattern(patterns) {
 		if q.indexed[p] {
 			q.table.remove(m.key.under(p), &m.links[p])
 		}
+	}
+}
+
+func offerKey(k key, send id) key { return key{uint64(send), k.source, k.tag} }
+
+// unlistOffer keeps offer from finding m, if it could.
+func (q *unexpected) unlistOffer(m *message) {
+	if m.offer.send != 0 {
+		q.offers.remove(offerKey(m.key, m.offer.send), &m.offered)
 	}
 }
 
@@ -140,23 +155,13 @@ func (q *unexpected) find(k key) *message {
 
 // offer returns the message that a send with this exact key and id offered, or nil.
 func (q *unexpected) offer(k key, send id) *message {
-	oldest := q.find(k)
-	for m := oldest; m != nil; {
-		if m.offer.send == send {
+	for m := range q.offers.queue(offerKey(k, send)) {
+		if m.key == k {
 			return m
-		}
-		if m = m.links[0].next.item; m == oldest {
-			break
 		}
 	}
 	return nil
 }
 
 // messages yields them all, in order of arrival.
-func (q *unexpected) messages() iter.Seq[*message] {
-	return func(yield func(*message) bool) {
-		for l := q.all.next; l != nil && l != &q.all && yield(l.item); {
-			l = l.next
-		}
-	}
-}
+func (q *unexpected) messages() iter.Seq[*message] { return q.all.items }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
@@ -33,8 +32,10 @@ const (
 )
 
 // An id names an operation to a peer: a count of uses above its index in
-// Engine.ops. It is never zero, and a stale one names nothing.
+// Engine.ops or in the surplus. It is never zero, and a stale one names nothing.
 type id uint64
+
+func (i id) index() uint32 { return uint32(i) }
 
 // An op is the engine's record of one operation. It belongs to its slot.
 type op struct {
@@ -45,6 +46,10 @@ type op struct {
 	phase phase
 	peer  *peer       // nil while the source is wild
 	stop  func() bool // stops watching Ctx
+
+	inProgress link[op]
+	claimable  bool // a send whose offer has a claim word
+	indexed    bool // Engine.index has it
 
 	// A receive or probe.
 	key    key
@@ -60,7 +65,10 @@ type op struct {
 	partner id     // the receive that a stream is for
 	share   share
 
-	flag job.Flag
+	flag  job.Flag
+	place int // in Engine.watches
+
+	byPage, byContext link[op]
 }
 
 // Cancelable implements progress.Work.
@@ -73,8 +81,7 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	o, ok := s.Work.(*op)
 	if !ok {
 		o = e.newOp(s)
-	}
-	if o.id += 1 << 32; o.id>>32 == 0 {
+	} else if o.id += 1 << 32; o.id>>32 == 0 {
 		o.id += 1 << 32
 	}
 	o.Set(m)
@@ -88,13 +95,26 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	if news := e.newsWord.Load(); news != e.news {
 		e.readNews(news)
 	}
+	e.inProgress.push(&o.inProgress) // only now, since the news must not end what our caller holds
 	return o
 }
 
-func (e *Engine) newOp(s *request.Slot) *op {
-	o := &op{slot: s, id: id(len(e.ops))}
-	o.link.item, s.Work = o, o
-	e.ops = append(e.ops, o)
+// newOp returns the op of a slot that has none, with its first id.
+func (e *Engine) newOp(s *request.Slot) (o *op) {
+	if number, resident := s.Resident(); resident {
+		o = blankOp()
+		e.ops = append(e.ops, make([]*op, max(number+1-len(e.ops), 0))...)
+		o.id, e.ops[number] = 1<<32|id(number), o
+	} else {
+		o = e.surplus.get()
+	}
+	o.slot, s.Work = s, o
+	return o
+}
+
+func blankOp() *op {
+	o := new(op)
+	o.link.item, o.inProgress.item, o.byPage.item, o.byContext.item = o, o, o, o
 	return o
 }
 
@@ -115,29 +135,27 @@ func (e *Engine) watchContext(o *op) {
 	o.stop = context.AfterFunc(o.Ctx, func() {
 		e.pool.Lock()
 		defer e.pool.Unlock()
-		if e.lookup(id) != nil {
+		if o := e.lookup(id); o != nil {
 			e.withdraw(o, o.Canceled())
 		}
 	})
 }
 
 func (e *Engine) lookup(i id) *op {
-	if index := int(uint32(i)); uint(index) < uint(len(e.ops)) && e.ops[index].id == i && e.ops[index].phase != idle {
-		return e.ops[index]
+	var o *op
+	if uint(i.index()) < uint(len(e.ops)) {
+		o = e.ops[i.index()]
+	} else {
+		o = e.surplus.at(i.index())
+	}
+	if o != nil && o.id == i && o.phase != idle {
+		return o
 	}
 	return nil
 }
 
-// pending yields the operations in progress. The loop may end them.
-func (e *Engine) pending() iter.Seq[*op] {
-	return func(yield func(*op) bool) {
-		for _, o := range e.ops {
-			if e.live == 0 || o.phase != idle && !yield(o) {
-				return
-			}
-		}
-	}
-}
+// pending yields the operations in progress. The loop may end the one that it is given.
+func (e *Engine) pending() iter.Seq[*op] { return e.inProgress.items }
 
 // move takes an operation out of the list of its phase, and into another phase.
 // The caller puts it in that phase's list.
@@ -146,9 +164,9 @@ func (e *Engine) move(o *op, to phase) {
 	case waiting:
 		e.posted.remove(o)
 	case probing:
-		e.probes = without(e.probes, o)
+		e.probes.remove(o)
 	case watching:
-		e.watches = without(e.watches, o)
+		e.unwatch(o)
 		o.flag = job.Flag{} // or an idle op would keep a freed board from the collector
 	case offered, retracting:
 		o.peer.offers--
@@ -187,6 +205,12 @@ func (e *Engine) complete(o *op) {
 		}
 		o.rest = nil
 	}
+	if o.inProgress.unlink(); o.indexed {
+		e.index.remove(o)
+	}
+	if o.id&surplusBit != 0 {
+		e.surplus.release(o)
+	}
 	err := o.err
 	o.phase, o.Buf, o.Grow, o.err = idle, nil, nil, nil
 	e.live--
@@ -212,16 +236,4 @@ func (e *Engine) withdraw(o *op, err error) {
 	case offered:
 		e.retract(o, err)
 	}
-}
-
-// Holds reports whether an operation in progress uses any of the memory.
-func (e *Engine) Holds(mem []byte) bool {
-	e.pool.Lock()
-	defer e.pool.Unlock()
-	for o := range e.pending() {
-		if datatype.Overlap(o.Buf, mem) {
-			return true
-		}
-	}
-	return false
 }

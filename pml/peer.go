@@ -2,6 +2,7 @@ package pml
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/overlay"
@@ -29,7 +30,8 @@ type peer struct {
 	kernel    reach
 	asked     way // for our last large send, if hasAsked
 	hasAsked  bool
-	timing    *timing // nil until it sends us something large
+	timing    *timing         // nil until it sends us something large
+	claims    []atomic.Uint64 // its own; nil until needed
 	_         overlay.Pad
 }
 

@@ -51,7 +51,7 @@ func (e *Engine) catchUp() bool {
 }
 
 func (e *Engine) readNews(news uint64) {
-	e.news = news
+	e.news, e.dormant = news, 0
 	e.pool.Interrupt()
 	if e.job.Failed() {
 		e.abort()

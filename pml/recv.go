@@ -134,7 +134,7 @@ func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 	}
 	var found *message
 	if e.unexpected.count != 0 {
-		found = e.unexpected.find(o.key)
+		found = e.findUnexpected(o)
 	}
 	switch {
 	case found != nil && o.peeks():
@@ -149,12 +149,25 @@ func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 		e.complete(o)
 	case o.peeks():
 		o.phase = probing
-		e.probes = append(e.probes, o)
+		e.probes.add(o)
 	default:
 		o.phase = waiting
 		e.posted.add(o)
 	}
 	return e.started(o, r)
+}
+
+// findUnexpected returns the message for a receive or probe, or nil. Unless o only
+// peeks, the message can no longer be withdrawn.
+func (e *Engine) findUnexpected(o *op) *message {
+	for {
+		m := e.unexpected.find(o.key)
+		if m == nil || !m.offer.claimable || e.peers[m.key.source].stands(m.offer, !o.peeks()) {
+			return m
+		}
+		e.unexpected.remove(m)
+		e.discard(m)
+	}
 }
 
 // peeks reports whether o is a probe that leaves its message in the queue.

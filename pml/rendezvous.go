@@ -14,6 +14,8 @@ type offer struct {
 	address uint64  // in the sender's process
 	ref     job.Ref // zero unless we can address the buffer ourselves
 	sync    bool    // only a receive may complete the send
+
+	claimable bool // it has a claim word
 }
 
 // accept starts to move an offered payload to the receive that matched it. Only
@@ -116,38 +118,6 @@ func (e *Engine) pour(p *peer, receive id, piece []byte) {
 		overlay.Copy(o.rest, piece)
 	}
 	if o.rest = o.rest[len(piece):]; len(o.rest) == 0 {
-		e.complete(o)
-	}
-}
-
-// retract asks for an offer back. The send fails with err if it comes.
-func (e *Engine) retract(o *op, err error) {
-	v := envelopeFor(&o.Message)
-	if o.peer.rank == e.rank {
-		if e.dropOffer(o.peer, v, o.id) {
-			e.fail(o, err)
-		}
-		return
-	}
-	o.err = err
-	e.move(o, retracting)
-	e.control(o.peer, labelRetract, words{v.context, v.packed(), uint64(o.id)})
-	o.peer.member.Nudge() // nobody here may be waiting, to do it later
-}
-
-// dropOffer reports whether the offer was still unmatched.
-func (e *Engine) dropOffer(p *peer, v envelope, send id) bool {
-	m := e.unexpected.offer(key{v.context, int32(p.rank), v.tag}, send)
-	if m != nil {
-		e.unexpected.remove(m)
-		e.discard(m)
-	}
-	return m != nil
-}
-
-func (e *Engine) retracted(p *peer, send id) {
-	// The send may have failed meanwhile, because p has finished.
-	if o := e.lookup(send); o != nil && o.peer == p && o.phase == retracting {
 		e.complete(o)
 	}
 }

@@ -2,6 +2,7 @@ package pml
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
@@ -9,24 +10,6 @@ import (
 	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/request"
 )
-
-// Register lets reports name a group's messages, until Forget.
-func (e *Engine) Register(g *call.Group) {
-	e.pool.Lock()
-	defer e.pool.Unlock()
-	e.groups[g.ID] = g
-}
-
-// Forget undoes Register.
-func (e *Engine) Forget(g *call.Group) {
-	e.pool.Lock()
-	defer e.pool.Unlock()
-	delete(e.groups, g.ID)
-	if !e.pool.Polled() {
-		// The last wait's words would keep the group's board from the collector.
-		clear(e.idler.watches[:cap(e.idler.watches)])
-	}
-}
 
 // A wait is a blocked goroutine, and what it is still to get.
 type wait struct {
@@ -42,6 +25,14 @@ func (e *Engine) report() job.Report {
 	var blocked []wait
 	for w, slots := range e.pool.Blocked() {
 		blocked = append(blocked, wait{w, slots})
+		r.MayEnd = r.MayEnd || slices.ContainsFunc(slots, func(s *request.Slot) bool {
+			g := s.General()
+			return g != nil && (g.Abortable || expires(g.Ctx))
+		})
+	}
+	for o := range e.pending() {
+		// A collective that expires ends those behind it too.
+		r.MayEnd = r.MayEnd || expires(o.Ctx) && (o.Lane == call.CollectiveLane || o.slot.Awaited())
 	}
 	slices.SortStableFunc(blocked, func(a, b wait) int { return cmp.Compare(b.Waited, a.Waited) })
 	for _, b := range blocked {
@@ -63,8 +54,21 @@ func (e *Engine) report() job.Report {
 	return r
 }
 
+// expires reports whether ctx, which may be nil, is still to end at a deadline.
+func expires(ctx context.Context) bool {
+	if ctx == nil {
+		return false
+	}
+	_, has := ctx.Deadline()
+	return has && ctx.Err() == nil
+}
+
 func (e *Engine) describeWait(b wait) job.Blocked {
-	out := job.Blocked{Call: b.Call, Site: b.Stack.String(), Waited: b.Waited, Any: b.Any}
+	made := b.Stack.Call()
+	if made.Name == "Main" { // which is finishing the rank
+		made.Name = ""
+	}
+	out := job.Blocked{Call: cmp.Or(made.Name, b.Call), Site: made.Line, Waited: b.Waited, Any: b.Any}
 	awaited := map[*request.Slot]bool{}
 	for _, s := range b.slots {
 		awaited[s] = true

@@ -1,6 +1,8 @@
 package pml
 
 import (
+	"slices"
+
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
 )
@@ -24,9 +26,8 @@ func (e *Engine) Revoke(g *call.Group) {
 
 func (e *Engine) revoke(context uint64, by int) {
 	e.revoked[context] = by
-	for o := range e.pending() {
-		if o.Context() == context {
-			e.withdraw(o, o.BrokenBy(o.Group.RankOf(by)))
-		}
+	for _, o := range slices.Collect(e.indexed().byContext.queue(key{context: context})) {
+		e.withdraw(o, o.BrokenBy(o.Group.RankOf(by)))
 	}
+	e.dropAll(context)
 }

@@ -99,6 +99,9 @@ func (e *Engine) launch(o *op) bool {
 	if o.Synchronous() {
 		offer[1] |= syncBit
 	}
+	if o.claimable = e.stake(o); o.claimable {
+		offer[3] |= claimBit
+	}
 	if !e.write(p, labelOffer, &offer) {
 		return false
 	}

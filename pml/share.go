@@ -205,6 +205,10 @@ func (e *Engine) copyChunk(o *op) {
 // transfer copies n bytes at off between the two buffers.
 func (e *Engine) transfer(o *op, off, n int) bool {
 	s, local := &o.share, o.rest[off:off+n]
+	if !e.self.BeginCopy() {
+		return false
+	}
+	defer e.self.EndCopy()
 	if s.remote == 0 {
 		pid, _ := o.peer.member.PID()
 		move := shm.Process.Read
@@ -213,10 +217,6 @@ func (e *Engine) transfer(o *op, off, n int) bool {
 		}
 		return move(shm.Process(pid), local, uintptr(s.address)+uintptr(off)) == nil
 	}
-	if !e.job.BeginCopy() {
-		return false
-	}
-	defer e.job.EndCopy()
 	// No sooner: only a claimed chunk keeps a goroutine's buffer from being
 	// collected, and a pointer to what has been collected is fatal.
 	remote := e.job.Heap().Resolve(s.remote+job.Ref(off), n)

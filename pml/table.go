@@ -1,6 +1,10 @@
 package pml
 
-import "github.com/shmrun/shmrun/internal/call"
+import (
+	"iter"
+
+	"github.com/shmrun/shmrun/internal/call"
+)
 
 // A key is what a receive asks for or a message offers. A receive's source, a
 // world rank, and its tag may be wild.
@@ -17,6 +21,30 @@ func (k key) lane() call.Lane { return call.Lane(k.context & 1) }
 type link[T any] struct {
 	prev, next *link[T]
 	item       *T
+}
+
+// A list is items in the order in which they were pushed.
+type list[T any] struct{ head link[T] } // which has no item
+
+func (q *list[T]) push(l *link[T]) {
+	if q.head.next == nil {
+		q.head.prev = &q.head
+	}
+	l.prev, l.next = q.head.prev, &q.head
+	l.prev.next, q.head.prev = l, l
+}
+
+// unlink takes l out of its list.
+func (l *link[T]) unlink() { l.prev.next, l.next.prev = l.next, l.prev }
+
+// items yields the oldest first. The loop may unlink the item that it is given.
+func (q *list[T]) items(yield func(*T) bool) {
+	for l := q.head.next; l != nil && l != &q.head; {
+		item := l.item
+		if l = l.next; !yield(item) {
+			return
+		}
+	}
 }
 
 // A table maps each key to a first-in, first-out queue, in constant time and
@@ -55,9 +83,19 @@ func (t *table[T]) first(k key) *link[T] {
 	return t.entries[t.find(k)].oldest
 }
 
+// queue yields the items under the key, oldest first.
+func (t *table[T]) queue(k key) iter.Seq[*T] {
+	return func(yield func(*T) bool) {
+		oldest := t.first(k)
+		for l := oldest; l != nil && yield(l.item) && l.next != oldest; {
+			l = l.next
+		}
+	}
+}
+
 func (t *table[T]) push(k key, l *link[T]) {
 	if 2*t.keys >= len(t.entries) {
-		t.grow()
+		t.resize(max(16, 2*len(t.entries)))
 	}
 	e := &t.entries[t.find(k)]
 	if e.oldest == nil {
@@ -109,12 +147,17 @@ func (t *table[T]) vacate(hole int) {
 		}
 	}
 	t.entries[hole].oldest = nil
-	t.keys--
+	if t.keys--; 8*t.keys < len(t.entries) && len(t.entries) > keptEntries {
+		t.resize(len(t.entries) / 2)
+	}
 }
 
-func (t *table[T]) grow() {
+// keptEntries is the size below which a table does not shrink.
+const keptEntries = 1 << 15
+
+func (t *table[T]) resize(entries int) {
 	old := t.entries
-	t.entries = make([]entry[T], max(16, 2*len(old)))
+	t.entries = make([]entry[T], entries)
 	for _, e := range old {
 		if e.oldest != nil {
 			t.entries[t.find(e.key)] = e

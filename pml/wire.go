@@ -20,6 +20,7 @@ const (
 	labelShare                          // send, ticket, length, address, ref
 	labelData                           // receive, payload
 	labelDataFragment                   // receive, fragment, length
+	labelDropped                        // send
 	labelRevoke                         // context
 )
 
@@ -33,7 +34,7 @@ const (
 // fixedWords is how many words each kind of record starts with.
 var fixedWords = [256]uint8{
 	labelEager: 2, labelEagerFragment: 4, labelOffer: 6, labelRetract: 3, labelRetracted: 1,
-	labelClear: 3, labelShare: 5, labelData: 1, labelDataFragment: 3, labelRevoke: 1,
+	labelClear: 3, labelShare: 5, labelData: 1, labelDataFragment: 3, labelDropped: 1, labelRevoke: 1,
 }
 
 // words is the fixed part of a record.
@@ -65,6 +66,9 @@ func (v envelope) put(record []byte) {
 
 // syncBit, in place of the tag's sign, marks the offer of a synchronous send.
 const syncBit = 1 << 31
+
+// claimBit, in place of its length's sign, marks an offer that has a claim word.
+const claimBit = 1 << 63
 
 // envelopeOf drops the tag's sign bit, so that no message carries a wildcard.
 func envelopeOf(record []byte) envelope {

@@ -66,7 +66,12 @@ func TestAnyReturnsOnlyWhatIsCompleteHoweverTheListChanges(t *testing.T) {
 		go func() {
 			result <- mpi.Run(1, func(c *mpi.Comm) error { world = c; close(started); <-over; return nil })
 		}()
-		defer func() { close(over); <-result }()
+		defer func() {
+			close(over)
+			if err := <-result; err != nil {
+				t.Error(err)
+			}
+		}()
 		<-started
 		t.Repeat(map[string]func(*rapid.T){
 			"add": func(t *rapid.T) {

@@ -60,7 +60,7 @@ func (p *Pool) runHooks() {
 		return
 	}
 	p.running = true
-	for i := 0; i < len(p.ready); i++ { //nolint:intrange // hooks add to the list
+	for i := 0; i < len(p.ready); i++ { // hooks add to the list
 		s := p.ready[i]
 		p.ready[i] = nil
 		for k := 0; k < len(s.hooks); k++ { //nolint:intrange // and to this one

@@ -105,6 +105,12 @@ var userCode = map[string]func(c *mpi.Comm, f func(), ready chan<- struct{}){
 		cancel()
 		panicOn(mpi.WaitAll(r))
 	},
+	"a nonblocking reduction": func(c *mpi.Comm, f func(), ready chan<- struct{}) {
+		r := mpi.IallreduceFunc(c, []int{1}, []int{0}, func(int, int) int { f(); return 0 })
+		close(ready)
+		<-r.Done()
+		panicOn(mpi.WaitAll(r))
+	},
 	"cancel": func(c *mpi.Comm, f func(), ready chan<- struct{}) {
 		close(ready)
 		r, _ := mpi.NewRequest(c, f, nil)
@@ -142,7 +148,12 @@ func TestUserCodeThatNeverReturnsFailsTheJob(t *testing.T) {
 							return nil
 						}
 						<-ready
-						return errors.Join(mpi.Send[byte](c, nil, 0, 0), mpi.Barrier(c))
+						if strings.Contains(place, "reduction") {
+							_ = mpi.WaitAll(mpi.IallreduceFunc(c, []int{1}, []int{0}, func(int, int) int { return 0 }))
+						}
+						_ = mpi.Send[byte](c, nil, 0, 0)
+						_, err := mpi.Recv[byte](c, nil, 0, 9) // until the job fails
+						return err
 					})
 				}()
 				select {

@@ -26,6 +26,13 @@ func (p *Pool) Neglected(r Request) (is bool) {
 	return is
 }
 
+// Borrowing reports whether r still has its buffers as far as the program can know: it
+// is pending, or only a wait or test could tell that it is not. It takes the lock.
+func (p *Pool) Borrowing(r Request) (is bool) {
+	r.locked(func(_ *Pool, s *Slot) { is = s.state == pending || !s.announced })
+	return is
+}
+
 // Null reports whether r is the null request, as it is once it has been waited
 // for or freed.
 func (p *Pool) Null(r Request) bool { return !r.live() }

@@ -76,7 +76,7 @@ func (r Request) Free() { r.locked((*Pool).disown) }
 func (r Request) Done() <-chan struct{} {
 	done := closed
 	r.locked(func(p *Pool, s *Slot) {
-		if s.state == complete {
+		if s.announced = true; s.state == complete {
 			return
 		}
 		if s.done == nil {
@@ -102,7 +102,7 @@ var closed = func() chan struct{} {
 // block. If it panics or ends its goroutine, the request fails.
 func (r Request) OnComplete(f func(Status, error)) {
 	r.locked(func(p *Pool, s *Slot) {
-		if s.state == pending {
+		if s.announced = true; s.state == pending {
 			p.attend(s)
 		}
 		p.hook(s, func(status Status, err error) (Status, error) {

@@ -138,3 +138,18 @@ func TestRequestsOfTwoRanksAreRefusedAndKept(t *testing.T) {
 		}
 	})
 }
+
+func TestAWaitForManyGivesTheJobsFailureOnce(t *testing.T) {
+	var err error
+	_ = mpi.Run(2, func(c *mpi.Comm) error {
+		if c.Rank() == 1 {
+			return errors.New("the cause")
+		}
+		err = request.WaitAll(mpi.Irecv[int](c, nil, 0, 0), request.Request{}, mpi.Issend[int](c, nil, 0, 1), mpi.Irecv[int](c, nil, 0, 2))
+		return nil
+	})
+	if text := err.Error(); !errors.Is(err, mpi.ErrAborted) || strings.Count(text, "the cause") != 1 ||
+		!strings.HasPrefix(text, "request 0: ") || !strings.HasSuffix(text, "request 2, 3") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -25,6 +25,7 @@ type Slot struct {
 	state      state
 	disowned   bool // nobody will take the result
 	background bool // must advance with nobody waiting
+	announced  bool // the program has asked for a Done channel or a hook
 	surplus    bool // not one of the pool's residents
 	number     int32
 	place      int32  // in Pool.abortable
@@ -143,7 +144,7 @@ func (p *Pool) recycle(s *Slot) {
 
 func (p *Pool) put(s *Slot) {
 	s.gen++
-	s.state, s.disowned, s.err, s.parent = pending, false, nil, nil
+	s.state, s.disowned, s.announced, s.err, s.parent = pending, false, false, nil, nil
 	if s.surplus {
 		p.surplus.Push(s)
 		return

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/shmrun/shmrun/internal/fault"
@@ -137,7 +136,7 @@ func allPending(rs []Request) (is bool) {
 }
 
 func (p *Pool) collectAll(sts []Status, rs []Request) error {
-	var failed []error
+	var failed failures
 	for i, r := range rs {
 		var status Status
 		if s := r.slot; r.live() && s.state == complete && s.err == nil && s.general == nil {
@@ -146,29 +145,23 @@ func (p *Pool) collectAll(sts []Status, rs []Request) error {
 		} else {
 			var err error
 			status, err = p.Await(r, "WaitAll") // waits only if a hook was added meanwhile
-			failed = noteFailure(failed, i, err)
+			failed.note(i, err)
 		}
 		if sts != nil {
 			sts[i] = status
 		}
 	}
-	return errors.Join(failed...)
+	return failed.join()
 }
 
 func (p *Pool) collectSome(rs []Request) (indices []int, sts []Status, _ error) {
-	var failed []error
+	var failed failures
 	for i, r := range rs {
 		if r.live() && r.slot.state == complete {
 			status, err := p.collect(r)
-			indices, sts, failed = append(indices, i), append(sts, status), noteFailure(failed, i, err)
+			indices, sts = append(indices, i), append(sts, status)
+			failed.note(i, err)
 		}
 	}
-	return indices, sts, errors.Join(failed...)
-}
-
-func noteFailure(failed []error, i int, err error) []error {
-	if err == nil {
-		return failed
-	}
-	return append(failed, fmt.Errorf("request %d: %w", i, err))
+	return indices, sts, failed.join()
 }

@@ -4,7 +4,39 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/shmrun/shmrun/internal/job"
 )
+
+// findStuck says of each rank whether nothing can end any of its waits. It starts from
+// all that slept through the survey, and drops those that another could still help.
+func findStuck(ranks []sighting) []bool {
+	stuck, moving := make([]bool, len(ranks)), 0
+	for rank, s := range ranks {
+		if stuck[rank] = len(s.Blocked) != 0 && !s.stirred && !s.Busy && !s.MayEnd; !stuck[rank] && s.state != job.Finished {
+			moving++
+		}
+	}
+	hopeless := func(op job.Operation) bool {
+		return op.WorldPeer == job.Any && moving == 0 || op.WorldPeer >= 0 && op.WorldPeer < len(ranks) && stuck[op.WorldPeer]
+	}
+	mayReturn := func(b job.Blocked) bool {
+		if b.Any && len(b.Pending) != 0 {
+			return b.More != 0 && moving != 0 || slices.ContainsFunc(b.Pending, func(op job.Operation) bool { return !hopeless(op) })
+		}
+		return moving != 0 && !slices.ContainsFunc(b.Pending, hopeless)
+	}
+	for before := -1; moving != before; {
+		before = moving
+		for rank, s := range ranks {
+			if stuck[rank] && (s.MoreBlocked != 0 && moving != 0 || slices.ContainsFunc(s.Blocked, mayReturn)) {
+				stuck[rank] = false
+				moving++
+			}
+		}
+	}
+	return stuck
+}
 
 // awaited returns the ranks that a rank's blocked calls name.
 func awaited(ranks []sighting, rank int) (peers []int) {
@@ -18,10 +50,11 @@ func awaited(ranks []sighting, rank int) (peers []int) {
 	return peers
 }
 
-// findCycle returns ranks that each wait for the next, and the last for the
+// findCycle returns stuck ranks that each wait for the next, and the last for the
 // first, or nil if there are none.
 func findCycle(ranks []sighting) []int {
 	var path []int
+	stuck := findStuck(ranks)
 	seen := make([]bool, len(ranks))
 	onPath := make([]bool, len(ranks))
 	var visit func(rank int) []int
@@ -29,7 +62,7 @@ func findCycle(ranks []sighting) []int {
 		if onPath[rank] {
 			return path[slices.Index(path, rank):]
 		}
-		if seen[rank] {
+		if seen[rank] || !stuck[rank] {
 			return nil
 		}
 		seen[rank], onPath[rank], path = true, true, append(path, rank)

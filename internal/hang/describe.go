@@ -11,8 +11,9 @@ import (
 )
 
 // Describe says what each rank is blocked in and what it has been sent that
-// matches nothing, and then names a wait cycle if there is one. Ranks in like
-// states share an entry. It waits up to a second for a rank that is silent.
+// matches nothing, and then names a wait cycle if there is one in which nothing can
+// move. Ranks in like states share an entry. It waits up to a second for a rank that
+// is silent.
 func Describe(j *job.Job) string { return describe(survey(j)) }
 
 func describe(ranks []sighting) string {

@@ -100,6 +100,29 @@ rank 0: blocked 10s in Re ; cv at main.go:7
 	}
 }
 
+func TestACycleIsNamedOnlyWhereNothingCanMove(t *testing.T) {
+	from := func(rank int) job.Operation { return op("Irecv", job.From, rank, 0) }
+	for _, tc := range []struct {
+		name   string
+		change func(s *sighting) // of rank 0, which waits for rank 1 as that does for it; rank 2 runs
+		cycle  bool
+	}{
+		{"both wait", func(*sighting) {}, true},
+		{"it woke during the survey", func(s *sighting) { s.stirred = true }, false},
+		{"it has a deadline", func(s *sighting) { s.MayEnd = true }, false},
+		{"another goroutine computes", func(s *sighting) { s.Busy = true }, false},
+		{"it needs rank 2 as well", func(s *sighting) { *s = blocked("WaitAll", from(2), from(1)) }, true},
+		{"rank 2 would do instead", func(s *sighting) { *s = blocked("WaitAny", from(1), from(2)); s.Blocked[0].Any = true }, false},
+		{"another goroutine waits for anyone", func(s *sighting) { s.Blocked = append(s.Blocked, blocked("Recv", from(job.Any)).Blocked...) }, false},
+	} {
+		ranks := []sighting{blocked("Recv", from(1)), blocked("Recv", from(0)), {state: job.Running, answered: true}}
+		tc.change(&ranks[0])
+		if got := describe(ranks); strings.Contains(got, "wait cycle") != tc.cycle {
+			t.Errorf("%s: got\n%s", tc.name, got)
+		}
+	}
+}
+
 func TestUnlikeRanksStayCompact(t *testing.T) {
 	got := describe(world(1024, func(rank int) sighting { return blocked("Recv", op("Recv", job.From, job.Any, rank)) }))
 	rest := fmt.Sprintf("ranks %d-1023: blocked 10s in Recv at main.go:7\n", maxDetailed)

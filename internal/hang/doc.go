@@ -7,7 +7,7 @@
 //
 // A rank counts as blocked when any of its goroutines is, so a stuck job may yet
 // move. Before a checked job is ended for it, [WatchDeadlock] also has each rank
-// look at its other goroutines.
+// look at its other goroutines, and at the deadlines of its blocked calls.
 //
 // What a rank says is untrusted: no answer is awaited for long, every rank
 // number is checked, and text is stripped of control characters.

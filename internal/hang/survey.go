@@ -16,6 +16,10 @@ type sighting struct {
 	state    job.State
 	pid      int // zero for a goroutine
 	answered bool
+	// stirred is set unless the rank slept from before the first answer until after the
+	// last. Whatever is sent to a rank wakes it, so the reports of those that did not
+	// stir were all true at once, and nothing was on its way to them.
+	stirred bool
 }
 
 func (s *sighting) live() bool { return s.state == job.Running || s.state == job.Finishing }
@@ -24,6 +28,12 @@ func (s *sighting) live() bool { return s.state == job.Running || s.state == job
 func survey(j *job.Job) []sighting {
 	ranks := make([]sighting, j.Config.Ranks)
 	tickets := make([]uint32, len(ranks))
+	naps := make([]uint64, len(ranks))
+	for rank := range ranks {
+		var asleep bool
+		asleep, naps[rank] = j.Member(rank).Napping()
+		ranks[rank].stirred = !asleep
+	}
 	var silent []int
 	for rank := range ranks {
 		m, s := j.Member(rank), &ranks[rank]
@@ -45,6 +55,11 @@ func survey(j *job.Job) []sighting {
 			s.state = m.State()
 			return s.answered || !s.live()
 		})
+	}
+	for rank := range ranks {
+		if asleep, now := j.Member(rank).Napping(); !asleep || now != naps[rank] {
+			ranks[rank].stirred = true
+		}
 	}
 	return ranks
 }

@@ -24,13 +24,11 @@ func Watch(ctx context.Context, j *job.Job, after time.Duration, stuck func(repo
 }
 
 // WatchDeadlock is a Watch for a job that is to be ended, so it also requires
-// that none of the job's goroutines is [Busy].
+// that none of the job's goroutines is [Busy], and that no wait may end by itself.
 func WatchDeadlock(ctx context.Context, j *job.Job, stuck func(report string)) {
 	watch(ctx, j, deadlockAfter, func() bool {
-		if j.InProcess() {
-			return Busy(j)
-		}
-		return slices.ContainsFunc(survey(j), func(s sighting) bool { return s.Busy || s.live() && !s.answered })
+		return j.InProcess() && Busy(j) ||
+			slices.ContainsFunc(survey(j), func(s sighting) bool { return s.Busy || s.MayEnd || s.live() && !s.answered })
 	}, stuck)
 }
 

@@ -7,7 +7,7 @@ import "sync/atomic"
 //
 // order(flag): before we sleep we announce it, add our rank in the group to
 // Sleepers, then load the word; the peer stores the word, then empties Sleepers
-// and rings each of them. One of us sees the other.
+// and notifies each of them. One of us sees the other.
 type Flag struct {
 	Word     *atomic.Uint64
 	Want     uint64

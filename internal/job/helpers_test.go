@@ -26,6 +26,7 @@ var roles = map[string]func(*Member) error{
 	"churn": churn,
 	"serve": serve,
 	"found": found,
+	"copy":  copyOn,
 }
 
 func TestMain(m *testing.M) {

@@ -44,11 +44,11 @@ type Job struct {
 
 	stopCause private.Pointer[error]
 	founding  sync.Mutex // spares this process's ranks a race in WorldBoard
+	lifeShown sync.Once  // by the rank that this process is
 
 	// A job of goroutines only.
-	mu      sync.Mutex
-	parts   map[int][]byte // by offset
-	copying sync.RWMutex   // see BeginCopy
+	mu    sync.Mutex
+	parts map[int][]byte // by offset
 }
 
 var serials private.Uint64

@@ -23,6 +23,9 @@ type Report struct {
 	Unmatched     []Operation // messages that have arrived and match no receive, oldest first
 	MoreUnmatched int
 	Busy          bool // see Member.ReportBusy
+	// MayEnd is set if a wait may end without any other rank: at a context's
+	// deadline, or because the program completes a generalized request.
+	MayEnd bool
 }
 
 // Blocked is a goroutine that waits in a call.

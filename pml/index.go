@@ -1,0 +1,61 @@
+package pml
+
+import (
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/overlay"
+)
+
+// An index finds the operations in progress for the rare calls that search them. Those
+// calls bring it up to date, so a rank that makes none pays nothing.
+type index struct {
+	byPage    table[op] // where the buffer starts
+	byContext table[op] // only those in collective lanes
+}
+
+func pageOf(buf []byte) key { return key{context: overlay.Address(buf) / 4096} }
+
+// indexed adds the operations that have begun since its last call.
+func (e *Engine) indexed() *index {
+	for l := e.inProgress.head.prev; l != nil && l.item != nil && !l.item.indexed; l = l.prev {
+		e.index.add(l.item)
+	}
+	return &e.index
+}
+
+func (x *index) add(o *op) {
+	if o.indexed = true; len(o.Buf) != 0 {
+		x.byPage.push(pageOf(o.Buf), &o.byPage)
+	}
+	if o.Lane == call.CollectiveLane {
+		x.byContext.push(key{context: o.Context()}, &o.byContext)
+	}
+}
+
+func (x *index) remove(o *op) {
+	if o.indexed = false; len(o.Buf) != 0 {
+		x.byPage.remove(pageOf(o.Buf), &o.byPage)
+	}
+	if o.Lane == call.CollectiveLane {
+		x.byContext.remove(key{context: o.Context()}, &o.byContext)
+	}
+}
+
+// Holds reports whether an operation in progress uses any of an allocation. It must be
+// a whole one, so that a buffer which overlaps it starts in it.
+func (e *Engine) Holds(allocation []byte) bool {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	pages := &e.indexed().byPage
+	if pages.keys == 0 || len(allocation) == 0 {
+		return false
+	}
+	for page, last := pageOf(allocation), pageOf(allocation[len(allocation)-1:]); page.context <= last.context; page.context++ {
+		for o := range pages.queue(page) {
+			if datatype.Overlap(o.Buf, allocation) {
+				return true
+			}
+		}
+	}
+	return false
+}
