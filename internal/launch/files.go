@@ -77,10 +77,12 @@ func (a *attempt) commit() (remark string) {
 	return a.setup.commit() + a.streams.logs.note(a.job.Checkpoints().Dir())
 }
 
-// refused reports whether an attempt that has ended never got going: we could
-// not start a rank, or the ranks would not resume.
+// refused reports whether an attempt that has ended never got going: no rank was
+// started, one could not be, or the ranks would not resume.
 func (a *attempt) refused() bool {
 	switch {
+	case len(a.ranks) == 0:
+		return true
 	case a.verdict == nil || a.interrupted():
 		return false
 	case a.verdict.Rank == job.Outside:
