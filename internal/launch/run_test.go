@@ -137,11 +137,12 @@ func TestAFailureToMarkTheCheckpointsIsSaidBeforeTheEnd(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer l.close()
+		defer l.streams.close()
 		a, err := l.newAttempt()
 		if err != nil {
 			t.Fatal(err)
 		}
+		a.job.Checkpoints().Ranks[0].Saves.Add(1)
 		if err := errors.Join(a.job.Checkpoints().SetDir(notADirectory), a.close(t.Context())); err != nil {
 			t.Fatal(err)
 		}
