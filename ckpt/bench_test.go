@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/ckpt"
+	"github.com/shmrun/shmrun/internal/store/storetest"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -104,4 +105,25 @@ func resident(b *testing.B, field string) int {
 	kib, err := strconv.Atoi(string(regexp.MustCompile(field + `:\s*(\d+) kB`).FindSubmatch(status)[1]))
 	must(b, err)
 	return kib << 10
+}
+
+// The time for each value must not grow with their number.
+func BenchmarkManyValues(b *testing.B) {
+	for _, n := range []int{2_000, 20_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			register := func(cp *ckpt.Checkpointer) {
+				all := make([]int, n)
+				cp.Register("all", &all)
+				for i := range all {
+					cp.Register(fmt.Sprint(i), new(all[i:i+1]))
+				}
+			}
+			for b.Loop() {
+				s := newSite(b, ckpt.FS(storetest.NewMem()))
+				s.save(1, register)
+				must(b, s.restore(1, register))
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/value")
+		})
+	}
 }

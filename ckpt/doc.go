@@ -39,7 +39,8 @@
 //     checkpoint fails if members of a communicator have called different numbers
 //     of collectives, as a small Bcast can straddle the cut and block nobody.
 //  6. Copy the messages, pass a barrier, copy the state, and go on.
-//  7. Commit in the background: rank files, then the manifest, and only then prune.
+//  7. Commit in the background: make sure of the directory's lock, write the rank
+//     files and then the manifest, and only then prune.
 //  8. Restore the newest generation that is whole on every rank. A communicator is
 //     known by its parent, its place in the order of creation and its colour.
 //

@@ -140,11 +140,12 @@ func result(t *testing.T, steps int) string {
 
 func TestLauncher(t *testing.T) {
 	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/shmrun", "../examples/heat", "./testdata/relay").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/shmrun", "../examples/heat", "./testdata/relay", "./testdata/diverge").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
 	for name, test := range map[string]func(shell){
 		"triggers": triggers, "refusals": refusals, "grace": grace, "restarts": restarts, "heat": heat, "kills": kills,
+		"everyone": termToEveryone, "wrappers": signalsToWrappers, "passed on": termPassedOn, "nan": nan, "unused": unused, "takeover": takeover,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -13,7 +13,6 @@ import (
 type launcher struct {
 	*plan
 	streams *streams
-	tracer  *tracer // nil unless the job is traced
 	started time.Time
 	timeout <-chan time.Time
 
@@ -70,22 +69,10 @@ func newLauncher(spec Spec) (l *launcher, err error) {
 	if l.streams, err = openStreams(l.plan); err != nil {
 		return nil, err
 	}
-	if spec.Trace != "" {
-		if l.tracer, err = openTracer(spec.Trace); err != nil {
-			l.close()
-			return nil, err
-		}
-		l.config.TraceDir = l.tracer.dir
-	}
 	if spec.Timeout > 0 {
 		l.timeout = time.After(spec.Timeout)
 	}
 	return l, nil
 }
 
-func (l *launcher) close() {
-	if l.tracer != nil {
-		l.tracer.close()
-	}
-	l.streams.close()
-}
+func (l *launcher) close() { l.streams.close() }

@@ -53,6 +53,7 @@ func (a *attempt) supervise(ctx context.Context) {
 		case <-ticker.C:
 			a.inspect()
 			a.reviewTerm()
+			a.reviewUse()
 		case sig := <-a.Signals:
 			a.relaySignal(sig.(syscall.Signal))
 		case report := <-stuck:
@@ -166,7 +167,7 @@ func (a *attempt) examine(r *rank) {
 	}
 	r.poll()
 	a.identify(r)
-	if code, cause := r.failure(a.signal); code != 0 {
+	if code, cause := r.failure(a.signal); code != 0 && !a.outlivesWrapper(r) {
 		a.blame(r, code, cause)
 	}
 	if r.over = r.exit != nil && r.inner == nil; !r.over {

@@ -6,7 +6,9 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"os/signal"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/shmrun/shmrun/ckpt"
@@ -20,7 +22,19 @@ func main() {
 	stall := flag.Bool("stall", false, "never reach a Point")
 	slowSave := flag.Duration("slow-save", 0, "time that the first checkpoint takes")
 	exit := flag.Int("exit", 0, "code to exit with after the job")
+	catch := flag.Bool("catch", false, "report each SIGTERM, and go on")
+	late := flag.Bool("late", false, "have rank 2 never reach Open")
 	flag.Parse()
+
+	if *catch {
+		terms := make(chan os.Signal, 2)
+		signal.Notify(terms, syscall.SIGTERM)
+		go func() {
+			for range terms {
+				fmt.Println("caught SIGTERM")
+			}
+		}()
+	}
 
 	var first sync.Once
 	job := relay.Job{Steps: *steps, Large: 100 << 10, AtStep: func(cp *ckpt.Checkpointer, rank, step int) error {
@@ -44,6 +58,10 @@ func main() {
 		return nil
 	}}
 	mpi.Main(func(world *mpi.Comm) error {
+		if *late && world.Rank() == 2 {
+			fmt.Println("late")
+			time.Sleep(time.Hour)
+		}
 		result, err := job.Run(world)
 		if err == nil && world.Rank() == 0 {
 			fmt.Println("result", result)
