@@ -76,7 +76,7 @@ func AddressSpace() Limit {
 	if strconv.IntSize == 32 {
 		limit = Tightest(limit, Limit{"a 32-bit address space", math.MaxInt32 - ownUsage("VmSize")})
 	}
-	limit.Left -= 2 * arena
+	limit.Left -= arena
 	return limit
 }
 

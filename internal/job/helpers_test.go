@@ -22,11 +22,12 @@ const (
 
 // roles are the other ranks of the tests that share a job.
 var roles = map[string]func(*Member) error{
-	"rally": rally,
-	"churn": churn,
-	"serve": serve,
-	"found": found,
-	"copy":  copyOn,
+	"rally":    rally,
+	"churn":    churn,
+	"serve":    serve,
+	"found":    found,
+	"confined": confined,
+	"copy":     copyOn,
 }
 
 func TestMain(m *testing.M) {

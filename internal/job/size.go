@@ -20,7 +20,7 @@ func sized(config Config, room func(others int64) host.Limit) (*Job, error) {
 		return nil, fmt.Errorf("cannot size the shared heap, so the tuning must set heap=SIZE: %w", err)
 	}
 	others := j.layout.heap.off + bitmapSize(int(memory/granule)) + granule
-	limit := host.Tightest(host.Limit{Name: "three quarters of the memory", Left: memory / 4 * 3}, room(int64(others)))
+	limit := host.Tightest(host.Limit{Name: "the default of three quarters of the memory", Left: memory / 4 * 3}, room(int64(others)))
 	config.Tuning, config.HeapLimit = fmt.Sprintf("heap=%d,%s", max(limit.Left, 0)&^(granule-1), config.Tuning), limit.Name
 	return newJob(config)
 }
@@ -45,6 +45,6 @@ func (j *Job) errTooLarge(err error) error {
 	if heap := j.layout.heap; heap.size > heap.off {
 		return fmt.Errorf("%w; raise the limit, or shrink the shared heap, which is most of the segment, with %s=heap=SIZE", err, tuning.Env)
 	}
-	return fmt.Errorf("%w; %d bytes of it are the ranks' own buffers, so raise the limit, run fewer than %d ranks, or shrink those with %s=ring=2K,fragments=4",
-		err, j.layout.heap.off, j.Config.Ranks, tuning.Env)
+	return fmt.Errorf("%w; %d bytes of it are the ranks' own buffers, so raise the limit, run fewer ranks, or shrink those with %s=ring=2K,fragments=4",
+		err, j.layout.heap.off, tuning.Env)
 }
