@@ -17,6 +17,7 @@ import (
 type descriptorTable struct {
 	fds               []uintptr // ours, by the rank's number
 	segment, lifeline int
+	users             int // how many are the user's
 }
 
 const (
@@ -33,7 +34,7 @@ func newDescriptorTable() (t descriptorTable, err error) {
 	}
 	users := map[int]bool{}
 	for fd := range open {
-		users[fd] = host.Inheritable(fd) && !join.Inherited(fd)
+		users[fd] = fd > unix.Stderr && host.Inheritable(fd) && !join.Inherited(fd)
 	}
 	gapFrom := func(fd int) int {
 		for users[fd] {
@@ -53,6 +54,7 @@ func newDescriptorTable() (t descriptorTable, err error) {
 	for fd := range t.fds {
 		if users[fd] {
 			t.fds[fd] = uintptr(fd)
+			t.users++
 		}
 	}
 	return t, nil
@@ -73,7 +75,12 @@ func (t descriptorTable) fill(standard [3]*os.File, segment, lifeline *os.File) 
 // ranks the original.
 func reserveDescriptors(ranks int) error {
 	const perRank, spare = 3, 32
-	need := perRank*ranks + spare
+	t, err := newDescriptorTable()
+	if err != nil {
+		return err
+	}
+	// syscall.ForkExec works in the few numbers that follow the table.
+	need := max(perRank*ranks+spare+t.users, len(t.fds)+8)
 	var limit unix.Rlimit
 	if err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit); err != nil {
 		return os.NewSyscallError("getrlimit", err)

@@ -15,7 +15,8 @@
 //  3. No process outlives the launcher. Each rank inherits its own reading end
 //     of the lifeline, set so that the kernel kills the rank's group when the
 //     writing end closes. That needs no guardian process, and reaches programs
-//     that know nothing of us.
+//     that know nothing of us. gVisor kills only the group's leader; a rank
+//     inside it reads end-of-file and exits.
 //  4. The segment is untrusted. Nothing waits on it, the verdict is kept outside
 //     it, and a process that it names counts only if it has mapped the segment.
 //  5. The first cause decides the exit code, and later ones are not reported.
