@@ -20,8 +20,7 @@ type Config struct {
 
 	HeapLimit string // what decided the heap's size, if the tuning did not; Create and Local set it
 
-	Check    bool   // look for mistakes, at the cost of speed
-	TraceDir string // where each rank writes its part of a trace, if anywhere
+	Check bool // look for mistakes, at the cost of speed
 
 	TraceBytes int // room for each rank's part of a trace; zero if the job is not traced
 

@@ -20,7 +20,7 @@ func dup(file *os.File) *os.File {
 }
 
 func TestAttachFindsWhatCreateDecided(t *testing.T) {
-	j := create(t, Config{Ranks: 3, CPUs: 2, Tuning: "ring=1k,bcast=flat", Check: true, TraceDir: "a,b\n", CheckpointEvery: time.Hour})
+	j := create(t, Config{Ranks: 3, CPUs: 2, Tuning: "ring=1k,bcast=flat", Check: true, CheckpointDir: "a,b\n", CheckpointEvery: time.Hour})
 	other := must(Attach(dup(j.File())))
 	defer func() { _ = other.Close() }()
 	if other.Config != j.Config || !reflect.DeepEqual(other.Tuning, j.Tuning) || other.layout != j.layout || !other.Crowded() {
@@ -60,7 +60,7 @@ func TestImpossibleJobIsRefused(t *testing.T) {
 			wantError(t, err, want)
 		}
 	}
-	_, err := Create(Config{Ranks: 1, TraceDir: strings.Repeat("d", 16<<10)})
+	_, err := Create(Config{Ranks: 1, CheckpointDir: strings.Repeat("d", 16<<10)})
 	wantError(t, err, "the limit is 16384")
 }
 
