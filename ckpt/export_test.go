@@ -4,7 +4,9 @@ import (
 	"io"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/bridge"
 	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/mpi"
 )
 
 // MarkerTag is the tag that Sweep reserves.
@@ -30,4 +32,21 @@ func (c *Checkpointer) Sweep() (objection, err error) { return c.sweep() }
 func (c *Checkpointer) Durable() uint64 {
 	generation, _ := c.shared.Answer(0)
 	return generation
+}
+
+// AwaitBlocked waits until a rank reports that it is blocked in the named call, and
+// returns the line that it gives. It returns "" if the job fails first.
+func AwaitBlocked(world *mpi.Comm, rank int, call string) (site string) {
+	j := world.Context().Value(bridge.Key{}).(*bridge.Rank[*mpi.Comm]).Engine.Member().Job()
+	for m := j.Member(rank); !j.Failed(); {
+		ticket := m.Ask()
+		time.Sleep(time.Millisecond)
+		report, _ := m.Answer(ticket)
+		for _, b := range report.Blocked {
+			if b.Call == call && b.Site != "" {
+				return b.Site
+			}
+		}
+	}
+	return ""
 }
