@@ -43,6 +43,7 @@ type Engine struct {
 	dormant    int // how many of the first watches are not polled; see settle
 	shares     []*op
 	copier     copier
+	cohort     *cohort // the one that the next operation may join, or nil
 	goal       *goal
 	ledger     atomic.Pointer[ledger] // nil unless the rank takes checkpoints
 	claimed    atomic.Int64           // messages that matched probes hold

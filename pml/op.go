@@ -1,7 +1,6 @@
 package pml
 
 import (
-	"context"
 	"iter"
 	"slices"
 
@@ -40,12 +39,12 @@ func (i id) index() uint32 { return uint32(i) }
 // An op is the engine's record of one operation. It belongs to its slot.
 type op struct {
 	call.Message
-	slot  *request.Slot
-	id    id
-	kind  Kind
-	phase phase
-	peer  *peer       // nil while the source is wild
-	stop  func() bool // stops watching Ctx
+	slot   *request.Slot
+	id     id
+	kind   Kind
+	phase  phase
+	peer   *peer   // nil while the source is wild
+	cohort *cohort // nil unless Ctx is being watched
 
 	inProgress link[op]
 	claimable  bool // a send whose offer has a claim word
@@ -68,7 +67,7 @@ type op struct {
 	flag  job.Flag
 	place int // in Engine.watches
 
-	byPage, byContext link[op]
+	inCohort, byPage, byContext link[op]
 }
 
 // Cancelable implements progress.Work.
@@ -114,7 +113,7 @@ func (e *Engine) newOp(s *request.Slot) (o *op) {
 
 func blankOp() *op {
 	o := new(op)
-	o.link.item, o.inProgress.item, o.byPage.item, o.byContext.item = o, o, o, o
+	o.link.item, o.inProgress.item, o.inCohort.item, o.byPage.item, o.byContext.item = o, o, o, o, o
 	return o
 }
 
@@ -125,20 +124,6 @@ func (e *Engine) started(o *op, r request.Request) request.Request {
 		e.watchContext(o)
 	}
 	return r
-}
-
-func (e *Engine) watchContext(o *op) {
-	if o.phase == idle {
-		return
-	}
-	id := o.id
-	o.stop = context.AfterFunc(o.Ctx, func() {
-		e.pool.Lock()
-		defer e.pool.Unlock()
-		if o := e.lookup(id); o != nil {
-			e.withdraw(o, o.Canceled())
-		}
-	})
 }
 
 func (e *Engine) lookup(i id) *op {
@@ -194,9 +179,8 @@ func (e *Engine) complete(o *op) {
 	if o.phase != begun {
 		e.move(o, begun)
 	}
-	if o.stop != nil {
-		o.stop()
-		o.stop = nil
+	if o.cohort != nil {
+		e.unwatchContext(o)
 	}
 	if o.rest != nil {
 		e.releaseShare(o)

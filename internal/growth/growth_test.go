@@ -86,7 +86,7 @@ func (c *cost) add(b *testing.B, ranks, n int, jobs []func(trial)) {
 func BenchmarkGrowth(b *testing.B) {
 	// Otherwise only the longer run would outgrow the smallest heap, and pay for collections.
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
-	defer debug.SetMemoryLimit(debug.SetMemoryLimit(512 << 20))
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(1 << 30))
 	for _, c := range cases {
 		b.Run(c.name, func(b *testing.B) {
 			var few, many cost
