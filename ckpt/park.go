@@ -35,7 +35,8 @@ func (c *Checkpointer) park(point uint64) (cut bool, _ error) {
 		if all, obstacle = c.census(point); !all && obstacle == nil {
 			obstacle = overdue.Load()
 		}
-		return all || obstacle != nil || c.shared.Plan() != armed
+		// A rank that leaves a failed job is no obstacle to report. Park is about to fail.
+		return all || obstacle != nil && !c.job().Failed() || c.shared.Plan() != armed
 	})
 	stop()
 
