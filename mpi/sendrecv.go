@@ -3,7 +3,6 @@ package mpi
 import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/pml"
 )
 
 // Sendrecv sends and receives at once, so that ranks which exchange messages
@@ -31,7 +30,7 @@ func Isendrecv[T any](c *Comm, send []T, dst, sendTag int, recv []T, src, recvTa
 	}
 	r := exchange{out, in}.start(c)
 	if c.rank.checker != nil {
-		c.rank.checker.Track(r, pml.Recv, in)
+		c.rank.checker.Track(r, out, in)
 	}
 	return r
 }

@@ -99,7 +99,7 @@ func pack[T any](c *Comm, m *call.Message, buf []T, v View, d direction) (*scrat
 		return nil, nil
 	}
 	packed := borrow(v.Len() * m.Type.Size)
-	if m.Buf = packed.bytes; d == sending {
+	if m.Buf, m.Packed = packed.bytes, true; d == sending {
 		view.Pack(v.shape, datatype.Slice[T](packed.bytes), buf)
 	}
 	return packed, nil

@@ -4,6 +4,7 @@ package call
 
 import (
 	"context"
+	"errors"
 	"math/bits"
 
 	"github.com/shmrun/shmrun/internal/datatype"
@@ -39,6 +40,8 @@ type Message struct {
 	// Buffered marks a send that its caller has already been told is complete.
 	Buffered bool
 
+	// Packed marks a Buf that is our own memory, standing in for a view of the program's.
+	Packed bool
 	// Standard marks a send whose Sync is the checker's doing, not the program's.
 	// A checkpoint may still buffer it.
 	Standard bool
@@ -70,7 +73,7 @@ type Letter struct {
 func (m *Message) Set(from *Message) {
 	m.Name, m.Group, m.Ctx, m.Buf, m.Type = from.Name, from.Group, from.Ctx, from.Buf, from.Type
 	m.Peer, m.Tag, m.Lane, m.Grow, m.Match = from.Peer, from.Tag, from.Lane, from.Grow, from.Match
-	m.Sync, m.Now, m.Buffered, m.Standard = from.Sync, from.Now, from.Buffered, from.Standard
+	m.Sync, m.Now, m.Buffered, m.Packed, m.Standard = from.Sync, from.Now, from.Buffered, from.Packed, from.Standard
 }
 
 // ContextOf returns the number of a lane of the group with the given ID.
@@ -92,9 +95,24 @@ func (m *Message) Canceled() error {
 	return m.Errorf(fault.ErrCanceled, "%w", fault.WhyEnded(m.Ctx))
 }
 
-// BrokenBy returns the error of a collective after one has failed on a member.
-func (m *Message) BrokenBy(member int) error {
-	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", m.Group.Name, member)
+// MaxCause is the limit, for fault.Pack, of the cause that breaks a communicator.
+const MaxCause = 448
+
+// BrokenBy returns the error of a collective after one has failed on a member, for
+// a cause that is nil if it is not known.
+func (m *Message) BrokenBy(member int, cause error) error {
+	if cause == nil {
+		return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", m.Group.Name, member)
+	}
+	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d: %w", m.Group.Name, member, earlier{cause})
+}
+
+// An earlier is another call's error. That the other call was canceled does not
+// mean that this one was.
+type earlier struct{ error }
+
+func (e earlier) Is(target error) bool {
+	return target != fault.ErrCanceled && errors.Is(e.error, target)
 }
 
 // Examine returns what a probe reports of a message of size bytes.

@@ -111,6 +111,32 @@ func TestMistakesAreReportedWithTheirLines(t *testing.T) {
 	}
 }
 
+func TestTwoOperationsOnOneBufferAreAlwaysFound(t *testing.T) {
+	type start func(c *mpi.Comm, buf []int32) mpi.Request
+	irecv := func(c *mpi.Comm, buf []int32) mpi.Request { return mpi.Irecv(c, buf, 1, 0) }
+	isend := func(c *mpi.Comm, buf []int32) mpi.Request { return mpi.Isend(c, buf, 1, 0) }
+	send := func(c *mpi.Comm, buf []int32) (null mpi.Request) { _ = mpi.Send(c, buf, 1, 0); return }
+	exchange := func(c *mpi.Comm, buf []int32) mpi.Request { return mpi.Isendrecv(c, []int32{0}, 1, 0, buf, 1, 0) }
+	bcast := func(c *mpi.Comm, buf []int32) mpi.Request { return mpi.Ibcast(c, buf, 1) }
+	for names, pair := range map[[2]string][2]start{
+		{"Irecv", "Isend"}: {irecv, isend}, {"Isend", "Irecv"}: {isend, irecv}, {"Irecv", "Irecv"}: {irecv, irecv},
+		{"Irecv", "Send"}: {irecv, send}, {"Isendrecv", "Isend"}: {exchange, isend}, {"Isend", "Ibcast"}: {isend, bcast},
+	} {
+		err := run(t, func(c *mpi.Comm) error {
+			if c.Rank() == 1 {
+				return errors.Join(mpi.Bsend(c, []int32{7}, 0, 0), recv(c, 0, 0), recv(c, 0, 1))
+			}
+			_, err := mpi.Probe[int32](c, 1, 0) // so the first receive completes as it starts
+			buf := make([]int32, 3)
+			return errors.Join(err, mpi.WaitAll(pair[0](c, buf[:2]), pair[1](c, buf[1:])))
+		})
+		want := fmt.Sprintf(`buffer still in use: %s at \S+check_test.go:\d+, before the wait for %s at \S+check_test.go:\d+`, names[1], names[0])
+		if !regexp.MustCompile(want).MatchString(fmt.Sprint(err)) {
+			t.Errorf("%v gave %v", names, err)
+		}
+	}
+}
+
 func TestCorrectProgramsPass(t *testing.T) {
 	programs := map[string]func(c *mpi.Comm, other int) error{
 		"a freed send's buffer is reused after the reply": func(c *mpi.Comm, other int) (err error) {
@@ -120,6 +146,21 @@ func TestCorrectProgramsPass(t *testing.T) {
 				buf[0]++
 			}
 			return err
+		},
+		"a buffer is sent twice, and reused once Done says so": func(c *mpi.Comm, other int) error {
+			buf := []int32{0}
+			first, second := mpi.Isend(c, buf, other, 0), mpi.Isend(c, buf, other, 0)
+			err := errors.Join(recv(c, other, 0), recv(c, other, 0))
+			_, _ = <-first.Done(), <-second.Done()
+			return errors.Join(err, mpi.WaitAll(first, second, mpi.Irecv(c, buf, other, 0), mpi.Isend(c, []int32{0}, other, 0)))
+		},
+		"views interleave": func(c *mpi.Comm, other int) error {
+			var rs []mpi.Request
+			for i, buf := 0, make([]int32, 200); i < 100; i += 2 {
+				rs = append(rs, mpi.IsendView(c, buf, mpi.Strided(i, 2, 1, 100), other, 0), mpi.IrecvView(c, buf, mpi.Strided(i+1, 2, 1, 100), other, 0))
+				_ = mpi.Barrier(c) // so that earlier ones complete, and their packed copies are reused
+			}
+			return mpi.WaitAll(rs...)
 		},
 		"both Bsend first": func(c *mpi.Comm, other int) error {
 			buf := []int32{0}

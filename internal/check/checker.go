@@ -40,10 +40,10 @@ func (c *Checker) Wrap(below pml.Transport) pml.Transport {
 
 // Do implements pml.Transport.
 func (c *Checker) Do(op pml.Op) (request.Status, error) {
-	if op.Kind() != pml.Send {
+	m := &pml.CallOf(seal.Key{}, op).Message
+	if c.admit(op); op.Kind() != pml.Send {
 		return c.below.Do(op)
 	}
-	m := &pml.CallOf(seal.Key{}, op).Message
 	m.Standard, m.Sync = !m.Synchronous(), true
 	sum := maphash.Bytes(c.seed, m.Buf)
 	status, err := c.below.Do(op)
@@ -64,6 +64,7 @@ func (c *Checker) Start(op pml.Op) request.Request {
 	}
 	o, buf := originOf(op.Kind(), &described.Message), readOnly(op, described)
 	sum := maphash.Bytes(c.seed, buf)
+	a := c.admit(op)
 	r := c.below.Start(op)
 	c.pool.After(r, func(_ request.Status, err error) {
 		switch {
@@ -73,13 +74,30 @@ func (c *Checker) Start(op pml.Op) request.Request {
 			c.found(changed, o)
 		}
 	})
-	c.requests.add(r, described.Ctx, o)
+	c.requests.add(r, described.Ctx, o, a)
 	return r
 }
 
-// Track watches for a leak a request that stands for several operations.
-func (c *Checker) Track(r request.Request, kind pml.Kind, m *call.Message) {
-	c.requests.add(r, m.Ctx, originOf(kind, m))
+// Track watches the request of an exchange, which stands for both its halves.
+func (c *Checker) Track(r request.Request, out, in *call.Message) {
+	c.requests.add(r, in.Ctx, originOf(pml.Recv, in), access{out.Buf, in.Buf})
+}
+
+// admit checks that no request still has the memory that an operation uses.
+func (c *Checker) admit(op pml.Op) access {
+	described, a := pml.CallOf(seal.Key{}, op), access{op.SendBuffer(), op.RecvBuffer()}
+	if described.Packed {
+		return access{}
+	}
+	if x := described.Collective; x != nil && x.Kind == call.Bcast && x.Root == op.Rank() {
+		a = access{reads: x.Recv}
+	}
+	if earlier := c.requests.conflict(a); earlier != nil {
+		o := originOf(op.Kind(), &described.Message)
+		o.rival = earlier
+		c.found(inUse, o)
+	}
+	return a
 }
 
 // readOnly returns the buffer that nobody may write to during an operation.

@@ -12,6 +12,9 @@
 //     request was freed: the program may then know of the completion before we do.
 //  4. A request has leaked if, as its rank finishes, nobody has taken its result
 //     or is waiting to, and it was neither freed nor cancelled.
+//  5. A request has its buffers until the program can know that it is complete. No
+//     other operation may write them meanwhile, or read what it writes. That does not
+//     depend on when messages arrive, as the hash does.
 //
 // Collectives compare their own arguments when job.Config.Check is set.
 package check

@@ -17,6 +17,7 @@ const (
 	leaked     mistake = "request never waited for"
 	unreceived mistake = "message never received"
 	changed    mistake = "send buffer changed in flight"
+	inUse      mistake = "buffer still in use"
 )
 
 // An origin is enough of an operation to report it. It holds no buffer.
@@ -27,12 +28,21 @@ type origin struct {
 	peer, tag int
 	bytes     int
 	stack     site.Stack
+	rival     *origin // the request that has its buffer, or nil
 }
 
 func originOf(kind pml.Kind, m *call.Message) *origin {
 	o := &origin{kind: kind, name: m.Name, group: m.Group, peer: m.Peer, tag: m.Tag, bytes: len(m.Buf)}
 	o.stack.Capture()
 	return o
+}
+
+// call names the user's call, and its line if that is known.
+func (o *origin) call() string {
+	if where := o.stack.String(); where != "" {
+		return o.name + " at " + where
+	}
+	return o.name
 }
 
 // detail reads as an operation does in a hang report.
@@ -72,9 +82,9 @@ type finding struct {
 }
 
 func (f *Findings) add(what mistake, o *origin) {
-	headline := fmt.Sprintf("%s: %s", what, o.name)
-	if where := o.stack.String(); where != "" {
-		headline += " at " + where
+	headline := fmt.Sprintf("%s: %s", what, o.call())
+	if o.rival != nil {
+		headline += fmt.Sprintf(", before the wait for %s", o.rival.call())
 	}
 	for i := range f.listed {
 		if f.listed[i].headline == headline {
