@@ -4,6 +4,8 @@ import (
 	"structs"
 	"sync/atomic"
 
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/overlay"
 )
@@ -25,6 +27,8 @@ type station struct {
 	_        structs.HostLayout
 	sleepers job.Set // those who wait for the owner add themselves; it removes them
 	slots    [slots]slot
+	causeLen uint64 // the owner writes this and the cause before it sets broken
+	cause    [8*overlay.Line - 8]byte
 }
 
 // A slot is one post. The station's owner writes it, the stamp last.
@@ -86,6 +90,25 @@ func (b *board) flag(member int, step int64) job.Flag {
 func (b *board) posted(member int, step int64) bool {
 	// order(post): pairs with the store in publish.
 	return int64(b.slot(member, step).stamp.Load()-uint64(step)<<hashBits) >= 0
+}
+
+// breakFor tells the members that a collective has failed here, for a packed cause.
+// It is called at most once.
+func (b *board) breakFor(cause []byte) {
+	own := &b.stations[b.rank]
+	own.causeLen = uint64(copy(own.cause[:], cause))
+	// order(broken): the cause is written before the word that names its station.
+	b.header.broken.CompareAndSwap(0, uint32(b.rank)+1)
+}
+
+// brokenBy returns the first member on which a collective failed and why, or -1.
+func (b *board) brokenBy() (member int, cause error) {
+	// order(broken): see breakFor.
+	if member = int(b.header.broken.Load()) - 1; member < 0 || member >= len(b.stations) {
+		return -1, nil
+	}
+	theirs := &b.stations[member]
+	return member, fault.Unpack(theirs.cause[:min(theirs.causeLen, call.MaxCause)])
 }
 
 // publish posts the next step, whose data is in place.

@@ -9,12 +9,6 @@ import (
 	"github.com/shmrun/shmrun/internal/fault"
 )
 
-// An unreported is a disagreement that a refusal saw after its call had returned.
-// The rank's later calls give it, or nobody might learn what was wrong.
-type unreported struct{ error }
-
-func (u unreported) Unwrap() error { return u.error }
-
 // sound reports cheaply that only a context could make refusal refuse.
 func (t *Team) sound() bool {
 	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.base.Engine.Running()
@@ -35,17 +29,13 @@ func (t *Team) refusal(m *call.Message) error {
 			return err
 		}
 	}
-	if cause := t.broken.Load(); cause != nil {
-		if _, ok := errors.AsType[unreported](*cause); ok {
-			return m.Errorf(fault.ErrBroken, "%w", *cause)
-		}
-		// Not wrapped: the cause's kind belongs to the call that failed.
-		return m.Errorf(fault.ErrBroken, "a collective on %s failed: %v", t.group.Name, *cause)
-	}
 	if t.board != nil {
-		if by := t.board.header.broken.Load(); by != 0 {
-			return m.BrokenBy(int(by) - 1)
+		if by, cause := t.board.brokenBy(); by >= 0 && t.broken.Load() == nil {
+			return m.BrokenBy(by, cause)
 		}
+	}
+	if cause := t.broken.Load(); cause != nil {
+		return m.BrokenBy(t.group.Rank, *cause)
 	}
 	return nil
 }
@@ -58,12 +48,24 @@ func (t *Team) breakDown(cause error) {
 	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.base.Engine == nil {
 		return
 	}
+	packed := fault.Pack(cause, call.MaxCause)
 	t.boardMu.Lock()
 	if t.board != nil {
-		t.board.header.broken.CompareAndSwap(0, uint32(t.group.Rank)+1)
+		t.board.breakFor(packed)
 	}
 	t.boardMu.Unlock()
-	t.base.Engine.Revoke(t.group)
+	t.base.Engine.Revoke(t.group, packed)
+}
+
+// explain returns the board's cause in place of an error that only says that a member
+// has finished. It may have because it heard of the failure before we did.
+func (t *Team) explain(m *call.Message, err error) error {
+	if t.board != nil && errors.Is(err, fault.ErrPeerDone) {
+		if by, cause := t.board.brokenBy(); by >= 0 {
+			return m.BrokenBy(by, cause)
+		}
+	}
+	return err
 }
 
 // secondHand reports whether err only says that the team was already broken. The

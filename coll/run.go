@@ -44,6 +44,7 @@ func (x *run) do(ctx context.Context, name string, c *call.Collective) error {
 		x.follow(last.algorithm)
 	}
 	if x.err != nil {
+		x.err = t.explain(&x.message, x.err)
 		t.breakDown(x.err)
 		x.message.Ctx = ctx // which an algorithm may have dropped
 		x.err = verdict(&x.message, x.err)

@@ -144,12 +144,8 @@ func (s *schedule) disagree(d *disagreement) {
 // Nobody waits for a refusal, so a rank may finish in the middle of one. That must
 // not break the collectives that slower members have yet to reach.
 func (s *schedule) fail(err error) {
-	switch {
-	case !s.err.CompareAndSwap(nil, &err):
-	case s.signature.mode() != refused:
+	if err = s.team.explain(&s.message, err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
 		s.team.breakDown(err)
-	case errors.Is(err, fault.ErrMismatch):
-		s.team.breakDown(unreported{err})
 	}
 }
 

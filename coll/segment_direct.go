@@ -53,7 +53,7 @@ func direct(x *run) {
 		x.err = x.team.base.Engine.Refusal(&x.message) // our part may be undone
 	}
 	if member := x.dissenter(err == nil); member >= 0 {
-		x.err = cmp.Or(err, x.message.BrokenBy(member))
+		x.err = cmp.Or(err, x.message.BrokenBy(member, nil))
 	}
 }
 

@@ -78,20 +78,15 @@ func stopDeadlock(ctx context.Context, j *job.Job) {
 	})
 }
 
-// exposeDeadlock readies a checked process, on its first goroutine. Unless its
-// launcher watches for a deadlock, every rank does, since any may finish first.
-func (r *rank) exposeDeadlock(m *job.Member, watched bool) {
-	j := m.Job()
-	if !watched {
-		go hang.WatchDeadlock(r.ctx, j, func(report string) {
-			for rank := range m.Rank() {
-				if j.Member(rank).State() != job.Finished {
-					return // that rank reports it
-				}
+// watchDeadlock is for a checked process whose launcher does not watch for a
+// deadlock. Every rank does, since any may finish first.
+func (r *rank) watchDeadlock(m *job.Member) {
+	hang.WatchDeadlock(r.ctx, m.Job(), func(report string) {
+		for rank := range m.Rank() {
+			if m.Job().Member(rank).State() != job.Finished {
+				return // that rank reports it
 			}
-			r.failAloud("deadlock", report)
-		})
-	}
-	hang.Enlist(r.ctx, j)
-	m.ReportBusy(func() bool { return hang.Busy(j) })
+		}
+		r.failAloud("deadlock", report)
+	})
 }

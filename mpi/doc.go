@@ -11,8 +11,9 @@
 //
 // A buffer's element type holds no pointers; [SendValue] and its kin carry the
 // types that do. Sender and receiver must use types of the same layout, whatever
-// their names, and []byte matches anything. A receive that fails on type, length
-// or decoding still consumes its message and returns a valid [Status].
+// their names; []byte matches anything, and so does an empty message. A receive
+// that fails on type, length or decoding still consumes its message and returns a
+// valid [Status].
 //
 // # Goroutines
 //
@@ -26,7 +27,8 @@
 // The calls on a communicator from [Comm.WithContext] end with the context.
 // Matching is the commit point: a matched operation runs to its end and returns
 // its own result, and an error that wraps [ErrCanceled] means that nothing was
-// delivered or consumed.
+// delivered or consumed. A collective that ends so cannot be repeated, and its error
+// also wraps [ErrBroken].
 //
 // # Collectives
 //

@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"runtime/debug"
 	"slices"
+	"time"
 
 	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/hang"
+	"github.com/shmrun/shmrun/internal/progress"
 )
 
 // Exit codes.
@@ -37,6 +40,9 @@ func (r *rank) live(f func(*Comm) error, done func(*RankError)) {
 // conclude ends a rank whose body has ended with err.
 func (r *rank) conclude(code int, err error) *RankError {
 	stopped := code == exitError && errors.Is(err, fault.ErrStopped)
+	if r.Engine != nil && fault.OnlyCollective(err) {
+		r.awaitBetterCause()
+	}
 	if err != nil && !stopped {
 		r.fail(code, err)
 	}
@@ -49,6 +55,22 @@ func (r *rank) conclude(code int, err error) *RankError {
 		return failure
 	}
 	return &RankError{Rank: r.world.Rank(), Code: exitStopped, Err: err}
+}
+
+// awaitBetterCause lets another rank fail the job first. One that returns an error
+// or panics still runs its deferred collectives, and the mismatch that those cause
+// here must not hide its error. The wait ends once no rank is on its way out.
+func (r *rank) awaitBetterCause() {
+	const limit = time.Second // for a rank that computes
+	j := r.Engine.Member().Job()
+	wait, end := r.Pool.Begin(progress.General{})
+	go func() {
+		for began := time.Now(); !j.Failed() && !hang.AllBlocked(j) && time.Since(began) < limit; {
+			time.Sleep(time.Millisecond)
+		}
+		end(noStatus, nil)
+	}()
+	_, _ = r.Pool.WaitIn(wait, "Finalize") // it ends with no error
 }
 
 // fail makes err the rank's failure, unless it has one, and so ends the job.

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/hang"
 	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/join"
 )
@@ -87,9 +88,11 @@ func joinJob(o *options) (*rank, error) {
 	o.check = o.check || config.Check
 	config.Check = o.check
 	r := newRank(context.Background(), m, o)
-	if o.check {
-		r.exposeDeadlock(m, watched)
+	if o.check && !watched {
+		go r.watchDeadlock(m)
 	}
+	hang.Enlist(r.ctx, m.Job())
+	m.ReportBusy(func() bool { return hang.Busy(m.Job()) })
 	r.leave = func(failure *RankError) {
 		if failure.Code == exitStopped {
 			m.Record(exitStopped, failure.Err.Error())

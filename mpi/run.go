@@ -53,9 +53,7 @@ func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts 
 		r := newRank(ctx, m, o)
 		r.leave = func(*RankError) { runtime.Goexit() }
 		running.Go(func() {
-			if o.check {
-				hang.Enlist(ctx, j)
-			}
+			hang.Enlist(ctx, j)
 			r.live(f, func(failure *RankError) { failures[i] = failure })
 		})
 	}
@@ -67,6 +65,7 @@ func RunContext(ctx context.Context, ranks int, f func(world *Comm) error, opts 
 func watch(j *job.Job, o *options) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var watcher sync.WaitGroup
+	watcher.Go(func() { hang.WatchLeavers(ctx, j) })
 	if o.check {
 		watcher.Go(func() { stopDeadlock(ctx, j) })
 	}

@@ -25,6 +25,7 @@
 //     names, and the order of a test's calls of Run, must not vary.
 //   - In a rank's process, earlier calls of Run return without doing anything,
 //     and nothing after its own call is reached.
+//   - What a rank tells the test's own t, rather than its own, counts when body returns.
 //   - Variables are not shared. Results come back as files in [SharedDir].
 //   - A job that ends early is killed, so its cleanups may not run. Temporary
 //     directories are removed all the same.

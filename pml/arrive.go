@@ -1,6 +1,7 @@
 package pml
 
 import (
+	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
 )
 
@@ -78,7 +79,7 @@ func (e *Engine) handle(p *peer, l label, record []byte) {
 			p.fragments.Return(index)
 		}
 	case labelRevoke:
-		e.revoke(word(record, 0), p.rank)
+		e.revoke(word(record, 0), revocation{p.rank, fault.Unpack(record[wordBytes:])})
 	}
 }
 

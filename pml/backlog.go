@@ -12,15 +12,18 @@ type backlogged struct {
 	send  id
 	label label
 	words words
+	tail  []byte // as much of it as a record holds follows the words
 }
 
 // control sends a record that must not be lost, now or as soon as there is room.
-func (e *Engine) control(p *peer, l label, w words) {
+func (e *Engine) control(p *peer, l label, w words) { e.post(p, backlogged{label: l, words: w}) }
+
+func (e *Engine) post(p *peer, b backlogged) {
 	if p.state == job.Finished {
 		return // it will never make room
 	}
-	if !p.backlog.empty() || !e.write(p, l, &w) {
-		e.enqueue(p, backlogged{label: l, words: w})
+	if !p.backlog.empty() || !e.write(p, b.label, &b.words, b.tail...) {
+		e.enqueue(p, b)
 	}
 	e.pool.Interrupt()
 }
@@ -66,7 +69,7 @@ func (e *Engine) flush() bool {
 
 func (e *Engine) retry(p *peer, b *backlogged) bool {
 	if b.send == 0 {
-		return e.write(p, b.label, &b.words)
+		return e.write(p, b.label, &b.words, b.tail...)
 	}
 	o := e.lookup(b.send)
 	return o == nil || e.launch(o) // nil if it was withdrawn

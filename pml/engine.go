@@ -50,7 +50,7 @@ type Engine struct {
 
 	groups  map[uint64]*call.Group
 	freed   groupSet
-	revoked map[uint64]int // by which world rank, for each broken context
+	revoked map[uint64]revocation // by context
 	closing bool
 	failure error       // why the job failed, once we know
 	onFail  func(error) // runs under the lock
@@ -68,7 +68,7 @@ func NewEngine(key seal.Key, self *job.Member, onFail func(error)) *Engine {
 	e := &Engine{
 		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.News(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
-		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]int{},
+		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]revocation{},
 	}
 	e.pool = request.NewPool(key, e.rank, (*driver)(e))
 	e.idler.init(self)

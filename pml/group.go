@@ -63,7 +63,7 @@ func (e *Engine) dropped(p *peer, send id) {
 	case o.phase == retracting:
 		e.complete(o)
 	case o.Lane == call.CollectiveLane:
-		e.fail(o, o.BrokenBy(o.Peer))
+		e.move(o, queued) // until the revocation that p has seen reaches us too, with its cause
 	case o.Sync:
 		e.fail(o, o.Errorf(fault.ErrPeerDone, "rank %d has freed %s without receiving the message", o.Peer, o.Group.Name))
 	default:

@@ -22,7 +22,9 @@ func (e *Engine) help() {
 	defer close(e.helper.done)
 	for nap, more := time.Duration(0), true; more; {
 		e.self.AwaitNudge(nap)
-		e.self.Serve(e.report)
+		if e.self.Serve(e.report); e.self.Released() {
+			e.release()
+		}
 		nap, more = e.standIn(nap)
 	}
 }

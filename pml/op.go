@@ -21,7 +21,7 @@ const (
 	waiting    // a receive or matched probe: Engine.posted
 	probing    // Engine.probes
 	watching   // Engine.watches
-	queued     // a send that the ring had no room for: peer.backlog
+	queued     // a send that its receiver does not hold: one in peer.backlog, or one that was dropped
 	offered    // a send whose envelope has gone
 	retracting // the same, but we have asked for it back
 

@@ -31,8 +31,8 @@ func (e *Engine) refusal(m *call.Message) error {
 	case e.closing:
 		return m.Errorf(fault.ErrArgument, "the rank has called Finalize")
 	case m.Lane == call.CollectiveLane:
-		if by, ok := e.revoked[m.Context()]; ok {
-			return m.BrokenBy(m.Group.RankOf(by))
+		if r, ok := e.revoked[m.Context()]; ok {
+			return r.errorFor(m)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/request"
@@ -54,6 +55,26 @@ func (e *Engine) report() job.Report {
 	return r
 }
 
+// release ends the waits of goroutines that are on their way out of a job that
+// cannot move. The rank may have an error to report, which is why it cannot.
+func (e *Engine) release() {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	leaving := map[*request.Slot]bool{}
+	for w, slots := range e.pool.Blocked() {
+		if w.Stack.Call().Leaving() {
+			for _, s := range slots {
+				leaving[s] = true
+			}
+		}
+	}
+	for o := range e.pending() {
+		if leaving[o.slot] || leaving[o.slot.Parent()] {
+			e.withdraw(o, o.Errorf(fault.ErrCanceled, "every rank is blocked, and the others are not coming to this call"))
+		}
+	}
+}
+
 // expires reports whether ctx, which may be nil, is still to end at a deadline.
 func expires(ctx context.Context) bool {
 	if ctx == nil {
@@ -68,7 +89,7 @@ func (e *Engine) describeWait(b wait) job.Blocked {
 	if made.Name == "Main" { // which is finishing the rank
 		made.Name = ""
 	}
-	out := job.Blocked{Call: cmp.Or(made.Name, b.Call), Site: made.Line, Waited: b.Waited, Any: b.Any}
+	out := job.Blocked{Call: cmp.Or(made.Name, b.Call), Site: made.Line, Waited: b.Waited, Any: b.Any, Leaving: made.Leaving()}
 	awaited := map[*request.Slot]bool{}
 	for _, s := range b.slots {
 		awaited[s] = true

@@ -133,13 +133,19 @@ func (e *Engine) sendEager(p *peer, m *call.Message) bool {
 	return true
 }
 
-// write puts a record of fixed words in p's ring, if there is room.
-func (e *Engine) write(p *peer, l label, w *words) bool {
-	record := e.reserve(p, int(fixedWords[l])*wordBytes)
+// write puts a record of fixed words in p's ring, with as much of a tail as a record
+// holds, if there is room.
+func (e *Engine) write(p *peer, l label, w *words, tail ...byte) bool {
+	fixed := int(fixedWords[l]) * wordBytes
+	record := e.reserve(p, fixed)
+	if record != nil && len(tail) != 0 {
+		record = e.reserve(p, min(fixed+len(tail), p.out.MaxPayload()))
+	}
 	if record == nil {
 		return false
 	}
-	w.put(record)
+	w.put(record[:fixed])
+	copy(record[fixed:], tail)
 	e.commit(p, l)
 	return true
 }

@@ -21,7 +21,7 @@ const (
 	labelData                           // receive, payload
 	labelDataFragment                   // receive, fragment, length
 	labelDropped                        // send
-	labelRevoke                         // context
+	labelRevoke                         // context, cause
 )
 
 const (

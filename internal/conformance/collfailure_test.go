@@ -113,6 +113,29 @@ func TestDisagreementNeverHangsOrGivesWrongData(t *testing.T) {
 	})
 }
 
+func TestEveryRankOfAFailedCollectiveHasTheCause(t *testing.T) {
+	gaveUp := errors.New("gave up")
+	underEachAlgorithm(t, 4, func(t testing.TB, world *mpi.Comm, _ []call.Kind) {
+		for odd := range world.Size() {
+			c, sum := duplicate(t, world), []int{0, 0}
+			if world.Rank() == odd {
+				sum = sum[:1]
+			}
+			wantError(t, mpi.Allreduce(c, sum, sum, mpi.Sum), mpi.ErrMismatch, "of 8 bytes", "of 16 bytes")
+
+			if c = duplicate(t, world); world.Rank() == odd {
+				ctx, cancel := context.WithCancelCause(t.Context())
+				cancel(gaveUp)
+				c = c.WithContext(ctx)
+			}
+			wantError(t, mpi.Barrier(c), gaveUp)
+		}
+		if strings.Contains(t.Name(), "no_board") || !has(t, sharedMemory) {
+			check(t, mpi.Barrier(world)) // or a slow rank may hear first that a fast one has finished
+		}
+	})
+}
+
 func TestAMismatchNamesBothSides(t *testing.T) {
 	type collective func(*mpi.Comm) error
 	allreduce := func(n int, op mpi.Op) collective {
@@ -204,7 +227,11 @@ func TestAContextEndingBreaksTheCommunicator(t *testing.T) {
 					wantError(t, err, context.Canceled)
 					wantError(t, err, mpi.ErrBroken)
 				case 1:
-					wantError(t, both(c), mpi.ErrBroken)
+					err := both(c)
+					wantError(t, err, mpi.ErrBroken)
+					if wantError(t, err, context.Canceled); errors.Is(err, mpi.ErrCanceled) {
+						t.Errorf("%v claims that this rank's call was canceled", err)
+					}
 				}
 				cancel()
 				check(t, mpi.Barrier(world))

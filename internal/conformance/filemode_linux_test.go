@@ -11,7 +11,7 @@ import (
 )
 
 func TestFileIsCreatedWithAModeThatForbidsItsUse(t *testing.T) {
-	needs(t, ownProcess, sharedMemory)
+	needs(t, ownProcess)
 	run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		dir := mpitest.SharedDir(t)
 		check(t, os.Chmod(dir, 0o777))

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -26,7 +27,29 @@ var (
 // New returns an error of the given kind from a call on a rank of the world.
 // The detail may wrap a further cause with %w.
 func New(kind error, rank int, call, format string, args ...any) error {
-	return fmt.Errorf("mpi: rank %d: %s: %w: %w", rank, call, kind, fmt.Errorf(format, args...))
+	return &callError{fmt.Errorf("mpi: rank %d: %s: %w: %w", rank, call, kind, fmt.Errorf(format, args...)), kind}
+}
+
+// A callError is what New returns.
+type callError struct {
+	error
+	kind error
+}
+
+func (e *callError) Unwrap() error { return e.error }
+
+// OnlyCollective reports whether err says nothing but that collectives have failed
+// through the doing of some member, which need not be this one.
+func OnlyCollective(err error) bool {
+	switch err := err.(type) { //nolint:errorlint // every branch counts, not just the first that matches
+	case *callError:
+		return errors.Is(err.kind, ErrMismatch) || errors.Is(err.kind, ErrBroken)
+	case interface{ Unwrap() error }:
+		return OnlyCollective(err.Unwrap())
+	case interface{ Unwrap() []error }:
+		return !slices.ContainsFunc(err.Unwrap(), func(inner error) bool { return !OnlyCollective(inner) })
+	}
+	return false
 }
 
 // WithoutRank takes the rank out of the text of its errors, for a line that has

@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"math"
 	"slices"
-	"strings"
 	"syscall"
 )
 
@@ -49,11 +48,7 @@ func Pack(err error, limit int) []byte {
 	for _, m := range marks {
 		packed = binary.LittleEndian.AppendUint32(packed, m)
 	}
-	text := err.Error()
-	if room := limit - len(packed); len(text) > room {
-		text = strings.ToValidUTF8(text[:max(room-len("..."), 0)], "") + "..."
-	}
-	return append(packed, text...)
+	return append(packed, Shorten(err.Error(), limit-len(packed))...)
 }
 
 // Whole is the limit for a Pack that keeps all the text.

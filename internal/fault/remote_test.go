@@ -34,7 +34,7 @@ func TestAnErrorKeepsItsTextAndCauses(t *testing.T) {
 func TestALongErrorIsVisiblyShortened(t *testing.T) {
 	for limit := 100; limit < 104; limit++ {
 		packed := Pack(fmt.Errorf("%s: %w", strings.Repeat("é", 100), ErrType), limit)
-		if got := Unpack(packed); len(packed) > limit || !errors.Is(got, ErrType) || !utf8.ValidString(got.Error()) || !strings.HasSuffix(got.Error(), "é...") {
+		if got := Unpack(packed); len(packed) > limit || !errors.Is(got, ErrType) || !utf8.ValidString(got.Error()) || !strings.Contains(got.Error(), " bytes omitted] é") {
 			t.Errorf("got %d bytes, %q, for a limit of %d", len(packed), got, limit)
 		}
 	}

@@ -26,10 +26,34 @@ func Watch(ctx context.Context, j *job.Job, after time.Duration, stuck func(repo
 // WatchDeadlock is a Watch for a job that is to be ended, so it also requires
 // that none of the job's goroutines is [Busy], and that no wait may end by itself.
 func WatchDeadlock(ctx context.Context, j *job.Job, stuck func(report string)) {
-	watch(ctx, j, deadlockAfter, func() bool {
-		return j.InProcess() && Busy(j) ||
-			slices.ContainsFunc(survey(j), func(s sighting) bool { return s.Busy || s.MayEnd || s.live() && !s.answered })
-	}, stuck)
+	watch(ctx, j, deadlockAfter, func() bool { return mayMove(j, survey(j)) }, stuck)
+}
+
+// WatchLeavers ends a deadlock in which a rank waits in a call on its way out, by
+// making that call fail. It comes before WatchDeadlock, which would hide why the
+// rank was leaving. It returns when ctx ends or the job fails.
+func WatchLeavers(ctx context.Context, j *job.Job) {
+	var leavers []int
+	watch(ctx, j, deadlockAfter/2, func() bool {
+		ranks := survey(j)
+		leavers = nil
+		for rank, s := range ranks {
+			if slices.ContainsFunc(s.Blocked, func(b job.Blocked) bool { return b.Leaving }) {
+				leavers = append(leavers, rank)
+			}
+		}
+		return leavers != nil && mayMove(j, ranks)
+	}, func(string) {
+		for _, rank := range leavers {
+			j.Member(rank).Release()
+		}
+	})
+}
+
+// mayMove reports whether a job whose ranks all sleep may yet go on by itself.
+func mayMove(j *job.Job, ranks []sighting) bool {
+	return slices.ContainsFunc(ranks, func(s sighting) bool { return s.Busy || s.MayEnd || s.live() && !s.answered }) ||
+		j.InProcess() && Busy(j)
 }
 
 func watch(ctx context.Context, j *job.Job, after time.Duration, busy func() bool, stuck func(report string)) {
@@ -60,6 +84,9 @@ type stillness struct {
 	sleepers int
 	naps     uint64
 }
+
+// AllBlocked reports whether every rank that has not finished is asleep in a call.
+func AllBlocked(j *job.Job) bool { return look(j).sleepers != 0 }
 
 func look(j *job.Job) (s stillness) {
 	for rank := range j.Config.Ranks {

@@ -76,7 +76,8 @@ type block struct {
 	causeLen atomic.Int32  // 0, then -1 while claimed, then the length plus one
 	invited  atomic.Int32  // a peer stores a CPU plus one; the rank's helper clears it
 	copying  atomic.Int32  // the rank adds; see BeginCopy
-	_        [pair - 48]byte
+	released atomic.Bool   // an observer sets; the rank's helper clears
+	_        [pair - 52]byte
 	cause    [2048 - 6*pair]byte // whoever claimed it writes
 }
 

@@ -27,7 +27,7 @@ func TestLayoutIsPinned(t *testing.T) {
 		{offsets[header](), "version:0 configLen:8 failed:128 board:136 resting:256 heap:384 config:512 size:16896"},
 		{offsets[heapUsage](), "used:0 boards:8 kept:16 ledger:24 size:40"},
 		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
-			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 invited:680 copying:684 cause:768 size:2048"},
+			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 invited:680 copying:684 released:688 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},
 		{fmt.Sprint(newLayout(3, 1000, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
 			"{{0 23040} {655360 4736} {65536 8192 8192} {131072 32768 32768} {262144 49152 49152} {458752 12288 8384} {524288 8192 5248} {720896 1024 1000} {786432 20} {851968 1048576}}"},

@@ -36,6 +36,7 @@ type Blocked struct {
 	Any     bool        // one of Pending is enough
 	Pending []Operation // empty if it waits for something other than a rank
 	More    int
+	Leaving bool // the call is one that a rank makes on its way out; see Member.Release
 }
 
 // A Direction says what an Operation waits for its peer to do.
@@ -72,6 +73,15 @@ func (m *Member) Ask() (ticket uint32) {
 	m.Nudge()
 	return ticket
 }
+
+// Release has the rank's helper end the calls that its reports mark as Leaving.
+func (m *Member) Release() {
+	m.released.Store(true)
+	m.Nudge()
+}
+
+// Released reports, to the rank's helper, whether Release has been called since it last asked.
+func (m *Member) Released() bool { return m.released.Load() && m.released.Swap(false) }
 
 // ReportBusy has the rank's reports say whether a goroutine of it is at work
 // outside any call, and so may yet send.

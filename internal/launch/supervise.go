@@ -98,6 +98,7 @@ func (a *attempt) watch() (stuck, deadlocked <-chan string, stop func()) {
 	stucks, deadlocks := make(chan string), make(chan string)
 	var watchers sync.WaitGroup
 	watchers.Go(func() { hang.Watch(ctx, a.job, stuckAfter, sendTo(stucks)) })
+	watchers.Go(func() { hang.WatchLeavers(ctx, a.job) })
 	if a.Check {
 		watchers.Go(func() { hang.WatchDeadlock(ctx, a.job, sendTo(deadlocks)) })
 	}

@@ -45,6 +45,11 @@ type Call struct {
 	Unwinding bool   // a panic or runtime.Goexit is running the caller's deferred calls
 }
 
+// Leaving reports whether the call is likely to be a deferred one, behind which an
+// error or a panic waits to be reported. An ordinary return leaves no sign on the
+// stack, so the collectives that exist to be deferred always count.
+func (c Call) Leaving() bool { return c.Unwinding || c.Name == "Close" || c.Name == "Sync" }
+
 // Call returns the call that the stack is in.
 func (s *Stack) Call() (found Call) {
 	pcs := s.shallow[:]

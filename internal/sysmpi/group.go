@@ -20,6 +20,7 @@ type group struct {
 	voted      bool   // for giving that one to the library
 	brokenFrom uint64
 	brokenBy   int
+	cause      error
 	scratch    []byte
 
 	retired bool

@@ -99,7 +99,7 @@ func (t *Transport) empty(l *lane) (moved bool) {
 			continue
 		}
 		if t.discard(&m); l != g.lanes[call.UserLane] {
-			t.revoke(g, g.entered+1) // somebody has begun a collective that we never will
+			t.revoke(g, g.entered+1, nil) // somebody has begun a collective that we never will
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/fault"
 )
 
 // Enter implements transport.Library.
@@ -35,18 +36,19 @@ func (t *Transport) Revoke(of *call.Group, cause error) {
 	switch {
 	case g == nil:
 	case g.voted && (errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded)):
-		t.revoke(g, g.entered+1) // the latest has no context, so it was one that waits its turn
+		t.revoke(g, g.entered+1, cause) // the latest has no context, so it was one that waits its turn
 	default:
-		t.revoke(g, g.entered)
+		t.revoke(g, g.entered, cause)
 	}
 }
 
 // revoke breaks g's collectives, on every member, from the given one on.
-func (t *Transport) revoke(g *group, from uint64) {
-	if !t.breakFrom(g, from, g.Rank) || t.notices.retired {
+func (t *Transport) revoke(g *group, from uint64, cause error) {
+	if !t.breakFrom(g, from, g.Rank, cause) || t.notices.retired {
 		return
 	}
 	notice := order.AppendUint64(order.AppendUint64(nil, g.ID), from)
+	notice = append(notice, fault.Pack(cause, call.MaxCause)...)
 	for rank := range g.Size() {
 		if rank != g.Rank {
 			o := t.chore("Revoke", t.notices.lanes[call.UserLane])
@@ -59,16 +61,16 @@ func (t *Transport) revoke(g *group, from uint64) {
 // heed acts on another member's revoke.
 func (t *Transport) heed(notice *message) {
 	if g := t.groups[order.Uint64(notice.payload)]; g != nil {
-		t.breakFrom(g, order.Uint64(notice.payload[8:]), g.RankOf(notice.source))
+		t.breakFrom(g, order.Uint64(notice.payload[8:]), g.RankOf(notice.source), fault.Unpack(notice.payload[16:]))
 	}
 }
 
 // breakFrom is one member's part of revoke. It reports whether that was news.
-func (t *Transport) breakFrom(g *group, from uint64, by int) bool {
+func (t *Transport) breakFrom(g *group, from uint64, by int, cause error) bool {
 	if from >= g.brokenFrom {
 		return false
 	}
-	if g.brokenFrom, g.brokenBy = from, by; g.broken() {
+	if g.brokenFrom, g.brokenBy, g.cause = from, by, cause; g.broken() {
 		l := g.lanes[call.CollectiveLane]
 		t.sweepFromNow(l)
 		for o := range t.pending() {
@@ -84,5 +86,5 @@ func (t *Transport) breakFrom(g *group, from uint64, by int) bool {
 func (g *group) broken() bool { return g.entered >= g.brokenFrom }
 
 func (g *group) errBroken(m *call.Message) error {
-	return m.BrokenBy(g.brokenBy)
+	return m.BrokenBy(g.brokenBy, g.cause)
 }
