@@ -60,6 +60,10 @@ func (e *Engine) seeOff() {
 		for p.in != nil && p.in.Ready() && !e.job.Failed() {
 			e.drain(p, batch)
 		}
+		if e.job.Failed() { // it may be copying for a match that we have not read of
+			e.abort()
+			return
+		}
 		if p.state, someone = state, true; state == job.Finished {
 			p.backlog = fifo[backlogged]{}
 		}

@@ -45,10 +45,27 @@ func newBitmap(mem []byte, size int) bitmap {
 // take claims the first run of count free granules.
 func (b *bitmap) take(count int) (first int, ok bool) {
 	for {
-		if first, ok = b.find(count); !ok || b.claim(first, count) {
+		if first, ok = b.find(count); !ok {
+			first, ok = b.scan(count)
+		}
+		if !ok || b.claim(first, count) {
 			return first, ok
 		}
 	}
+}
+
+// scan is find without the tree, which may understate a run while another caller
+// changes it. Only a request that is about to be refused pays for that.
+func (b *bitmap) scan(count int) (first int, ok bool) {
+	for at := 0; at < b.size && at-first < count; {
+		if word := b.taken[at/64].Load() >> (at % 64); word&1 == 0 {
+			at += min(bits.TrailingZeros64(word), 64-at%64)
+		} else {
+			at += bits.TrailingZeros64(^word)
+			first = at
+		}
+	}
+	return first, count <= b.size-first
 }
 
 // find returns the first run of count free granules.

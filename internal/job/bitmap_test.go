@@ -55,3 +55,15 @@ func TestTreeIsExactOnceNobodyChangesIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAStaleSummaryRefusesNothing(t *testing.T) {
+	b := bitmapOf(16 * 64)
+	b.claim(0, 70)
+	b.nodes[1].longest.Store(uint32(b.width(1))) // as a caller that is in the middle of refresh may leave it
+	if first, ok := b.take(600); !ok || first != 70 {
+		t.Errorf("got %d, %v", first, ok)
+	}
+	if first, ok := b.take(600); ok {
+		t.Errorf("got %d in a heap with no room", first)
+	}
+}

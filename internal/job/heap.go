@@ -40,7 +40,6 @@ type heapUsage struct {
 	_      structs.HostLayout
 	used   atomic.Int64
 	boards atomic.Int64 // of those, from NewBoard
-	kept   atomic.Int64 // free granules below this Ref are still in memory, because the system takes none back
 	ledger ledger
 }
 

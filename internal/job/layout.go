@@ -43,7 +43,7 @@ type header struct {
 	resting   atomic.Int32 // whoever changes a presence to or from asleep adds, as does a rank that finishes
 	_         [pair - 4]byte
 	heap      heapUsage
-	_         [pair - 40]byte
+	_         [pair - 32]byte
 	config    [16 << 10]byte // the creator writes
 }
 
@@ -102,7 +102,7 @@ func (a array) at(i int) span { return span{a.off + i*a.stride, a.size} }
 type layout struct {
 	control, checkpoints                             span
 	cells, claims, reports, fragments, rings, traces array
-	bitmap, heap                                     span
+	bitmap, kept, heap                               span
 }
 
 func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
@@ -123,6 +123,7 @@ func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
 	l.checkpoints = carve(1, checkpointSize(ranks), pair).at(0)
 	l.traces = carve(ranks, traceBytes, pair)
 	l.bitmap = carve(1, bitmapSize(heap/granule), pair).at(0)
+	l.kept = carve(1, heap/granule, pair).at(0)
 	l.heap = carve(1, heap, granule).at(0)
 	return l
 }

@@ -25,12 +25,12 @@ func TestLayoutIsPinned(t *testing.T) {
 	for _, c := range [][2]string{
 		{fmt.Sprintf("%#x", uint64(magic|layoutVersion)), "0x73686d72756e0002"},
 		{offsets[header](), "version:0 configLen:8 failed:128 board:136 resting:256 heap:384 config:512 size:16896"},
-		{offsets[heapUsage](), "used:0 boards:8 kept:16 ledger:24 size:40"},
+		{offsets[heapUsage](), "used:0 boards:8 ledger:16 size:32"},
 		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
 			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 invited:680 copying:684 released:688 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},
 		{fmt.Sprint(newLayout(3, 1000, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
-			"{{0 23040} {655360 4736} {65536 8192 8192} {131072 32768 32768} {262144 49152 49152} {458752 12288 8384} {524288 8192 5248} {720896 1024 1000} {786432 20} {851968 1048576}}"},
+			"{{0 23040} {655360 4736} {65536 8192 8192} {131072 32768 32768} {262144 49152 49152} {458752 12288 8384} {524288 8192 5248} {720896 1024 1000} {786432 20} {851968 16} {917504 1048576}}"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("the layout has changed, and so must layoutVersion:\n got %s\nwant %s", c[0], c[1])
@@ -62,6 +62,7 @@ func TestPartsAreAlignedAndApart(t *testing.T) {
 				place(l.traces.at(i))
 			}
 			place(l.bitmap)
+			place(l.kept)
 			if place(l.heap); l.heap.off%granule != 0 || l.bitmap.size*8*granule < l.heap.size {
 				t.Errorf("%d ranks with %s: the heap is %+v and its bitmap %+v", ranks, setting, l.heap, l.bitmap)
 			}

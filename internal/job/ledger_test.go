@@ -125,3 +125,16 @@ func TestPrivateMemoryIsResident(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusalMakesNoMemoryCountAsKept(t *testing.T) {
+	h := create(t, Config{Ranks: 1, Tuning: "heap=256m"}).heap.(*segmentHeap)
+	h.punches, h.spare = false, func() host.Limit { return host.Limit{Name: "a cgroup", Left: 10 * mib} }
+	below, _, err := h.Alloc(50*mib, false) // another rank's, which is about to be refused too
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, _, above := h.Alloc(50*mib, true)
+	if err := h.commit(below, 50*mib); above == nil || err == nil {
+		t.Errorf("50 MiB were granted with 10 to spare: %v, %v", above, err)
+	}
+}

@@ -26,7 +26,7 @@ type Member struct {
 	job            *Job
 	rank           int
 	poller, helper *parking // nil unless the ranks are goroutines
-	busy           atomic.Pointer[func() bool]
+	busy           atomic.Pointer[func() (works, reads bool)]
 }
 
 // Job returns the job that the rank belongs to.

@@ -22,7 +22,7 @@ type Report struct {
 	MoreBlocked   int
 	Unmatched     []Operation // messages that have arrived and match no receive, oldest first
 	MoreUnmatched int
-	Busy          bool // see Member.ReportBusy
+	Busy, Reading bool // see Member.ReportBusy
 	// MayEnd is set if a wait may end without any other rank: at a context's
 	// deadline, or because the program completes a generalized request.
 	MayEnd bool
@@ -84,8 +84,8 @@ func (m *Member) Release() {
 func (m *Member) Released() bool { return m.released.Load() && m.released.Swap(false) }
 
 // ReportBusy has the rank's reports say whether a goroutine of it is at work
-// outside any call, and so may yet send.
-func (m *Member) ReportBusy(busy func() bool) { m.busy.Store(&busy) }
+// outside any call, or waits for input, and so may yet send.
+func (m *Member) ReportBusy(busy func() (works, reads bool)) { m.busy.Store(&busy) }
 
 // Serve answers, if anyone has asked, with what report returns. Only the
 // rank's helper calls it.
@@ -96,7 +96,7 @@ func (m *Member) Serve(report func() Report) {
 	}
 	answer := report()
 	if busy := m.busy.Load(); busy != nil {
-		answer.Busy = (*busy)()
+		answer.Busy, answer.Reading = (*busy)()
 	}
 	var encoded bytes.Buffer
 	if err := gob.NewEncoder(&encoded).Encode(answer); err != nil {

@@ -13,13 +13,15 @@ type segmentHeap struct {
 	off     int
 	mem     []byte
 	spare   func() host.Limit
-	punches bool // whether the system takes back what is freed
+	kept    []bool // for each granule, whether it has stayed in memory since it was freed. Its owner writes
+	punches bool   // whether the system takes back what is freed
 }
 
 func newSegmentHeap(j *Job) *segmentHeap {
 	heap := j.layout.heap
 	return &segmentHeap{
 		bitmap:  newBitmap(j.part(j.layout.bitmap), heap.size/granule),
+		kept:    overlay.Slice[bool](j.part(j.layout.kept), heap.size/granule),
 		job:     j,
 		off:     heap.off,
 		mem:     j.part(heap),
@@ -47,18 +49,26 @@ func (h *segmentHeap) Alloc(n int, commit bool) (Ref, []byte, error) {
 
 // commit backs a new allocation with memory, or else frees it.
 func (h *segmentHeap) commit(ref Ref, n int) error {
-	usage := &h.job.header.heap
-	start := max(int(ref), int(usage.kept.Load()))
-	reached := int(ref)
-	err := usage.ledger.commit(max(int(ref)+n-start, 0), h.spare, func(off, n int) error {
-		reached = start + off + n
-		return h.job.segment.Commit(start+off, n)
-	})
-	if err != nil {
-		// Only what was reached, since discarding may have to touch it.
-		_ = h.free(ref, n, reached-int(ref)) // the first error says more
+	first, reached := (int(ref)-h.off)/granule, 0
+	for at := 0; at < granules(n); at++ {
+		if h.kept[first+at] {
+			continue
+		}
+		start := at * granule
+		for at < granules(n) && !h.kept[first+at] {
+			at++
+		}
+		err := h.job.header.heap.ledger.commit(min(at*granule, n)-start, h.spare, func(off, n int) error {
+			reached = start + off + n
+			return h.job.segment.Commit(int(ref)+start+off, n)
+		})
+		if err != nil {
+			// Only what was reached, since discarding may have to touch it.
+			_ = h.free(ref, n, reached) // the first error says more
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func (h *segmentHeap) Free(ref Ref, n int) error { return h.free(ref, n, n) }
@@ -70,15 +80,12 @@ func (h *segmentHeap) free(ref Ref, n, dirty int) error {
 	if err := h.job.segment.Discard(int(ref), dirty); err != nil {
 		return err
 	}
-	usage := &h.job.header.heap
-	for end := int64(ref) + int64(dirty); !h.punches; {
-		if kept := usage.kept.Load(); kept >= end || usage.kept.CompareAndSwap(kept, end) {
-			break
-		}
-	}
 	first := (int(ref) - h.off) / granule
+	for at := 0; !h.punches && at < dirty/granule; at++ {
+		h.kept[first+at] = true
+	}
 	h.release(first, first+granules(n))
-	usage.used.Add(-int64(granules(n) * granule))
+	h.job.header.heap.used.Add(-int64(granules(n) * granule))
 	return nil
 }
 
