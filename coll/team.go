@@ -83,8 +83,13 @@ func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
 		})
 		_, _ = t.base.Pool.WaitIn(turn, name) // it is granted with no error
 	}
-	defer t.turns.pass() // even if the user's operation calls Abort
-	return t.run.do(ctx, name, c)
+	if c.Op == call.UserOp {
+		defer t.turns.pass() // even if it calls Abort
+		return t.run.do(ctx, name, c)
+	}
+	err := t.run.do(ctx, name, c)
+	t.turns.pass()
+	return err
 }
 
 // Start begins a collective, which borrows c's buffers until it completes.

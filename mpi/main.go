@@ -92,7 +92,7 @@ func joinJob(o *options) (*rank, error) {
 		go r.watchDeadlock(m)
 	}
 	hang.Enlist(r.ctx, m.Job())
-	m.ReportBusy(func() bool { return hang.Busy(m.Job()) })
+	m.ReportBusy(func() (works, reads bool) { return hang.Activity(m.Job()) })
 	r.leave = func(failure *RankError) {
 		if failure.Code == exitStopped {
 			m.Record(exitStopped, failure.Err.Error())

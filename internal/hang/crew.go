@@ -26,38 +26,48 @@ func Enlist(ctx context.Context, j *job.Job) {
 // Busy reports whether one of the job's goroutines in this process will go on
 // without another's help: it computes, sleeps, or waits for input or output.
 func Busy(j *job.Job) bool {
+	works, reads := Activity(j)
+	return works || reads
+}
+
+// Activity is Busy, with goroutines that wait to read set apart. Their input may
+// never come.
+func Activity(j *job.Job) (works, reads bool) {
 	var profile strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder takes everything
 	ours, stack := fmt.Sprintf("%q:%q", labelKey, label(j)), ""
 	// Each entry starts "COUNT @ PC PC...", and its labels are on the next line.
 	for line := range strings.Lines(profile.String()) {
-		if strings.HasPrefix(line, "# labels:") && strings.Contains(line, ours) && goesOn(stack) {
-			return true
+		if strings.HasPrefix(line, "# labels:") && strings.Contains(line, ours) {
+			busy, reading := goesOn(stack)
+			works, reads = works || busy && !reading, reads || reading
 		}
 		_, stack, _ = strings.Cut(line, " @ ")
 	}
-	return false
+	return works, reads
 }
 
 // goesOn judges a goroutine by its program counters, innermost first.
-func goesOn(stack string) bool {
+func goesOn(stack string) (busy, reading bool) {
 	var pcs []uintptr
 	for field := range strings.FieldsSeq(stack) {
 		if pc, err := strconv.ParseUint(field, 0, 64); err == nil {
 			pcs = append(pcs, uintptr(pc))
 		}
 	}
-	busy := true
+	busy = true
 	for frames, more := runtime.CallersFrames(pcs), true; more; {
 		var frame runtime.Frame
 		switch frame, more = frames.Next(); frame.Function {
 		case "github.com/shmrun/shmrun/request.(*Pool).await", "os/signal.loop", "internal/poll.(*FD).Accept":
-			return false
+			return false, false
+		case "internal/poll.(*FD).Read":
+			reading = true
 		case "runtime.gopark":
 			busy = false
 		case "time.Sleep", "internal/poll.runtime_pollWait":
 			busy = true
 		}
 	}
-	return busy
+	return busy, reading
 }

@@ -52,7 +52,7 @@ func WatchLeavers(ctx context.Context, j *job.Job) {
 
 // mayMove reports whether a job whose ranks all sleep may yet go on by itself.
 func mayMove(j *job.Job, ranks []sighting) bool {
-	return slices.ContainsFunc(ranks, func(s sighting) bool { return s.Busy || s.MayEnd || s.live() && !s.answered }) ||
+	return slices.ContainsFunc(ranks, func(s sighting) bool { return s.Busy || s.Reading || s.MayEnd || s.live() && !s.answered }) ||
 		j.InProcess() && Busy(j)
 }
 
