@@ -34,13 +34,13 @@ test-mpi:
 ARM64_TEST = CGO_ENABLED=0 GOARCH=arm64 $(GO) test -timeout 10m -exec $(CURDIR)/scripts/qemu-arm64
 test-arm64:
 	$(ARM64_TEST) ./shm ./ring ./request ./pml ./mpi \
-		$(addprefix ./internal/,datatype hang host job join kernel launch overlay view)
-	$(ARM64_TEST) ./internal/conformance -skip 'DisagreementNeverHangs|/processes|//processes|///processes'
-	$(ARM64_TEST) ./internal/conformance -run 'RandomTraffic|AdvanceDuring|IsAway|FinishedPeer|ShareGives'
+		$(addprefix ./internal/,$(addprefix base/,datatype host kernel overlay view) job/... launcher tools/hang)
+	$(ARM64_TEST) ./internal/test/conformance -skip 'DisagreementNeverHangs|/processes|//processes|///processes'
+	$(ARM64_TEST) ./internal/test/conformance -run 'RandomTraffic|AdvanceDuring|IsAway|FinishedPeer|ShareGives'
 
 SOAK ?= 20m
 soak:
-	SHMRUN_SOAK=$(SOAK) $(GO) test -timeout 0 -v -run Soak ./internal/soak
+	SHMRUN_SOAK=$(SOAK) $(GO) test -timeout 0 -v -run Soak ./internal/test/soak
 
 models:
 	models/check

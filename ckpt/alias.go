@@ -7,8 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shmrun/shmrun/internal/codec"
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/codec"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/store"
 )
 

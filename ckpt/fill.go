@@ -5,8 +5,8 @@ import (
 	"iter"
 	"reflect"
 
-	"github.com/shmrun/shmrun/internal/codec"
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/codec"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 )
 
 // A filler makes live variables equal to decoded values, in the memory that they

@@ -3,7 +3,7 @@ package ckpt
 import (
 	"reflect"
 
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )

@@ -3,10 +3,10 @@ package coll
 import (
 	"strconv"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 const intBytes = strconv.IntSize / 8

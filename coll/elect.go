@@ -1,8 +1,8 @@
 package coll
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )

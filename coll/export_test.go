@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/tuning"
 )
 
 const (

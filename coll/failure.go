@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 )
 
 // sound reports cheaply that only a context could make refusal refuse.

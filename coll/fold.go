@@ -3,9 +3,9 @@ package coll
 import (
 	"math/bits"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/kernel"
 )
 
 // foldBytes is how much is combined at a time, so that partial results stay in

@@ -1,7 +1,7 @@
 package coll
 
 import (
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/pml"
 )
 

@@ -3,8 +3,8 @@ package coll
 import (
 	"weak"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // scratch returns n bytes that may hold anything. A schedule asks again only when

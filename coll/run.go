@@ -5,9 +5,9 @@ import (
 	"context"
 	"iter"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/request"
 )
 

@@ -6,10 +6,10 @@ import (
 
 	"go.uber.org/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/usercode"
 	"github.com/shmrun/shmrun/pml"

@@ -3,9 +3,9 @@ package coll
 import (
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // These algorithms move data through the stations' buffers, a chunk in each step.

@@ -1,6 +1,6 @@
 package coll
 
-import "github.com/shmrun/shmrun/internal/datatype"
+import "github.com/shmrun/shmrun/internal/base/datatype"
 
 // These algorithms meet on the board and then move large blocks as messages, so
 // that each goes whichever way the engine has found fastest. They are the pairwise

@@ -1,8 +1,8 @@
 package coll
 
 import (
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // foldPosts sets dst to the combination of the first n members' operands: own for

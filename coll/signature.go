@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/kernel"
 )
 
 // A signature is all that the members must agree on about one collective.

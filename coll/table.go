@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/internal/tuning"
 )
 
 // An algorithm runs through the segment or over messages.

@@ -7,12 +7,12 @@ import (
 
 	"go.uber.org/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/progress"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/transport"
-	"github.com/shmrun/shmrun/internal/tuning"
 	"github.com/shmrun/shmrun/request"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"weak"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 func TestEveryByteFindsItsBlock(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/shmrun/shmrun/internal/check"
-	"github.com/shmrun/shmrun/internal/hang"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tools/check"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 	"github.com/shmrun/shmrun/pml"
 )
 

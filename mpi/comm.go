@@ -6,8 +6,8 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/pml"
 )
 

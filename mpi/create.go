@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/pml"

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // Errors name the rank, the call and the offending value, and wrap one of these

@@ -5,8 +5,8 @@ import (
 
 	"go.uber.org/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // A File is one file that all the ranks of a communicator have open. Elements

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
 // ReadAt fills buf from the file at a byte offset, and returns the number of

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/hang"
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/progress"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
 // Exit codes.

@@ -7,9 +7,9 @@ import (
 	"os"
 
 	"github.com/shmrun/shmrun/coll"
-	"github.com/shmrun/shmrun/internal/hang"
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/join"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/job/join"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
 // Main makes this process a rank of the job that shmrun started, or the only

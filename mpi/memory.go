@@ -3,9 +3,9 @@ package mpi
 import (
 	"math"
 
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // Alloc returns n zeroed elements of memory that every rank can address. Any call

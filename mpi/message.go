@@ -1,8 +1,8 @@
 package mpi
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // message describes a point-to-point call. It is inlined, so the Message is built

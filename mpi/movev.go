@@ -1,8 +1,8 @@
 package mpi
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // Gatherv is a Gather in which each rank sends as much as it likes. On root it

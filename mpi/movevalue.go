@@ -5,8 +5,8 @@ import (
 	"errors"
 	"reflect"
 
+	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/codec"
 )
 
 // BcastValue replaces *v on every other rank with root's. Values are as in

@@ -3,7 +3,7 @@ package mpi
 import (
 	"cmp"
 
-	"github.com/shmrun/shmrun/internal/kernel"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 )
 
 // Number is the element types that an Op combines.

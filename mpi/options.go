@@ -5,7 +5,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/trace"
+	"github.com/shmrun/shmrun/internal/tools/trace"
 	"github.com/shmrun/shmrun/pml"
 )
 

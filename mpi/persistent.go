@@ -3,8 +3,8 @@ package mpi
 import (
 	"sync"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // A Persistent is a send or receive that can be started again and again. It

@@ -9,9 +9,9 @@ import (
 
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/check"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/tools/check"
 	"github.com/shmrun/shmrun/internal/transport"
 	"github.com/shmrun/shmrun/pml"
 )

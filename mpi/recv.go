@@ -1,6 +1,6 @@
 package mpi
 
-import "github.com/shmrun/shmrun/internal/datatype"
+import "github.com/shmrun/shmrun/internal/base/datatype"
 
 // Recv receives into buf the first message from rank src with the tag. Either
 // may be a wildcard. A shorter message leaves the rest of buf alone, and a longer

@@ -1,9 +1,9 @@
 package mpi
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/kernel"
 )
 
 // Reduce combines the ranks' send element by element, into root's recv of the same

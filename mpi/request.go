@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/usercode"
 	"github.com/shmrun/shmrun/request"
 )

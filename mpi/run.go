@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/shmrun/shmrun/coll"
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/hang"
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
 // Run calls f on each rank of a new job of up to 1,024 goroutines, and waits for

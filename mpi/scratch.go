@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"sync"
 
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 )
 
 // A scratch is memory for the length of one operation, aligned for any element.

@@ -1,8 +1,8 @@
 package mpi
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // Send sends buf to rank dst with a tag from 0 to 2^31-1, and returns when buf

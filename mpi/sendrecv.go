@@ -1,8 +1,8 @@
 package mpi
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // Sendrecv sends and receives at once, so that ranks which exchange messages

@@ -10,7 +10,7 @@ import (
 
 	"go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/join"
+	"github.com/shmrun/shmrun/internal/job/join"
 	"github.com/shmrun/shmrun/internal/sysmpi"
 	"github.com/shmrun/shmrun/internal/transport"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/trace"
+	"github.com/shmrun/shmrun/internal/tools/trace"
 	"github.com/shmrun/shmrun/pml"
 )
 

@@ -3,9 +3,9 @@ package mpi
 import (
 	"reflect"
 
+	"github.com/shmrun/shmrun/internal/base/codec"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/codec"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 // encoded is the element type of a message that is a value.

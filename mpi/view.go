@@ -1,9 +1,9 @@
 package mpi
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/view"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/view"
 )
 
 // A View selects some elements of a slice, in order. It is a shape with no

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/launch"
+	"github.com/shmrun/shmrun/internal/launcher"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -51,16 +51,16 @@ func readAssignment() (a *assignment) {
 }
 
 // assign returns the program whose processes will be the trial's ranks.
-func assign(tr *trial) (*assignment, launch.Program, error) {
+func assign(tr *trial) (*assignment, launcher.Program, error) {
 	switch tr.t.(type) {
 	case *testing.B, *testing.F:
-		return nil, launch.Program{}, fmt.Errorf("process ranks are for a *testing.T, not a %T", tr.t)
+		return nil, launcher.Program{}, fmt.Errorf("process ranks are for a *testing.T, not a %T", tr.t)
 	}
 	a := &assignment{Test: tr.t.Name(), Ordinal: tr.ordinal, SharedDirs: sharedDirs(tr.t), OutcomeDir: tr.t.TempDir()}
 	text, jsonErr := json.Marshal(a)
 	self, err := executable()
 	temp := tr.t.TempDir() // a rank exits without removing its temporary files
-	return a, launch.Program{
+	return a, launcher.Program{
 		Ranks: tr.ranks,
 		Args:  append([]string{self}, rerunArgs(a.Test)...),
 		Env: []string{

@@ -9,8 +9,8 @@ import (
 
 	"go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/hang"
 	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 	"github.com/shmrun/shmrun/mpi"
 )
 

@@ -8,8 +8,8 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/shmrun/shmrun/internal/launch"
-	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/internal/base/tuning"
+	"github.com/shmrun/shmrun/internal/launcher"
 )
 
 // startProcesses is the starter of process ranks.
@@ -22,8 +22,8 @@ func startProcesses(tr *trial) (outcome, error) {
 		return 0, err
 	}
 	out := tr.t.Output()
-	err = launch.Run(context.WithoutCancel(tr.t.Context()), launch.Spec{
-		Programs: []launch.Program{program}, Env: append(os.Environ(), tuning.Env+"="+tr.tuning), Dir: startDir,
+	err = launcher.Run(context.WithoutCancel(tr.t.Context()), launcher.Spec{
+		Programs: []launcher.Program{program}, Env: append(os.Environ(), tuning.Env+"="+tr.tuning), Dir: startDir,
 		Stdout: out, Stderr: out, Timeout: tr.timeout, Grace: grace,
 	})
 	if errors.Is(err, syscall.ENOEXEC) {

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/mpi"
 )
 

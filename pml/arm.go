@@ -3,8 +3,8 @@ package pml
 import (
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
 // A watch is a word, and the value that it had when there was nothing to do.

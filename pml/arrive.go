@@ -1,7 +1,7 @@
 package pml
 
 import (
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/job"
 )
 

@@ -1,9 +1,9 @@
 package pml
 
 import (
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/tuning"
 )
 
 // A reach is whether the kernel will copy between us and a peer.

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"sync/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/internal/tuning"
 	"github.com/shmrun/shmrun/request"
 )
 

@@ -3,7 +3,7 @@ package pml
 import (
 	"slices"
 
-	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/base/spare"
 )
 
 // A fifo is a queue that reuses its memory.

@@ -3,7 +3,7 @@ package pml
 import (
 	"fmt"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/job"
 )
 

@@ -3,10 +3,10 @@ package pml
 import (
 	"sync/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/spare"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/request"
 )
 

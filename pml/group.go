@@ -1,8 +1,8 @@
 package pml
 
 import (
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 )
 
 // Register lets reports name a group's messages, until Forget.

@@ -3,7 +3,7 @@ package pml
 import (
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // A helper is the goroutine that makes progress while its rank is away. It never

@@ -6,7 +6,7 @@ import (
 
 	private "go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/job"
 )
 

@@ -1,7 +1,7 @@
 package pml
 
 import (
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 )
 
 // A message has arrived before its receive.

@@ -1,9 +1,9 @@
 package pml
 
 import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // An index finds the operations in progress for the rare calls that search them. Those

@@ -6,8 +6,8 @@ import (
 
 	"go.uber.org/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/spare"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/request"
 )
 

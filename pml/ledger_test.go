@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 )
 
 func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {

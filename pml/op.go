@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
 )

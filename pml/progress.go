@@ -1,8 +1,8 @@
 package pml
 
 import (
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
 // current reports whether there is no news, and no reason to refuse a call.

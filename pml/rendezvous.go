@@ -3,8 +3,8 @@ package pml
 import (
 	"encoding/binary"
 
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
 )
 
 // An offer is a message whose payload is still in its sender's buffer.

@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/progress"
 	"github.com/shmrun/shmrun/request"
 )
 

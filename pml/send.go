@@ -1,9 +1,9 @@
 package pml
 
 import (
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/request"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/overlay"
 	"github.com/shmrun/shmrun/shm"
 )
 

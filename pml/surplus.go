@@ -1,6 +1,6 @@
 package pml
 
-import "github.com/shmrun/shmrun/internal/spare"
+import "github.com/shmrun/shmrun/internal/base/spare"
 
 // surplus is the operations of the slots that the pool does not keep for good. Each
 // leaves its slot as it ends, so that the collector can have a burst's memory even

@@ -3,7 +3,7 @@ package pml
 import (
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // A tester is the recent history of tests that failed.

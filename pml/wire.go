@@ -3,8 +3,8 @@ package pml
 import (
 	"encoding/binary"
 
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A label says what a ring record holds. Numbers are 64-bit words.

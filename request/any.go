@@ -3,7 +3,7 @@ package request
 import (
 	"slices"
 
-	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/base/spare"
 )
 
 // WaitAny waits for one request that is not null, and returns its index and

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // failures collects the errors of a list of requests.

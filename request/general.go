@@ -1,8 +1,8 @@
 package request
 
 import (
-	"github.com/shmrun/shmrun/internal/progress"
-	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/base/progress"
+	"github.com/shmrun/shmrun/internal/base/spare"
 )
 
 // Begin returns a pending request and the function that completes it, of whose

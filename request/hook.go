@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/base/spare"
 	"github.com/shmrun/shmrun/internal/usercode"
 )
 

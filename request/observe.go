@@ -3,8 +3,8 @@ package request
 import (
 	"iter"
 
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
 // Observe has begin called as each wait starts, with the name of the call, and

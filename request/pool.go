@@ -3,10 +3,10 @@ package request
 import (
 	"sync"
 
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/progress"
+	"github.com/shmrun/shmrun/internal/base/spare"
 	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/internal/spare"
 )
 
 // A Pool is one rank's requests and the lock that orders its goroutines. Unless

@@ -1,7 +1,7 @@
 package request
 
 import (
-	"github.com/shmrun/shmrun/internal/progress"
+	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
 type state uint8

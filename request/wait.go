@@ -3,7 +3,7 @@ package request
 import (
 	"fmt"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // WaitAll waits for every request, even if some fail. Its error joins theirs,

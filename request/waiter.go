@@ -4,10 +4,10 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/progress"
-	"github.com/shmrun/shmrun/internal/site"
-	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/progress"
+	"github.com/shmrun/shmrun/internal/base/site"
+	"github.com/shmrun/shmrun/internal/base/spare"
 )
 
 // A waiter is a goroutine that waits for some of its slots.

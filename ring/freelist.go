@@ -5,7 +5,7 @@ import (
 	"structs"
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A link is a fragment's index plus one. Zero ends a list.

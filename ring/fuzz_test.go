@@ -5,7 +5,7 @@ import (
 	"encoding/binary"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // inside reports whether part, as far as it can be extended, lies in mem.

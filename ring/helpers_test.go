@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/shm"
 )
 

@@ -6,7 +6,7 @@ import (
 	"structs"
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 const (

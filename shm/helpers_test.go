@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/shm"
 )
 

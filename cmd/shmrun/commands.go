@@ -10,9 +10,9 @@ import (
 	"text/tabwriter"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/hang"
-	"github.com/shmrun/shmrun/internal/launch"
+	"github.com/shmrun/shmrun/internal/launcher"
 	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
 // commands are the words that mean something other than a program when they
@@ -26,9 +26,9 @@ var commands = map[string]func(args []string) error{
 
 func ps(args []string) error {
 	if len(args) > 0 {
-		return launch.Usagef("ps takes no arguments, but got %q; to run the program ps, put -n before it", args[0])
+		return launcher.Usagef("ps takes no arguments, but got %q; to run the program ps, put -n before it", args[0])
 	}
-	jobs, err := launch.Jobs()
+	jobs, err := launcher.Jobs()
 	if err != nil {
 		return err
 	}
@@ -69,24 +69,24 @@ func checkpoint(args []string) error {
 
 func inspect(args []string) error {
 	if len(args) != 1 {
-		return launch.Usagef("inspect wants one directory, but got %q", args)
+		return launcher.Usagef("inspect wants one directory, but got %q", args)
 	}
 	return store.Inspect(os.Stdout, args[0])
 }
 
 // findJob returns the job that a command's optional PID names.
-func findJob(args []string) (launch.Listing, error) {
+func findJob(args []string) (launcher.Listing, error) {
 	switch {
 	case len(args) == 0:
-		return launch.Find(0)
+		return launcher.Find(0)
 	case len(args) > 1:
-		return launch.Listing{}, launch.Usagef("want one PID at most, but got %q", args)
+		return launcher.Listing{}, launcher.Usagef("want one PID at most, but got %q", args)
 	}
 	pid, err := strconv.Atoi(strings.TrimSpace(args[0]))
 	if err != nil || pid < 1 {
-		return launch.Listing{}, launch.Usagef("%q is not a PID", args[0])
+		return launcher.Listing{}, launcher.Usagef("%q is not a PID", args[0])
 	}
-	return launch.Find(pid)
+	return launcher.Find(pid)
 }
 
-func age(l launch.Listing) time.Duration { return time.Since(l.Started).Round(time.Second) }
+func age(l launcher.Listing) time.Duration { return time.Since(l.Started).Round(time.Second) }

@@ -3,7 +3,7 @@ package main
 import (
 	"syscall"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // The scripts expect a job's descriptors at 10 and 11, and some write to them. So

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/launch"
+	"github.com/shmrun/shmrun/internal/launcher"
 )
 
 const help = `shmrun -n 8 ./app args...             run 8 ranks of a program
@@ -46,7 +46,7 @@ var errVersion = errors.New("version requested")
 
 // A commandLine is the job that the arguments ask for.
 type commandLine struct {
-	launch.Spec
+	launcher.Spec
 
 	// advice says how to pass the first colon that may have been meant as an
 	// argument, since no flag follows it.
@@ -56,7 +56,7 @@ type commandLine struct {
 // parse reads programs joined by colons, each after its flags.
 func parse(all []string) (line commandLine, err error) {
 	line.Grace = 5 * time.Second
-	var program launch.Program
+	var program launcher.Program
 	var showVersion, verbatim bool
 	flags := newFlags(&line.Spec, &program)
 	flags.BoolVar(&showVersion, "version", false, "")
@@ -65,7 +65,7 @@ func parse(all []string) (line commandLine, err error) {
 
 	var advice string // on the last colon
 	for args, more := all, true; more; {
-		program = launch.Program{}
+		program = launcher.Program{}
 		start := len(all) - len(args)
 		if args, err = respell(flags, args); err == nil {
 			err = flags.Parse(args)
@@ -74,7 +74,7 @@ func parse(all []string) (line commandLine, err error) {
 		case errors.Is(err, flag.ErrHelp):
 			return line, err
 		case err != nil:
-			return line, launch.Usagef("%w; %s", err, cmp.Or(advice, "see shmrun --help"))
+			return line, launcher.Usagef("%w; %s", err, cmp.Or(advice, "see shmrun --help"))
 		case showVersion:
 			return line, errVersion
 		case flags.NArg() == len(args):
@@ -86,7 +86,7 @@ func parse(all []string) (line commandLine, err error) {
 			program.Args, args = program.Args[:colon], program.Args[colon+1:]
 		}
 		if len(program.Args) == 0 {
-			return line, launch.Usagef("no program to run; %s", cmp.Or(advice, "see shmrun --help"))
+			return line, launcher.Usagef("no program to run; %s", cmp.Or(advice, "see shmrun --help"))
 		}
 		advice = fmt.Sprintf(`a lone ":" starts another program; to pass it to %s, run: %s`, quote(program.Args[0]),
 			quote(slices.Concat([]string{"shmrun"}, all[:start], []string{"--verbatim"}, all[start:])...))
@@ -99,7 +99,7 @@ func parse(all []string) (line commandLine, err error) {
 		line.Programs = append(line.Programs, program)
 	}
 	if line.CheckpointDir == "" && (line.CheckpointEvery != 0 || line.CheckpointKeep != 0) {
-		return line, launch.Usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
+		return line, launcher.Usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
 	}
 	return line, nil
 }
@@ -117,7 +117,7 @@ func quote(words ...string) string {
 
 var plainWord = regexp.MustCompile(`^[\w./:=,@%+-]+$`)
 
-func newFlags(spec *launch.Spec, program *launch.Program) *flag.FlagSet {
+func newFlags(spec *launcher.Spec, program *launcher.Program) *flag.FlagSet {
 	flags := flag.NewFlagSet("shmrun", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.Usage = func() {}

@@ -16,7 +16,7 @@ import (
 	"syscall"
 
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/launch"
+	"github.com/shmrun/shmrun/internal/launcher"
 )
 
 func main() {
@@ -31,7 +31,7 @@ func main() {
 		if !errors.Is(err, syscall.EPIPE) { // whoever closed the pipe has seen enough
 			fmt.Fprintln(os.Stderr, "shmrun:", err)
 		}
-		os.Exit(launch.ExitCode(err))
+		os.Exit(launcher.ExitCode(err))
 	}
 }
 
@@ -48,12 +48,12 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	signals, stop := launch.Notify()
+	signals, stop := launcher.Notify()
 	defer stop()
 	line.Stdin, line.Stdout, line.Stderr, line.Signals = os.Stdin, os.Stdout, os.Stderr, signals
-	err = launch.Run(context.Background(), line.Spec)
-	if e, ok := errors.AsType[*launch.Error](err); ok && line.advice != "" && e.Rank == job.Outside &&
-		(e.Code == launch.ExitNotFound || e.Code == launch.ExitCannotRun) {
+	err = launcher.Run(context.Background(), line.Spec)
+	if e, ok := errors.AsType[*launcher.Error](err); ok && line.advice != "" && e.Rank == job.Outside &&
+		(e.Code == launcher.ExitNotFound || e.Code == launcher.ExitCannotRun) {
 		return fmt.Errorf("%w; %s", err, line.advice)
 	}
 	return err

@@ -3,8 +3,8 @@ package call
 import (
 	"context"
 
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/kernel"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/request"
 )
 

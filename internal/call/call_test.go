@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/request"
 )
 

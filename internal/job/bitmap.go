@@ -5,7 +5,7 @@ import (
 	"structs"
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A bitmap is a first-fit allocator with a bit per granule. An allocation claims

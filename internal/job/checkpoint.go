@@ -7,8 +7,8 @@ import (
 	"structs"
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A Phase is how far a job is with a checkpoint.

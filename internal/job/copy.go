@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // BeginCopy must precede a short access by this rank to another's buffer, and EndCopy

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // Outside is the culprit of a failure that no rank caused, such as a timeout.

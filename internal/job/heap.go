@@ -7,7 +7,7 @@ import (
 	"structs"
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A Ref names memory in a way that every rank understands. Zero names none.

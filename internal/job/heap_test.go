@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 func withHeap(ranks, granules int) Config {

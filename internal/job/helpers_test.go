@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 const (

@@ -7,8 +7,8 @@ import (
 
 	private "go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/shm"
 )
 

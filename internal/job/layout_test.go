@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/ring"
 )
 

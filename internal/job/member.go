@@ -5,8 +5,8 @@ import (
 	"os"
 	"sync/atomic"
 
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A State is a stage in a rank's life. It only grows.

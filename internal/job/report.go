@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // MaxListed bounds each list in a Report. The rest are only counted.

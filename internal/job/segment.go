@@ -10,8 +10,8 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/shmrun/shmrun/internal/overlay"
-	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/shm"
 )
 

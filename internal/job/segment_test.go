@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/shm"
 )
 

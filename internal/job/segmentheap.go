@@ -1,8 +1,8 @@
 package job
 
 import (
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/overlay"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // A segmentHeap serves ranks that are processes. Its granules are large, but only

@@ -3,8 +3,8 @@ package job
 import (
 	"fmt"
 
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/tuning"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/tuning"
 )
 
 // sized is newJob for a creator, who settles the heap's size for everyone. Unless

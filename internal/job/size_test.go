@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // limits has, for each rank of the role confined, a limit and what it must do.

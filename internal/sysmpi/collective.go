@@ -6,9 +6,9 @@ import (
 	"math"
 	"reflect"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/kernel"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/request"
 )

@@ -5,7 +5,7 @@ package sysmpi
 import (
 	"encoding/binary"
 
-	"github.com/shmrun/shmrun/internal/datatype"
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 

@@ -7,8 +7,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 

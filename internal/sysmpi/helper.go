@@ -5,7 +5,7 @@ package sysmpi
 import (
 	"time"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // A helper is the goroutine that polls while its rank is away. It never becomes

@@ -8,9 +8,9 @@ import (
 	"runtime"
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/spare"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
-	"github.com/shmrun/shmrun/internal/spare"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/request"
 )

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shmrun/shmrun/internal/host"
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // How a goroutine spaces its polls, by the time since anything last moved.

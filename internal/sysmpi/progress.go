@@ -7,10 +7,10 @@ import (
 
 	"go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/fault"
-	"github.com/shmrun/shmrun/internal/host"
-	"github.com/shmrun/shmrun/internal/progress"
-	"github.com/shmrun/shmrun/internal/spare"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/progress"
+	"github.com/shmrun/shmrun/internal/base/spare"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 

@@ -5,8 +5,8 @@ package sysmpi
 import (
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/datatype"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/request"
 )

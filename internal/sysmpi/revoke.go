@@ -6,8 +6,8 @@ import (
 	"context"
 	"errors"
 
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 )
 
 // Enter implements transport.Library.

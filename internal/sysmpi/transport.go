@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/fault"
 	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/pml"

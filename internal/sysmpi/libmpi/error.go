@@ -9,7 +9,7 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/shmrun/shmrun/internal/fault"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // An Error is a failure that the library reported.

@@ -1,0 +1,71 @@
+// Package progress is the terms between a rank's pool of requests and the layers
+// of this module around it: what the pool needs of a transport, and what it is told
+// of an operation that no transport completes. They are here so that package
+// request need not export them.
+package progress
+
+import (
+	"context"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/base/site"
+)
+
+// A Driver is the transport under a pool. The pool's lock is held around every
+// method but Idle and Yield.
+type Driver interface {
+	// Poll advances every operation a little, and reports whether any moved.
+	Poll() bool
+	// Arm follows a Poll that found nothing, and prepares the next Idle. With
+	// fresh, something has happened since the last Idle.
+	Arm(fresh bool) Pause
+	// Idle waits until a Poll may find something, or Interrupt is called.
+	Idle()
+	// Interrupt ends the Idle that the last Arm prepared.
+	Interrupt()
+	// Missed follows a test that failed, and reports whether to Yield.
+	Missed() bool
+	// Yield gives other ranks a turn.
+	Yield()
+	// Rest arranges for progress with nobody polling. If mayPoll, it may poll
+	// instead and return false, to be called again after the hooks have run.
+	Rest(mayPoll bool) bool
+	// Cancel withdraws an operation that is Cancelable, unless it has matched.
+	Cancel(Work)
+}
+
+// Work is a Driver's record of one operation.
+type Work interface {
+	// Cancelable reports whether the program's Cancel may reach it.
+	Cancelable() bool
+}
+
+// A Pause is how long an Idle may take.
+type Pause uint8
+
+// The pauses.
+const (
+	NoPause    Pause = iota // there is work: poll again
+	ShortPause              // microseconds
+	LongPause               // unbounded
+)
+
+// General describes an operation that something other than the transport
+// completes. Its hooks may be nil. Each runs at most once, without the lock.
+type General struct {
+	Cancel func() // the request was cancelled while pending
+	Free   func() // the request is complete, and waited for or freed
+
+	Background bool // the transport must advance even with nobody waiting
+	Abortable  bool // the program completes it, unless the job's failure does first
+
+	Ctx context.Context // whose end leads to its completion; or nil
+}
+
+// A Wait describes a goroutine that has waited for more than a moment.
+type Wait struct {
+	Call   string
+	Stack  *site.Stack
+	Waited time.Duration
+	Any    bool // one completion is enough
+}

@@ -1,0 +1,89 @@
+// Package site finds the call that the user's program made, and its line.
+package site
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+const module = "github.com/shmrun/shmrun/"
+
+// entry is the function that calls a rank's body. What lies beyond it started
+// the job rather than the call.
+const entry = module + "mpi.enter"
+
+var library = []string{"mpi.", "coll.", "pml.", "request.", "ckpt.", "internal/tools/check.", "internal/tools/trace.", "internal/sysmpi."}
+
+// maxFrames is how far out a Stack reaches, through any number of wrappers.
+const maxFrames = 1024
+
+// A Stack is a goroutine's frames, innermost first. The zero Stack is no place.
+type Stack struct {
+	shallow [32]uintptr
+	deep    []uintptr // has the frames instead, if they are more
+	n       int
+}
+
+// Capture records the caller's stack. It takes about a microsecond, and allocates
+// only for a stack that is deep, and deeper than any that s has held.
+func (s *Stack) Capture() {
+	s.n = runtime.Callers(2, s.shallow[:])
+	for room := len(s.shallow); s.n == room && room < maxFrames; {
+		room = max(4*room, len(s.deep))
+		s.deep = slices.Grow(s.deep[:0], room)[:room]
+		s.n = runtime.Callers(2, s.deep)
+	}
+}
+
+// A Call is the outermost call into the library, so that a user's wrapper in
+// between is passed over.
+type Call struct {
+	Name      string // of the function or method, such as "OpenFile"; or ""
+	Line      string // the caller's file and line; or ""
+	Unwinding bool   // a panic or runtime.Goexit is running the caller's deferred calls
+}
+
+// Leaving reports whether the call is likely to be a deferred one, behind which an
+// error or a panic waits to be reported. An ordinary return leaves no sign on the
+// stack, so the collectives that exist to be deferred always count.
+func (c Call) Leaving() bool { return c.Unwinding || c.Name == "Close" || c.Name == "Sync" }
+
+// Call returns the call that the stack is in.
+func (s *Stack) Call() (found Call) {
+	pcs := s.shallow[:]
+	if s.n >= len(pcs) {
+		pcs = s.deep
+	}
+	callee, inside := "", true
+	for frames, more := runtime.CallersFrames(pcs[:s.n]), s.n > 0; more; {
+		var frame runtime.Frame
+		if frame, more = frames.Next(); frame.Function == entry {
+			break
+		}
+		name, ours := strings.CutPrefix(frame.Function, module)
+		switch {
+		case ours && slices.ContainsFunc(library, func(pkg string) bool { return strings.HasPrefix(name, pkg) }):
+			callee, inside = name, true
+		case strings.HasPrefix(name, "runtime."):
+			found.Unwinding = found.Unwinding || name == "runtime.gopanic" || name == "runtime.Goexit"
+		case inside:
+			found.Name, found.Line, inside = exported(callee), fmt.Sprintf("%s:%d", frame.File, frame.Line), false
+		}
+	}
+	return found
+}
+
+// exported returns the last word of a function's full name, if a program can
+// call it by that.
+func exported(function string) string {
+	function = strings.TrimSuffix(function, "[...]")
+	if name := function[strings.LastIndexByte(function, '.')+1:]; name != "" && 'A' <= name[0] && name[0] <= 'Z' {
+		return name
+	}
+	return ""
+}
+
+// String returns the line of the stack's Call.
+func (s *Stack) String() string { return s.Call().Line }

@@ -1,0 +1,135 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/job/join"
+)
+
+// An attempt is one run of the job, on one segment.
+type attempt struct {
+	*launcher
+	job         *job.Job
+	descriptors descriptorTable
+	lifeline    lifeline // tied to each rank's process group
+	spareLine   lifeline // tied to none, so that a rank may open and close it
+	listing     *os.File
+	mark        *os.File // see join.Mark
+	ticket      string
+
+	relaying     context.Context
+	stopRelaying context.CancelFunc
+
+	ranks   []*rank // those started so far
+	running int     // those of them that are not over
+	early   *rank   // the first to exit 0 without joining
+	stopped bool    // a rank has stopped after a checkpoint
+
+	verdict        *Error           // the first cause; nil while all is well
+	signal         syscall.Signal   // the first that we were sent to end the job
+	cutShort       bool             // the timeout passed or the context ended
+	termAt, killAt <-chan time.Time // nil unless due
+	reprieve       reprieve
+}
+
+func (l *launcher) newAttempt() (a *attempt, err error) {
+	a = &attempt{launcher: l}
+	if a.job, err = job.Create(l.config); err != nil {
+		return nil, fmt.Errorf("cannot make the job's segment: %w", err)
+	}
+	if err := a.publish(); err != nil {
+		return nil, errors.Join(err, a.release())
+	}
+	a.relaying, a.stopRelaying = context.WithCancel(context.Background())
+	return a, nil
+}
+
+// publish makes what ranks and observers find the job by.
+func (a *attempt) publish() (err error) {
+	if a.descriptors, err = newDescriptorTable(); err != nil {
+		return err
+	}
+	if a.lifeline, err = newLifeline(); err != nil {
+		return err
+	}
+	if a.spareLine, err = newLifeline(); err != nil {
+		return err
+	}
+	// A process that leaves us its signals does nothing but launch. Any other,
+	// such as a test, may have children that are not ranks.
+	if a.Signals != nil && a.config.Ranks > 1 {
+		if a.mark, err = join.Mark(); err != nil {
+			return err
+		}
+	}
+	ticket, err := join.NewTicket(
+		join.Handover{FD: a.descriptors.segment, File: a.job.File(), Spare: a.job.File()},
+		join.Handover{FD: a.descriptors.lifeline, File: a.lifeline.r, Spare: a.spareLine.r})
+	if err != nil {
+		return err
+	}
+	a.ticket = ticket.String()
+	a.listing, err = a.list()
+	return err
+}
+
+func (a *attempt) release() error {
+	closeAll(a.listing, a.mark)
+	a.lifeline.close()
+	a.spareLine.close()
+	return a.job.Close()
+}
+
+// startNext starts one more rank.
+func (a *attempt) startNext() *Error {
+	r := &rank{Member: a.job.Member(len(a.ranks))}
+	err := a.start(r)
+	if r.child != nil {
+		a.ranks = append(a.ranks, r)
+		a.running++
+	}
+	if e, ok := errors.AsType[*Error](err); ok || err == nil {
+		return e
+	}
+	return errorf(ExitFailure, job.Outside, "cannot start rank %d: %w", r.Rank(), err)
+}
+
+func (a *attempt) start(r *rank) (err error) {
+	standard := [3]*os.File{a.streams.input(r.Rank())}
+	defer func() { closeAll(standard[1:]...) }()
+	for stream := range 2 {
+		if standard[1+stream], err = a.streams.output(a.relaying, r.Rank(), stream); err != nil {
+			return err
+		}
+	}
+	branch, err := a.lifeline.branch()
+	if err != nil {
+		return err
+	}
+	c := a.commands[r.Rank()]
+	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvTicket + "=" + a.ticket})
+	fds := a.descriptors.fill(standard, a.job.File(), branch)
+	fork := func() (err error) {
+		r.child, err = c.start(func(c *command) (*process, error) { return spawn(c, env, a.Dir, standard[0], fds) })
+		if err != nil {
+			return err
+		}
+		return tie(branch, r.child.pid)
+	}
+	if a.cpus == nil {
+		return fork()
+	}
+	return host.Confined(share(a.cpus, r.Rank(), a.config.Ranks), fork)
+}
+
+// interrupted reports whether the job was told to end, rather than failing.
+func (a *attempt) interrupted() bool { return a.signal != 0 || a.cutShort }

@@ -1,0 +1,83 @@
+package launcher
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/tuning"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tools/trace"
+)
+
+// A plan is a Spec that has been checked and worked out. Making one changes no file.
+type plan struct {
+	Spec
+	config   job.Config
+	commands []*command // by rank
+	cpus     []int      // to bind to, or nil
+	setup    setup
+	resuming bool // the ranks will find a checkpoint
+}
+
+func newPlan(spec Spec) (p *plan, err error) {
+	if spec.Env == nil {
+		spec.Env = os.Environ()
+	}
+	p = &plan{Spec: spec}
+	if err := p.configure(); err != nil {
+		return nil, err
+	}
+	for _, program := range spec.Programs {
+		c, err := p.resolve(program)
+		if err != nil {
+			return nil, err
+		}
+		p.commands = append(p.commands, slices.Repeat([]*command{c}, program.Ranks)...)
+	}
+	if spec.Bind {
+		if p.cpus, err = usableCPUs(); err != nil {
+			return nil, err
+		}
+	}
+	if spec.CheckpointDir != "" {
+		if p.config.CheckpointDir, err = filepath.Abs(spec.CheckpointDir); err != nil {
+			return nil, Usagef("cannot keep checkpoints: %w", err)
+		}
+	}
+	return p, reserveDescriptors(p.config.Ranks)
+}
+
+// configure settles what all the ranks must agree on.
+func (p *plan) configure() error {
+	p.config = job.Config{
+		CPUs: host.CPUs(), Check: p.Check,
+		Tuning:          getenv(p.Env, tuning.Env),
+		CheckpointEvery: p.CheckpointEvery, CheckpointKeep: p.CheckpointKeep,
+	}
+	for _, program := range p.Programs {
+		if getenv(slices.Concat(p.Env, program.Env), tuning.Env) != p.config.Tuning {
+			return Usagef("%s is the same for the whole job; set it before the first program", tuning.Env)
+		}
+		if program.Ranks < 1 || program.Ranks > job.MaxRanks {
+			return Usagef("%d ranks of %s, but a job has 1 to %d", program.Ranks, program.Args[0], job.MaxRanks)
+		}
+		p.config.Ranks += program.Ranks
+	}
+	if p.config.Ranks > job.MaxRanks {
+		return Usagef("%d ranks in all, but a job has 1 to %d", p.config.Ranks, job.MaxRanks)
+	}
+	if p.Trace != "" {
+		p.config.TraceBytes = trace.PartSize(p.config.Ranks)
+	}
+	t, err := tuning.Parse(p.config.Tuning, p.config.Ranks)
+	if err == nil {
+		err = coll.CheckTuning(t)
+	}
+	if err != nil {
+		return Usagef("%s: %w", tuning.Env, err)
+	}
+	return nil
+}

@@ -1,0 +1,183 @@
+package launcher
+
+import (
+	"context"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tools/hang"
+)
+
+const (
+	// tick is how often we look for what no exit announces.
+	tick = 100 * time.Millisecond
+	// After a failure the ranks have termDelay to return from their failed
+	// calls, and are killed at killDelay. With the time that it can take to
+	// notice, the job ends within a second.
+	termDelay = 250 * time.Millisecond
+	killDelay = 500 * time.Millisecond
+	// stuckAfter is how long every rank must be blocked before we say so.
+	stuckAfter = 10 * time.Second
+)
+
+// supervise starts the ranks, and returns when the last has ended.
+func (a *attempt) supervise(ctx context.Context) {
+	stuck, deadlocked, stopWatching := a.watch()
+	defer stopWatching()
+	exits, stopExits := notifyExits()
+	defer stopExits()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	always := make(chan struct{})
+	close(always)
+
+	for canceled := ctx.Done(); ; {
+		a.reviewSetup()
+		var startNext <-chan struct{}
+		if len(a.ranks) < a.config.Ranks && a.verdict == nil && a.signal == 0 {
+			startNext = always
+		} else if a.running == 0 {
+			break
+		}
+		select {
+		case <-startNext:
+			if err := a.startNext(); err != nil {
+				a.abort(err)
+			}
+		case <-exits:
+			a.collect()
+		case <-ticker.C:
+			a.inspect()
+			a.reviewTerm()
+			a.reviewUse()
+		case sig := <-a.Signals:
+			a.relaySignal(sig.(syscall.Signal))
+		case report := <-stuck:
+			a.streams.remark("every rank has been blocked for %v with nothing in flight; still waiting\n%s", stuckAfter, report)
+		case report := <-deadlocked:
+			a.streams.remark("every rank is blocked with nothing in flight\n%s", report)
+			a.abort(errorf(ExitFailure, job.Outside, "deadlock"))
+		case <-a.timeout:
+			a.timeOut()
+		case <-canceled:
+			canceled, a.cutShort = nil, true
+			a.abort(errorf(ExitFailure, job.Outside, "the job was canceled: %w", context.Cause(ctx)))
+		case err := <-a.streams.broken:
+			a.abort(outputError(err))
+		case <-a.termAt:
+			a.signalRanks(unix.SIGTERM)
+		case <-a.killAt:
+			a.kill()
+		}
+	}
+	a.inspect()
+	switch {
+	case len(a.ranks) < a.config.Ranks:
+		a.decide(signalError(a.signal))
+	case a.stopped:
+		a.decide(errorf(ExitStopped, job.Outside, "stopped after a checkpoint; run the same command to go on"))
+	}
+}
+
+// watch sends a report each time that the job is stuck or, under Check,
+// deadlocked, until it is stopped.
+func (a *attempt) watch() (stuck, deadlocked <-chan string, stop func()) {
+	ctx, cancel := context.WithCancel(context.Background())
+	sendTo := func(reports chan<- string) func(string) {
+		return func(report string) {
+			select {
+			case reports <- report:
+			case <-ctx.Done():
+			}
+		}
+	}
+	stucks, deadlocks := make(chan string), make(chan string)
+	var watchers sync.WaitGroup
+	watchers.Go(func() { hang.Watch(ctx, a.job, stuckAfter, sendTo(stucks)) })
+	watchers.Go(func() { hang.WatchLeavers(ctx, a.job) })
+	if a.Check {
+		watchers.Go(func() { hang.WatchDeadlock(ctx, a.job, sendTo(deadlocks)) })
+	}
+	return stucks, deadlocks, func() {
+		cancel()
+		watchers.Wait()
+	}
+}
+
+func (a *attempt) timeOut() {
+	a.cutShort = true
+	if a.verdict != nil || a.signal != 0 {
+		return
+	}
+	if a.anyJoined() {
+		a.streams.remark("the ranks when the time ran out:\n%s", hang.Describe(a.job))
+	}
+	a.decide(a.timeoutError())
+	a.job.Fail(job.Outside)
+	a.termAt, a.killAt = time.After(min(termDelay, a.Grace)), time.After(a.Grace)
+}
+
+// collect examines the ranks whose children have just ended.
+func (a *attempt) collect() {
+	for _, r := range a.ranks {
+		if r.exit == nil {
+			if r.exit = r.child.exit(); r.exit != nil {
+				a.examine(r)
+			}
+		}
+	}
+}
+
+// inspect looks in the segment, and inside wrappers, for what no exit announces.
+func (a *attempt) inspect() {
+	a.adoptFailure()
+	for _, r := range a.ranks {
+		if a.identify(r); r.inner != nil || !r.innerEnded.IsZero() {
+			a.examine(r)
+		}
+	}
+	if r := a.early; r != nil && a.verdict == nil && a.signal == 0 && a.anyJoined() {
+		a.blame(r, ExitFailure, "exited without joining the job, which other ranks have joined")
+	}
+}
+
+func (a *attempt) anyJoined() bool {
+	for _, r := range a.ranks {
+		if r.State() != job.Absent {
+			return true
+		}
+	}
+	return false
+}
+
+// identify looks for the process inside the wrapper of a rank that is not over.
+func (a *attempt) identify(r *rank) {
+	if !r.over {
+		r.identify()
+	}
+}
+
+// examine judges a rank, one of whose processes may have ended.
+func (a *attempt) examine(r *rank) {
+	if r.over {
+		return
+	}
+	r.poll()
+	a.identify(r)
+	if code, cause := r.failure(a.signal); code != 0 && !a.outlivesWrapper(r) {
+		a.blame(r, code, cause)
+	}
+	if r.over = r.exit != nil && r.inner == nil; !r.over {
+		r.hurryWrapper()
+		return
+	}
+	a.running--
+	a.stopped = a.stopped || r.stoppedCleanly()
+	if a.early == nil && r.State() == job.Absent {
+		a.early = r
+	}
+}

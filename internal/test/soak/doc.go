@@ -1,0 +1,15 @@
+// Package soak is tests only: random programs checked against a model of MPI's
+// matching rules, and a long run of those and of streams of checksummed messages.
+//
+// A program is plain data, of which any value is a correct MPI program, so rapid
+// can shrink one that fails. It never relies on buffering. Which sender a wildcard
+// picks is up to the run; the model takes that from the status, and from it
+// predicts the very message.
+//
+// The quick set runs by default. For the long run, give a duration:
+//
+//	SHMRUN_SOAK=20m go test -timeout 0 -v -run Soak ./internal/test/soak
+//
+// Seeds are new each time. A failure prints the -rapid.seed flag or the
+// SHMRUN_SOAK_SEED setting that repeats its programs, though not their timing.
+package soak

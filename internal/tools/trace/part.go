@@ -1,0 +1,96 @@
+package trace
+
+import (
+	"bytes"
+	"structs"
+	"time"
+
+	"github.com/shmrun/shmrun/internal/base/overlay"
+)
+
+// MaxCalls is how many calls a trace lists, in equal shares for the ranks. It
+// bounds the launcher's memory, and keeps the file to a few hundred megabytes.
+const MaxCalls = 1_000_000
+
+// A part is a header, a traffic for each rank, and then records. Its times are
+// those of CLOCK_MONOTONIC, which all processes share.
+type header struct {
+	_            structs.HostLayout
+	began, ended time.Duration // ended is zero until the rank has finished
+	waited       time.Duration // with some goroutine in a blocking call
+	waitingSince time.Duration // if one is now; not yet in waited
+	listed       int64         // records
+	unlisted     int64
+}
+
+// traffic is what a rank has sent to another.
+type traffic struct {
+	_               structs.HostLayout
+	messages, bytes int64
+}
+
+// A record is one call.
+type record struct {
+	_          structs.HostLayout
+	start, end time.Duration // end is zero until the call returns
+	done       time.Duration // when a nonblocking call's operation completed
+	comm       uint64
+	bytes      int64
+	peer, tag  int32 // a world rank; for a receive that has matched, the message's
+	lane       int32 // no two calls in a lane overlap
+	flags      flags
+	name       label
+	commName   label
+}
+
+type flags uint32
+
+const (
+	blocks   flags = 1 << iota // the call waits for its operation
+	sends                      // it has a destination
+	receives                   // it has a source
+	takes                      // what it finds, no other receive can have
+	matched                    // it sent or took a message, and so has a place in their order
+	failed
+	half // it is part of a call that has its own record
+)
+
+// A label is text, cut to fit.
+type label [20]byte
+
+func labelOf(text string) (l label) {
+	if copy(l[:], text) < len(text) {
+		copy(l[len(l)-3:], "...")
+	}
+	return l
+}
+
+func (l *label) String() string { return string(bytes.TrimRight(l[:], "\x00")) }
+
+// PartSize returns the bytes of each rank's part in a job of the given size.
+func PartSize(ranks int) int { return recordsAt(ranks) + MaxCalls/ranks*overlay.Size[record]() }
+
+// recordsAt returns the offset of a part's first record.
+func recordsAt(ranks int) int { return overlay.Size[header]() + ranks*overlay.Size[traffic]() }
+
+// split returns the three sections of a part.
+func split(part []byte, ranks int) (*header, []traffic, []record) {
+	rest := part[recordsAt(ranks):]
+	return overlay.At[header](part), overlay.Slice[traffic](part[overlay.Size[header]():], ranks),
+		overlay.Slice[record](rest, len(rest)/overlay.Size[record]())
+}
+
+// A reading is a part as the launcher finds it. That of a rank which never began
+// to record is empty.
+type reading struct {
+	header
+	sent    []traffic
+	records []record // those listed, still in shared memory
+}
+
+func readPart(part []byte, ranks int) *reading {
+	h, sent, records := split(part, ranks)
+	p := &reading{header: *h, sent: sent}
+	p.records = records[:min(max(p.listed, 0), int64(len(records)))]
+	return p
+}
