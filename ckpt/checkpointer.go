@@ -8,7 +8,7 @@ import (
 	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
-	"github.com/shmrun/shmrun/internal/bridge"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
@@ -37,7 +37,7 @@ var (
 type Checkpointer struct {
 	// What every Point reads.
 	refusal atomic.Pointer[error] // why it cannot go ahead; nil from Restore on
-	host    *bridge.Rank[*mpi.Comm]
+	host    *core.Rank
 	shared  *job.Checkpoints // nil without a directory, or without shared memory
 	self    *job.Attendance
 
@@ -50,7 +50,7 @@ type Checkpointer struct {
 	named    map[string]int // indexes items
 	mistakes []error        // for Restore to report
 	sealed   bool           // Restore has been called
-	lasting  []bridge.Comm[*mpi.Comm]
+	lasting  []*core.Comm
 
 	initialAliases []alias // as Restore found the state
 
@@ -66,7 +66,7 @@ type Checkpointer struct {
 	release    func() error
 }
 
-func (c *Checkpointer) job() *job.Job { return c.host.Engine.Member().Job() }
+func (c *Checkpointer) job() *job.Job { return c.host.Job() }
 
 // refuse makes Point and Save fail from now on.
 func (c *Checkpointer) refuse(err error) { c.refusal.Store(&err) }

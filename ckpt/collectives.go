@@ -24,10 +24,10 @@ func (c *Checkpointer) compareCollectives() (objection, err error) {
 	var ours []tally
 	listed := map[string]bool{}
 	for _, comm := range slices.Concat(c.lasting, c.host.Comms()) {
-		if !listed[comm.Group.Name] {
-			listed[comm.Group.Name] = true
-			count, known := countOf(comm.Team)
-			ours = append(ours, tally{comm.Group.Name, comm.Group.Size(), count, !known, comm.Team.Broken()})
+		if !listed[comm.Group().Name] {
+			listed[comm.Group().Name] = true
+			count, known := countOf(comm.Collectives())
+			ours = append(ours, tally{comm.Group().Name, comm.Group().Size(), count, !known, comm.Collectives().Broken()})
 		}
 	}
 	all, err := mpi.GatherValue(c.comm, ours, 0)
@@ -35,7 +35,7 @@ func (c *Checkpointer) compareCollectives() (objection, err error) {
 }
 
 // countOf allows a moment for a refused collective, which nobody waits for.
-func countOf(team *coll.Team) (count uint64, known bool) {
+func countOf(team *coll.Comm) (count uint64, known bool) {
 	for range 1000 {
 		if count, known = team.Count(); known {
 			break

@@ -4,7 +4,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/bridge"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -37,7 +37,7 @@ func (c *Checkpointer) Durable() uint64 {
 // AwaitBlocked waits until a rank reports that it is blocked in the named call, and
 // returns the line that it gives. It returns "" if the job fails first.
 func AwaitBlocked(world *mpi.Comm, rank int, call string) (site string) {
-	j := world.Context().Value(bridge.Key{}).(*bridge.Rank[*mpi.Comm]).Engine.Member().Job()
+	j := (*core.Comm)(world).Owner().Job()
 	for m := j.Member(rank); !j.Failed(); {
 		ticket := m.Ask()
 		time.Sleep(time.Millisecond)

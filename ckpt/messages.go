@@ -19,7 +19,7 @@ const envelopeSize = 8
 
 // drain returns the messages in flight to this rank, or an objection to saving
 // them. It is collective, and no rank may send until a later barrier.
-func (c *Checkpointer) drain(name string) (_ []call.Letter, objection, err error) {
+func (c *Checkpointer) drain(name string) (_ []call.SavedMessage, objection, err error) {
 	e := c.host.Engine
 	if e == nil {
 		objection, err = c.sweep()
@@ -36,13 +36,13 @@ func (c *Checkpointer) drain(name string) (_ []call.Letter, objection, err error
 }
 
 // packLetters returns a section for each message, after one for its communicator.
-func (c *Checkpointer) packLetters(letters []call.Letter) (sections []store.Section, _ error) {
+func (c *Checkpointer) packLetters(letters []call.SavedMessage) (sections []store.Section, _ error) {
 	live, lasting, described := map[uint64]*call.Group{}, map[uint64]bool{}, map[uint64]bool{}
 	for _, comm := range c.host.Comms() {
-		live[comm.Group.ID] = comm.Group
+		live[comm.Group().ID] = comm.Group()
 	}
 	for _, comm := range c.lasting {
-		lasting[comm.Group.ID] = true
+		lasting[comm.Group().ID] = true
 	}
 	for _, l := range letters {
 		g := live[l.Group]
@@ -76,14 +76,14 @@ func membersOf(g *call.Group) (members []byte) {
 type mailbag struct {
 	made    map[string]*call.Group // before Restore, by name
 	matched map[string]*call.Group // those of them that the file has described
-	letters []call.Letter
+	letters []call.SavedMessage
 }
 
 func (c *Checkpointer) newMailbag() *mailbag {
 	b := &mailbag{made: map[string]*call.Group{}, matched: map[string]*call.Group{}}
 	for _, comm := range c.lasting {
-		if comm.Handle != c.comm {
-			b.made[comm.Group.Name] = comm.Group
+		if (*mpi.Comm)(comm) != c.comm {
+			b.made[comm.Group().Name] = comm.Group()
 		}
 	}
 	return b
@@ -110,7 +110,7 @@ func (b *mailbag) addMessage(l store.Label, payload []byte) error {
 	if source >= uint32(g.Size()) || tag > call.MaxTag || l.Shape > math.MaxUint32 {
 		return fmt.Errorf("it has an impossible message on %s: source %d, tag %d, type %#x", g.Name, source, tag, l.Shape)
 	}
-	b.letters = append(b.letters, call.Letter{
+	b.letters = append(b.letters, call.SavedMessage{
 		Group: g.ID, Source: g.WorldRank(int(source)), Tag: int(tag), Type: datatype.ID(l.Shape), Payload: payload,
 	})
 	return nil

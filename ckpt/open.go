@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/bridge"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
@@ -28,7 +28,7 @@ func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 	if err != nil {
 		return nil, failed("Open", err)
 	}
-	host := comm.Context().Value(bridge.Key{}).(*bridge.Rank[*mpi.Comm])
+	host := (*core.Comm)(comm).Owner()
 	c := &Checkpointer{host: host, comm: comm, rank: comm.Rank(), named: map[string]int{}, callbacks: map[moment][]func() error{}, released: make(chan struct{})}
 	c.release = sync.OnceValue(c.leave)
 	var flags job.Config
@@ -41,11 +41,12 @@ func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 		return nil, errors.Join(failed("Open", err), comm.Free())
 	}
 
-	host.Opened.Store(true)
+	host.HasCheckpointer.Store(true)
 	host.OnExit(c.exit)
 	c.refusal.Store(&errNotRestored)
 	if host.Engine != nil {
-		if c.track(); c.opt.Dir != "" {
+		host.Engine.Track((*core.Comm)(comm).Group()) // what may not cross a Point
+		if c.opt.Dir != "" {
 			c.attend()
 		}
 	}
@@ -94,11 +95,11 @@ func (c *Checkpointer) lock() (*store.Owner, error) {
 }
 
 func (c *Checkpointer) checkSettings() (err error) {
-	world := c.host.Comms()[0].Group // its name is the start of every other
+	world := c.host.Comms()[0].Group() // its name is the start of every other
 	switch {
 	case world.Size() != c.comm.Size() || world.Rank != c.rank:
 		return fmt.Errorf("%w: the communicator is not the world", mpi.ErrArgument)
-	case c.host.Opened.Load():
+	case c.host.HasCheckpointer.Load():
 		return fmt.Errorf("%w: the job has already called Open", mpi.ErrArgument)
 	case c.opt.Every < 0:
 		return fmt.Errorf("%w: Every(%v) is negative", mpi.ErrArgument, c.opt.Every)
@@ -112,15 +113,6 @@ func (c *Checkpointer) checkSettings() (err error) {
 	c.dir, err = store.At(c.opt.Dir, c.opt.fs)
 	c.opt.Dir = c.dir.Path()
 	return err
-}
-
-// track has the engine watch for what may not cross a Point.
-func (c *Checkpointer) track() {
-	for _, comm := range c.host.Comms() {
-		if comm.Handle == c.comm {
-			c.host.Engine.Track(comm.Group)
-		}
-	}
 }
 
 // attend takes the rank's place in the job's checkpoint area.

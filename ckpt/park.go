@@ -121,7 +121,7 @@ func (c *Checkpointer) lowestParked(point uint64) bool {
 func (c *Checkpointer) naps() (sum uint64) {
 	for rank := range c.shared.Ranks {
 		m := c.job().Member(rank)
-		sleeping, naps := m.Napping()
+		sleeping, naps := m.Sleeping()
 		if !sleeping && m.State() != job.Finished {
 			return 0
 		}

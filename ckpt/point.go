@@ -43,7 +43,7 @@ func (c *Checkpointer) unsettled() error {
 	if c.host.Engine == nil {
 		return nil
 	}
-	if what := c.host.Engine.Unsettled(); what != "" {
+	if what := c.host.Engine.Unwaited(); what != "" {
 		return fmt.Errorf("%w: %s, and a checkpoint could not save it", mpi.ErrArgument, what)
 	}
 	return nil

@@ -28,27 +28,27 @@ func (c *Checkpointer) sweep() (objection, _ error) {
 	var sends []mpi.Request
 	comms := c.host.Comms()
 	for _, comm := range comms {
-		for peer := range comm.Handle.Size() {
-			sends = append(sends, mpi.Isend(comm.Handle, marker, peer, markerTag))
+		for peer := range comm.Size() {
+			sends = append(sends, mpi.Isend((*mpi.Comm)(comm), marker, peer, markerTag))
 		}
 	}
 	for _, comm := range comms {
-		for peer := range comm.Handle.Size() {
-			first, err := mpi.Probe[byte](comm.Handle, peer, mpi.AnyTag)
+		for peer := range comm.Size() {
+			first, err := mpi.Probe[byte]((*mpi.Comm)(comm), peer, mpi.AnyTag)
 			if err != nil {
 				return nil, err
 			}
 			if first.Tag != markerTag {
 				objection = cmp.Or(objection, fmt.Errorf("%w: a message from rank %d with tag %d is in flight on %s, and over a system MPI it cannot be saved",
-					errors.ErrUnsupported, peer, first.Tag, comm.Group.Name))
+					errors.ErrUnsupported, peer, first.Tag, comm.Group().Name))
 			}
-			got, _, err := mpi.RecvSlice[byte](comm.Handle, peer, markerTag)
+			got, _, err := mpi.RecvSlice[byte]((*mpi.Comm)(comm), peer, markerTag)
 			if err != nil {
 				return nil, err
 			}
 			if !bytes.Equal(got, marker) {
 				return nil, fmt.Errorf("%w: rank %d of %s had a message in flight with tag %d, which checkpoints reserve over a system MPI; it is lost, and the job cannot go on",
-					errors.ErrUnsupported, peer, comm.Group.Name, markerTag)
+					errors.ErrUnsupported, peer, comm.Group().Name, markerTag)
 			}
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -24,7 +24,7 @@ func TestAFailedDirectCollectiveWaitsForThoseInItsBuffers(t *testing.T) {
 		}
 		dawdle := sync.OnceFunc(func() {
 			close(working)
-			for !job.FromContext(world.Context()).Failed() {
+			for !(*core.Comm)(world).Owner().Job().Failed() {
 				runtime.Gosched()
 			}
 			for range 10_000 {

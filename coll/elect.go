@@ -3,7 +3,6 @@ package coll
 import (
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -17,13 +16,13 @@ type ballot struct {
 // elect is agree for a team with a Library. In log n rounds every member hears of
 // every other, so all reach the same verdict, and a barrier needs nothing more.
 func (s *schedule) elect(build func(*schedule)) {
-	library, bytes := s.team.base.Library, datatype.Of[byte]()
+	library, bytes := s.team.library, datatype.Of[byte]()
 	pair := []ballot{{s.signature, library.Vote(&s.message, &s.Collective)}, {}}
 	ours, theirs := &pair[0], &pair[1]
 	for distance := 1; distance < s.ranks; distance *= 2 {
 		from := s.ahead(-distance)
-		s.add(pml.Recv, from, signatureTag, bytes, datatype.Bytes(pair[1:]))
-		s.add(pml.Send, s.ahead(distance), signatureTag, bytes, datatype.Bytes(pair[:1]))
+		s.add(call.ClassRecv, from, signatureTag, bytes, datatype.Bytes(pair[1:]))
+		s.add(call.ClassSend, s.ahead(distance), signatureTag, bytes, datatype.Bytes(pair[:1]))
 		s.then(func() {
 			// Nobody would see a refusal's error, and its revocation could overtake the
 			// ballot that tells the next member what went wrong. So that member reports it.

@@ -25,7 +25,7 @@ func Trace() {
 	traced := map[*algorithm]bool{}
 	for _, r := range slices.Concat(table[:]...) {
 		a, plain := r.algorithm, *r.algorithm
-		note := func(t *Team) {
+		note := func(t *Comm) {
 			trace.Lock()
 			defer trace.Unlock()
 			trace.ran[t.group.Self()] = append(trace.ran[t.group.Self()], a.name)

@@ -10,22 +10,22 @@ import (
 )
 
 // sound reports cheaply that only a context could make refusal refuse.
-func (t *Team) sound() bool {
-	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.base.Engine.Running()
+func (t *Comm) sound() bool {
+	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.engine.Running()
 }
 
 // refusal returns why a collective may not begin, if there is a reason.
-func (t *Team) refusal(m *call.Message) error {
-	if t.base.Library != nil {
-		if err := t.base.Library.Enter(m); err != nil {
+func (t *Comm) refusal(m *call.Message) error {
+	if t.library != nil {
+		if err := t.library.Enter(m); err != nil {
 			return err
 		}
 	}
 	if m.Ctx != nil && m.Ctx.Err() != nil {
 		return m.Canceled()
 	}
-	if t.base.Engine != nil {
-		if err := t.base.Engine.Refusal(m); err != nil {
+	if t.engine != nil {
+		if err := t.engine.Refusal(m); err != nil {
 			return err
 		}
 	}
@@ -41,11 +41,11 @@ func (t *Team) refusal(m *call.Message) error {
 }
 
 // breakDown makes every member's collectives fail from now on.
-func (t *Team) breakDown(cause error) {
-	if t.base.Library != nil {
-		t.base.Library.Revoke(t.group, cause)
+func (t *Comm) breakDown(cause error) {
+	if t.library != nil {
+		t.library.Revoke(t.group, cause)
 	}
-	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.base.Engine == nil {
+	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.engine == nil {
 		return
 	}
 	packed := fault.Pack(cause, call.MaxCause)
@@ -54,12 +54,12 @@ func (t *Team) breakDown(cause error) {
 		t.board.breakFor(packed)
 	}
 	t.boardMu.Unlock()
-	t.base.Engine.Revoke(t.group, packed)
+	t.engine.Revoke(t.group, packed)
 }
 
 // explain returns the board's cause in place of an error that only says that a member
 // has finished. It may have because it heard of the failure before we did.
-func (t *Team) explain(m *call.Message, err error) error {
+func (t *Comm) explain(m *call.Message, err error) error {
 	if t.board != nil && errors.Is(err, fault.ErrPeerDone) {
 		if by, cause := t.board.brokenBy(); by >= 0 {
 			return m.BrokenBy(by, cause)

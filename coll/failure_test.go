@@ -10,7 +10,6 @@ import (
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/test/colltest"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
@@ -147,7 +146,7 @@ func TestALongLineOfCollectivesFailsTogether(t *testing.T) {
 }
 
 func TestAPanicInTheOperationIsAnError(t *testing.T) {
-	for _, name := range coll.Algorithms(seal.Key{}, call.Allreduce) {
+	for _, name := range coll.Algorithms(call.Allreduce) {
 		mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 			buf := make([]int, 1000)
 			err := mpi.AllreduceFunc(world, buf, buf, func(a, b int) int {

@@ -2,7 +2,7 @@ package coll
 
 import (
 	"github.com/shmrun/shmrun/internal/base/datatype"
-	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/internal/call"
 )
 
 // ahead returns the member that is a distance after us, around the ring.
@@ -55,10 +55,10 @@ func (s *schedule) exchange(typ *datatype.Type, writers, readers party, send, re
 	}
 	for distance := 1; distance < s.ranks; distance++ {
 		if from := s.ahead(-distance); reads && writers.has(from) && len(recv(from)) != 0 {
-			s.add(pml.Recv, from, s.message.Tag, typ, recv(from))
+			s.add(call.ClassRecv, from, s.message.Tag, typ, recv(from))
 		}
 		if to := s.ahead(distance); writes && readers.has(to) && len(send(to)) != 0 {
-			s.add(pml.Send, to, s.message.Tag, typ, send(to))
+			s.add(call.ClassSend, to, s.message.Tag, typ, send(to))
 		}
 		if distance%window == 0 {
 			s.fence()

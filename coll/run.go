@@ -16,7 +16,7 @@ import (
 // step does nothing and reports false.
 type run struct {
 	call.Collective
-	team      *Team
+	team      *Comm
 	message   call.Message
 	signature signature
 	rank      int
@@ -81,7 +81,7 @@ func (x *run) schedule(build func(*schedule)) {
 	if s.advance() {
 		s.finish()
 	}
-	_, x.err = x.team.base.Pool.WaitIn(r, x.message.Name)
+	_, x.err = x.team.pool.WaitIn(r, x.message.Name)
 }
 
 // claim returns room for the n bytes of our next post. The latest step can still
@@ -91,7 +91,7 @@ func (x *run) claim(n int) ([]byte, bool) {
 	for x.err == nil && !b.roomy(n) {
 		if member, step, d := b.survey(n); d != nil {
 			x.err = mismatch(&x.message, d)
-		} else if f := b.flag(member, step); step != 0 && !x.team.base.Engine.Glance(f.Word, f.Want) {
+		} else if f := b.flag(member, step); step != 0 && !x.team.engine.Spin(f.Word, f.Want) {
 			x.await(member, step)
 		}
 	}
@@ -117,15 +117,15 @@ func (x *run) post(data []byte) bool {
 func (x *run) await(member int, step int64) {
 	flag := x.team.board.flag(member, step)
 	x.message.Peer = member
-	x.err = x.team.base.Engine.Await(&x.message, &flag)
+	x.err = x.team.engine.Await(&x.message, &flag)
 }
 
 // hear waits for a member's post of our latest step, and checks its signature.
 func (x *run) hear(member int) bool {
 	b := x.team.board
 	theirs := b.slot(member, b.step)
-	// order(post): Glance loads the stamp, as board.posted does.
-	if x.err == nil && !x.team.base.Engine.Glance(&theirs.stamp, uint64(b.step)<<hashBits) {
+	// order(post): Spin loads the stamp, as board.posted does.
+	if x.err == nil && !x.team.engine.Spin(&theirs.stamp, uint64(b.step)<<hashBits) {
 		x.waitFor(member)
 	}
 	if x.err != nil {

@@ -10,9 +10,6 @@ import (
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/internal/usercode"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -21,7 +18,7 @@ import (
 // goes on with the next action, so no goroutine belongs to a schedule.
 type schedule struct {
 	call.Collective
-	team      *Team
+	team      *Comm
 	message   call.Message
 	signature signature
 	rank      int
@@ -42,10 +39,10 @@ type item struct {
 	action func()
 }
 
-func (t *Team) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
+func (t *Comm) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
 	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), ownsTurn: background}
 	s.message.Lane = call.CollectiveLane
-	s.request, s.complete = t.base.Pool.Begin(progress.General{Background: background, Ctx: m.Ctx})
+	s.request, s.complete = t.pool.Begin(progress.General{Background: background, Ctx: m.Ctx})
 	return s
 }
 
@@ -61,14 +58,16 @@ func (s *schedule) open(sig signature) {
 // tag is that of the messages that carry the collective's data.
 func (s signature) tag() int { return int(hash(s.digest())>>2) + 1 }
 
-func (s *schedule) add(kind pml.Kind, peer, tag int, typ *datatype.Type, buf []byte) {
-	c := &call.Call{Message: s.message, Pool: s.team.base.Pool}
+func (s *schedule) add(kind call.Class, peer, tag int, typ *datatype.Type, buf []byte) {
+	c := &call.Call{Message: s.message, Class: kind}
 	c.Peer, c.Tag, c.Type, c.Buf = peer, tag, typ, buf
-	s.items = append(s.items, item{start: func() request.Request { return s.team.base.Transport.Start(pml.NewOp(seal.Key{}, kind, c)) }})
+	s.items = append(s.items, item{start: func() request.Request { return s.team.base.Start(*c) }})
 }
 
-func (s *schedule) send(to int, buf []byte)   { s.add(pml.Send, to, s.message.Tag, s.Type, buf) }
-func (s *schedule) recv(from int, buf []byte) { s.add(pml.Recv, from, s.message.Tag, s.Type, buf) }
+func (s *schedule) send(to int, buf []byte) { s.add(call.ClassSend, to, s.message.Tag, s.Type, buf) }
+func (s *schedule) recv(from int, buf []byte) {
+	s.add(call.ClassRecv, from, s.message.Tag, s.Type, buf)
+}
 
 // then runs an action after all that came before it. The last action may add more.
 func (s *schedule) then(action func()) { s.items = append(s.items, item{action: action}) }
@@ -79,20 +78,20 @@ func (s *schedule) fence() { s.then(func() {}) }
 func (s *schedule) watch(member int, step int64) {
 	m, flag := s.message, s.team.board.flag(member, step)
 	m.Peer = member
-	s.items = append(s.items, item{start: func() request.Request { return s.team.base.Engine.Watch(&m, &flag) }})
+	s.items = append(s.items, item{start: func() request.Request { return s.team.engine.Watch(&m, &flag) }})
 }
 
 // agree compares signatures, and then has build write down the algorithm.
 func (s *schedule) agree(build func(*schedule)) {
-	if s.team.base.Library != nil {
+	if s.team.library != nil {
 		s.elect(build)
 		return
 	}
 	before, b := s.ahead(-1), s.team.board
 	if b == nil {
 		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()
-		s.add(pml.Recv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
-		s.add(pml.Send, s.ahead(1), signatureTag, bytes, datatype.Bytes(pair[:1]))
+		s.add(call.ClassRecv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
+		s.add(call.ClassSend, s.ahead(1), signatureTag, bytes, datatype.Bytes(pair[:1]))
 		s.then(func() {
 			if !pair[0].agrees(pair[1]) {
 				s.disagree(&disagreement{pair[0], pair[1], before})
@@ -162,7 +161,7 @@ func (s *schedule) advance() (over bool) {
 		s.inFlight.Store(1) // so that no transfer is the last until all have started
 		for ; len(s.items) != 0 && s.items[0].start != nil; s.items = s.items[1:] {
 			s.inFlight.Inc()
-			s.team.base.Pool.Absorb(s.request, s.items[0].start(), s.transferred)
+			s.team.pool.Absorb(s.request, s.items[0].start(), s.transferred)
 		}
 		if s.inFlight.Dec() != 0 {
 			return false
@@ -177,7 +176,7 @@ func (s *schedule) act(action func()) (err error) {
 	if s.Op != call.UserOp {
 		return attempt(&s.message, action)
 	}
-	if exited := usercode.Run(func() { err = attempt(&s.message, action) }); exited != nil {
+	if exited := fault.Isolate(func() { err = attempt(&s.message, action) }); exited != nil {
 		return fmt.Errorf("mpi: rank %d: %s: %w", s.message.Group.Self(), s.message.Name, exited)
 	}
 	return err

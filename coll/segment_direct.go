@@ -50,7 +50,7 @@ func direct(x *run) {
 	err := attempt(&x.message, x.work)
 	clear(x.exposed)
 	if x.team.job().Failed() {
-		x.err = x.team.base.Engine.Refusal(&x.message) // our part may be undone
+		x.err = x.team.engine.Refusal(&x.message) // our part may be undone
 	}
 	if member := x.dissenter(err == nil); member >= 0 {
 		x.err = cmp.Or(err, x.message.BrokenBy(member, nil))
@@ -95,7 +95,7 @@ func (x *run) work() {
 	case call.ReduceScatter:
 		ours = span{0, x.Block}
 	}
-	self, piece := x.team.base.Engine.Member(), max(directBytes/x.Type.Size, 1)*x.Type.Size
+	self, piece := x.team.engine.Member(), max(directBytes/x.Type.Size, 1)*x.Type.Size
 	for done := 0; done < ours.n && self.BeginCopy(); done += piece {
 		func() {
 			defer self.EndCopy() // the user's operation may panic

@@ -36,18 +36,18 @@ func (x *run) offer(writers, readers party, send, recv func(member int) []byte) 
 	for distance := 1; distance < x.ranks; distance++ {
 		if m.Peer = (x.rank + distance) % x.ranks; writes && readers.has(m.Peer) {
 			m.Buf = send(m.Peer)
-			x.requests = append(x.requests, t.base.Engine.Isend(&m))
+			x.requests = append(x.requests, t.engine.Isend(&m))
 		}
 		if m.Peer = (x.rank - distance + x.ranks) % x.ranks; reads && writers.has(m.Peer) {
 			m.Buf = recv(m.Peer)
-			x.requests = append(x.requests, t.base.Engine.Irecv(&m))
+			x.requests = append(x.requests, t.engine.Irecv(&m))
 		}
 	}
 	if writes && reads {
 		transfer(recv(x.rank), send(x.rank))
 	}
 	for _, r := range x.requests {
-		if _, err := t.base.Pool.WaitIn(r, m.Name); err != nil && x.err == nil {
+		if _, err := t.pool.WaitIn(r, m.Name); err != nil && x.err == nil {
 			x.err = err
 			t.breakDown(err) // which ends the others
 		}

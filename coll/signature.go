@@ -112,8 +112,7 @@ func (s signature) String() string {
 	} else if op != 0 {
 		text += fmt.Sprintf(" with %v", op)
 	}
-	const rooted = 1<<call.Bcast | 1<<call.Reduce | 1<<call.Gather | 1<<call.Gatherv | 1<<call.Scatter | 1<<call.Scatterv | 1<<call.BcastValue
-	if root := s.what >> rootShift & (1<<(kindShift-rootShift) - 1); root != 0 || uint64(rooted)>>kind&1 != 0 {
+	if root := s.what >> rootShift & (1<<(kindShift-rootShift) - 1); root != 0 || kind.Rooted() {
 		text += fmt.Sprintf(", root %d", root)
 	}
 	return text

@@ -8,7 +8,6 @@ import (
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 )
 
 // An algorithm runs through the segment or over messages.
@@ -182,7 +181,7 @@ func (p *policy) prefers(r *row, bytes int) bool {
 }
 
 // Algorithms returns the names that the tuning setting accepts for a collective.
-func Algorithms(_ seal.Key, kind call.Kind) []string {
+func Algorithms(kind call.Kind) []string {
 	var names []string
 	for _, r := range table[kind] {
 		if !slices.Contains(names, r.name) {
@@ -196,7 +195,7 @@ func Algorithms(_ seal.Key, kind call.Kind) []string {
 func CheckTuning(t tuning.Tuning) error {
 	for kind, key := range tuning.Collectives {
 		if name, ok := t.Algorithms[key]; ok && named(call.Kind(kind), name) == nil {
-			return fmt.Errorf("tuning %q: no such algorithm; there are %s", key+"="+name, strings.Join(Algorithms(seal.Key{}, call.Kind(kind)), ", "))
+			return fmt.Errorf("tuning %q: no such algorithm; there are %s", key+"="+name, strings.Join(Algorithms(call.Kind(kind)), ", "))
 		}
 	}
 	return nil

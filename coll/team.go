@@ -12,18 +12,21 @@ import (
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/transport"
+	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
-// A Team runs the collectives of one communicator on one rank. Its methods are
+// A Comm runs the collectives of one communicator on one rank. Its methods are
 // safe from any goroutine, and collectives match in the order of the calls.
-type Team struct {
-	base   transport.Base
-	group  *call.Group
-	policy policy
-	board  *board
-	ref    job.Ref
+type Comm struct {
+	base    call.Base
+	pool    *request.Pool
+	engine  *pml.Engine  // base, if that is shared memory
+	library call.Library // base, if that is the system's MPI
+	group   *call.Group
+	policy  policy
+	board   *board
+	ref     job.Ref
 
 	broken    atomic.Pointer[error]
 	boardMu   sync.Mutex // lets breakDown use the board out of turn
@@ -39,33 +42,30 @@ type Team struct {
 	_       overlay.Pad
 }
 
-// NewBoard allocates a board for a group of the given size, to be given to each
-// member's NewTeam. It returns zero if there is no room.
-func NewBoard(b transport.Base, members int) job.Ref {
-	if b.Engine == nil {
+// NewArea allocates a board for a group of the given size, to be given to each
+// member's New. It returns zero if there is no room, or no shared memory. The world's
+// is the same for every rank that asks.
+func NewArea(base call.Base, members int, world bool) job.Ref {
+	e, ok := base.(*pml.Engine)
+	if !ok {
 		return 0
 	}
-	j := b.Engine.Member().Job()
-	return j.NewBoard(boardSize(members, j.Tuning.Chunk))
-}
-
-// NewWorld returns the team of the group of all ranks.
-func NewWorld(b transport.Base, g *call.Group) *Team {
-	if b.Engine == nil {
-		return NewTeam(b, g, 0)
+	j := e.Member().Job()
+	if world {
+		return j.WorldArea(boardSize(members, j.Tuning.Chunk))
 	}
-	j := b.Engine.Member().Job()
-	return NewTeam(b, g, j.WorldBoard(boardSize(g.Size(), j.Tuning.Chunk)))
+	return j.NewArea(boardSize(members, j.Tuning.Chunk))
 }
 
-// NewTeam returns the team of a group. Without a board it uses only messages.
-func NewTeam(b transport.Base, g *call.Group, ref job.Ref) *Team {
-	t := &Team{base: b, group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
+// New returns the team of a group. Without a board it uses only messages.
+func New(base call.Base, g *call.Group, ref job.Ref) *Comm {
+	t := &Comm{base: base, pool: base.Pool(), group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
 	t.run = run{team: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
-	if b.Engine == nil {
+	t.library, _ = base.(call.Library)
+	if t.engine, _ = base.(*pml.Engine); t.engine == nil {
 		return t
 	}
-	j := b.Engine.Member().Job()
+	j := t.job()
 	t.policy.adopt(j)
 	if mem := j.Heap().Resolve(ref, boardSize(g.Size(), j.Tuning.Chunk)); mem != nil {
 		t.board = newBoard(mem, g.Rank, g.Size(), j.Tuning.Chunk)
@@ -74,14 +74,14 @@ func NewTeam(b transport.Base, g *call.Group, ref job.Ref) *Team {
 }
 
 // Do runs a collective for the named call. ctx is nil if it can never end.
-func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
+func (t *Comm) Do(ctx context.Context, name string, c *call.Collective) error {
 	if !t.turns.take() {
-		turn, grant := t.base.Pool.Begin(progress.General{Ctx: ctx})
+		turn, grant := t.pool.Begin(progress.General{Ctx: ctx})
 		t.enqueue(ctx, func() bool {
 			grant(request.Status{}, nil)
 			return false
 		})
-		_, _ = t.base.Pool.WaitIn(turn, name) // it is granted with no error
+		_, _ = t.pool.WaitIn(turn, name) // it is granted with no error
 	}
 	if c.Op == call.UserOp {
 		defer t.turns.pass() // even if it calls Abort
@@ -93,21 +93,21 @@ func (t *Team) Do(ctx context.Context, name string, c *call.Collective) error {
 }
 
 // Start begins a collective, which borrows c's buffers until it completes.
-func (t *Team) Start(m *call.Message, c *call.Collective) request.Request {
+func (t *Comm) Start(m *call.Message, c *call.Collective) request.Request {
 	r := t.start(m, c, nonblocking)
-	if t.base.Engine != nil {
-		t.base.Engine.NoteCollective(m, r)
+	if t.engine != nil {
+		t.engine.NoteCollective(m, r)
 	}
 	return r
 }
 
 // Refuse stands in the sequence for a collective that had a bad argument. It
 // does not wait: if the others did not refuse too, they find out, or we do later.
-func (t *Team) Refuse(name string) {
+func (t *Comm) Refuse(name string) {
 	t.start(&call.Message{Name: name, Group: t.group}, &call.Collective{}, refused).Free()
 }
 
-func (t *Team) start(m *call.Message, c *call.Collective, how mode) request.Request {
+func (t *Comm) start(m *call.Message, c *call.Collective, how mode) request.Request {
 	s := t.newSchedule(m, c, true)
 	r := s.request
 	t.enqueue(m.Ctx, func() bool {
@@ -129,7 +129,7 @@ func (t *Team) start(m *call.Message, c *call.Collective, how mode) request.Requ
 }
 
 // Free gives up the board once the collectives that have begun have ended.
-func (t *Team) Free() {
+func (t *Comm) Free() {
 	t.turns.queue(func() bool {
 		t.boardMu.Lock()
 		b := t.board
@@ -137,21 +137,21 @@ func (t *Team) Free() {
 		t.boardMu.Unlock()
 		clear(t.run.choices[:])
 		if b != nil && int(b.header.left.Add(1)) == len(b.stations) {
-			t.job().FreeBoard(t.ref, boardSize(len(b.stations), b.chunk))
+			t.job().FreeArea(t.ref, boardSize(len(b.stations), b.chunk))
 		}
-		if t.base.Library != nil {
-			t.base.Library.Disconnect(t.group)
+		if t.library != nil {
+			t.library.Disconnect(t.group)
 		}
 		return true
 	})
 }
 
-func (t *Team) job() *job.Job  { return t.base.Engine.Member().Job() }
-func (t *Team) heap() job.Heap { return t.job().Heap() }
+func (t *Comm) job() *job.Job  { return t.engine.Member().Job() }
+func (t *Comm) heap() job.Heap { return t.job().Heap() }
 
 // enqueue calls begin when all earlier collectives have ended. If ctx ends
 // first, it breaks the team, which ends them.
-func (t *Team) enqueue(ctx context.Context, begin turn) {
+func (t *Comm) enqueue(ctx context.Context, begin turn) {
 	if ctx == nil {
 		t.turns.queue(begin)
 		return
@@ -168,14 +168,14 @@ func (t *Team) enqueue(ctx context.Context, begin turn) {
 }
 
 // next takes the next place in the sequence.
-func (t *Team) next(c *call.Collective, how mode) signature {
+func (t *Comm) next(c *call.Collective, how mode) signature {
 	s := sign(c, t.digest, how)
 	t.count, t.digest = t.count+1, s.digest()
 	return s
 }
 
 // publish posts the next step and wakes those who sleep waiting for it.
-func (t *Team) publish(s signature) {
+func (t *Comm) publish(s signature) {
 	t.board.publish(s, t.digest)
 	// order(flag): see job.Flag.
 	if sleepers := &t.board.stations[t.group.Rank].sleepers; !sleepers.Empty(t.group.Size()) {
@@ -189,7 +189,7 @@ func (t *Team) publish(s signature) {
 
 // Count returns how many collectives the rank has called on the team. It reports
 // false if one is still in progress.
-func (t *Team) Count() (uint64, bool) {
+func (t *Comm) Count() (uint64, bool) {
 	if !t.turns.take() {
 		return 0, false
 	}
@@ -199,4 +199,4 @@ func (t *Team) Count() (uint64, bool) {
 
 // Broken reports whether a collective has failed on this rank, after which the
 // members' counts mean nothing.
-func (t *Team) Broken() bool { return t.broken.Load() != nil }
+func (t *Comm) Broken() bool { return t.broken.Load() != nil }

@@ -6,8 +6,6 @@ import (
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/internal/transport"
 	"github.com/shmrun/shmrun/pml"
 )
 
@@ -17,9 +15,8 @@ func TestACollectiveBehindFreeDoesWithoutTheBoard(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := pml.NewEngine(seal.Key{}, j.Member(0), func(error) {})
-	base := transport.Base{Transport: e, Pool: e.Pool(), Engine: e}
-	team := NewTeam(base, call.World(0, 1), NewBoard(base, 1))
+	e := pml.NewEngine(j.Member(0), func(error) {})
+	team := New(e, call.World(0, 1), NewArea(e, 1, false))
 	if team.board == nil {
 		t.Fatal("the team has no board")
 	}

@@ -85,7 +85,7 @@ inline futexWake(word) {
 
 /* The doorbell. */
 
-inline Nudge() {
+inline WakeProgress() {
 	swap(NUDGED, 1);
 	if
 	:: old == 0 -> futexWake(NUDGED)
@@ -99,7 +99,7 @@ inline Ring() {
 		swap(PRESENCE, AWAKE);
 		if
 		:: old == ASLEEP -> futexWake(PRESENCE)
-		:: old == AWAY -> Nudge()
+		:: old == AWAY -> WakeProgress()
 		:: else
 		fi
 	:: else
@@ -152,7 +152,7 @@ inline leave() {
 		:: poll() /* a small step, or none */
 		:: announce(AWAY);
 			if
-			:: found -> Nudge()
+			:: found -> WakeProgress()
 			:: else
 			fi;
 			break
@@ -203,7 +203,7 @@ proctype helper(byte me) {
 	byte old;
 	bool found;
 	do
-	:: if /* AwaitNudge */
+	:: if /* AwaitProgressWork */
 		:: d_step { drained -> parked[NUDGED] = (memory[NUDGED] == 0) };
 end:			!parked[NUDGED]
 		:: drained
@@ -241,7 +241,7 @@ proctype launcher(byte me) {
 end:	killed;
 	swap(NEWS, 1);
 	Ring();
-	Nudge();
+	WakeProgress();
 #if !NO_FORCED_WAKE
 	futexWake(PRESENCE);
 	futexWake(NUDGED)

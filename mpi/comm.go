@@ -3,77 +3,54 @@ package mpi
 import (
 	"context"
 
-	"go.uber.org/atomic"
-
-	"github.com/shmrun/shmrun/coll"
-	"github.com/shmrun/shmrun/internal/base/fault"
-	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/pml"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/core"
 )
 
 // A Comm is a communicator: a group of ranks, numbered from zero, whose messages
 // and collectives match only each other's.
-type Comm struct {
-	*communicator
-	ctx    context.Context        // ends its calls; nil if it never can
-	given  context.Context        // to WithContext, or nil
-	merged func() context.Context // for Context; nil without WithContext
-}
+type Comm core.Comm
 
-// A communicator is what a Comm and those from its WithContext share.
-type communicator struct {
-	rank    *rank
-	group   *call.Group
-	direct  *pml.Engine      // the transport, if calls may go straight to it
-	system  *systemTransport // the same, if that is the system's MPI
-	team    *coll.Team
-	freed   atomic.Bool
-	created atomic.Int64 // calls that make communicators from this one
-}
+func (c *Comm) core() *core.Comm { return (*core.Comm)(c) }
 
-func (r *rank) newComm(g *call.Group, team *coll.Team) *Comm {
-	c := &communicator{rank: r, group: g, team: team}
-	if r.Engine != nil {
-		r.Engine.Register(g)
-	}
-	if r.wrapped == nil {
-		c.direct, c.system = r.Engine, r.system
-	}
-	return r.roster.add(&Comm{communicator: c})
-}
+func newComm(c *core.Comm, err error) (*Comm, error) { return (*Comm)(c), err }
+
+// buffer gives the core a slice's address, count and datatype.
+func buffer[T any](s []T) core.Buffer { return datatype.BufferOf(s) }
 
 // Rank returns the caller's number in the communicator.
-func (c *Comm) Rank() int { return c.group.Rank }
+func (c *Comm) Rank() int { return c.core().Rank() }
 
 // Size returns the number of ranks in the communicator.
-func (c *Comm) Size() int { return c.group.Size() }
+func (c *Comm) Size() int { return c.core().Size() }
 
 // Translate returns the number in another communicator of one of c's ranks. It
 // is ProcNull for ProcNull, and Undefined for a rank that is not in both.
-func (c *Comm) Translate(rank int, to *Comm) int {
-	switch {
-	case rank == ProcNull:
-		return ProcNull
-	case rank < 0 || rank >= c.Size() || to == nil || to.rank != c.rank:
-		return Undefined
-	}
-	return to.group.RankOf(c.group.WorldRank(rank))
-}
+func (c *Comm) Translate(rank int, to *Comm) int { return c.core().Translate(rank, to.core()) }
 
-func (c *Comm) errorf(kind error, name, format string, args ...any) error {
-	return fault.New(kind, c.group.Self(), name, format, args...)
-}
+// WithContext returns the same communicator, for calls that end with ctx instead
+// of c's context. Requests inherit the context, and new communicators do not.
+func (c *Comm) WithContext(ctx context.Context) *Comm { return (*Comm)(c.core().WithContext(ctx)) }
 
-func (c *Comm) errFreed(name string) error {
-	return c.errorf(ErrArgument, name, "communicator %s has been freed", c.group.Name)
-}
+// Context returns a context that ends with the one given to WithContext, if any,
+// and when the job fails or the rank finishes. After a failure its cause wraps
+// ErrAborted.
+func (c *Comm) Context() context.Context { return c.core().Context() }
 
-// header is all of a Message that an operation other than point-to-point has.
-func (c *Comm) header(name string, root int) call.Message {
-	return call.Message{Name: name, Group: c.group, Ctx: c.ctx, Peer: root, Tag: Undefined}
-}
+// Dup returns a new communicator with the same ranks. It is collective.
+func (c *Comm) Dup() (*Comm, error) { return newComm(c.core().Dup()) }
 
-// describe returns the descriptor that takes an operation through the wrappers.
-func (c *Comm) describe(m *call.Message) *call.Call {
-	return &call.Call{Message: *m, Pool: c.rank.Pool, Given: c.given}
-}
+// Split returns a new communicator of the ranks that gave the same colour,
+// ordered by key and then by their rank in c. A colour is not negative, or else
+// is Undefined, which gives nil. It is collective.
+func (c *Comm) Split(color, key int) (*Comm, error) { return newComm(c.core().Split(color, key)) }
+
+// Sub returns a new communicator of the listed ranks of c, in that order, or nil
+// if the caller is not among them. It is collective over all of c. Ranks may give
+// different lists, as long as all those in a list give that list.
+func (c *Comm) Sub(ranks ...int) (*Comm, error) { return newComm(c.core().Sub(ranks...)) }
+
+// Free releases the communicator, once the operations that have begun on it have
+// ended. Every member calls it, but none waits for another. Freeing nil does
+// nothing, and the world cannot be freed.
+func (c *Comm) Free() error { return c.core().Free() }

@@ -1,10 +1,8 @@
 package mpi
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/core"
 )
 
 // Errors name the rank, the call and the offending value, and wrap one of these
@@ -43,13 +41,7 @@ type RankError struct {
 }
 
 // Error returns Err's text, after the rank unless that text begins by naming it.
-func (e *RankError) Error() string {
-	text, rank := fmt.Sprint(e.Err), fmt.Sprintf("rank %d: ", e.Rank)
-	if strings.HasPrefix(text, "mpi: "+rank) {
-		return text
-	}
-	return rank + text
-}
+func (e *RankError) Error() string { return (*core.Failure)(e).Error() }
 
 // Unwrap returns e.Err.
 func (e *RankError) Unwrap() error { return e.Err }

@@ -1,16 +1,9 @@
 package mpi
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"io/fs"
-	"maps"
-	"os"
-	"slices"
-	"sync"
 
-	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/core"
 )
 
 // A File is one file that all the ranks of a communicator have open. Elements
@@ -19,196 +12,59 @@ import (
 // A collective call on a File fails on every rank if it fails on any, with an
 // error that names the lowest such rank and of which errors.Is says what it
 // does there.
-type File struct {
-	comm  *Comm // its own, so that its collectives need no order with the program's
-	file  *os.File
-	turns chan struct{} // bounds the threads that nonblocking calls occupy
+type File core.File
 
-	mu        sync.Mutex
-	closed    bool
-	transfers sync.WaitGroup // added to under mu, until the file is closed
-}
-
-// fileThreads is how many of a file's nonblocking transfers run at once.
-const fileThreads = 8
+func (f *File) core() *core.File { return (*core.File)(f) }
 
 // OpenFile is a collective os.OpenFile, for which every rank gives the same name
 // and flag. The file is created or truncated once, before any rank has it.
 // os.O_APPEND is refused, since all writes are at offsets. The file's calls end
 // with c's context.
 func OpenFile(c *Comm, name string, flag int, perm fs.FileMode) (*File, error) {
-	const call = "OpenFile"
-	own, err := c.Dup()
-	if err != nil {
-		return nil, err
-	}
-	own.ctx = c.ctx
-	f := &File{comm: own, turns: make(chan struct{}, fileThreads)}
-	err = f.sameEverywhere(call, fmt.Sprintf("%q with flag %#x", name, flag))
-	if err == nil && flag&os.O_APPEND != 0 {
-		err = c.errorf(ErrArgument, call, "%s: O_APPEND cannot be used with writes at offsets", name)
-	}
-	if err == nil {
-		err = f.open(name, flag, perm)
-	}
-	if err != nil {
-		_, _ = f.file.Close(), own.Free() // nothing was written, and err says more
-		return nil, err
-	}
-	c.rank.files.add(c.rank, f)
-	return f, nil
-}
-
-// open has rank 0 open the file, and then the others.
-func (f *File) open(name string, flag int, perm fs.FileMode) error {
-	first := f.comm.Rank() == 0
-	step := func(ours bool, do func() error) error {
-		if !ours {
-			return f.agree("OpenFile", nil)
-		}
-		return f.agree("OpenFile", do())
-	}
-	open := func() (err error) {
-		if !first {
-			flag &^= os.O_CREATE | os.O_EXCL | os.O_TRUNC
-		}
-		if f.file == nil {
-			f.file, err = os.OpenFile(name, flag, perm)
-		}
-		return err
-	}
-	if err := step(first, open); err != nil {
-		return err
-	}
-	err := step(!first, open)
-	denied := []bool{errors.Is(err, fs.ErrPermission) && flag&os.O_CREATE != 0}
-	if err == nil || Bcast(f.comm, denied, 0) != nil || !denied[0] {
-		return err
-	}
-	// Whoever creates a file may use it whatever its mode. The others may only
-	// while the mode allows it.
-	var info fs.FileInfo
-	if err := step(first, func() (err error) {
-		if info, err = f.file.Stat(); err != nil {
-			return err
-		}
-		return f.file.Chmod(info.Mode() | 0o600)
-	}); err != nil {
-		return err
-	}
-	return cmp.Or(step(!first, open), step(first, func() error { return f.file.Chmod(info.Mode()) }))
+	f, err := core.OpenFile(c.core(), name, flag, perm)
+	return (*File)(f), err
 }
 
 // Size returns the file's length in bytes.
-func (f *File) Size() (int64, error) {
-	info, err := f.file.Stat()
-	if err != nil {
-		return 0, f.wrap("Size", err)
-	}
-	return info.Size(), nil
-}
+func (f *File) Size() (int64, error) { return f.core().Size() }
 
 // Sync returns once the writes that had completed on any rank when it called Sync
 // are on the disk. It is collective.
-func (f *File) Sync() error {
-	if f.comm.freed.Load() {
-		return f.errClosed("Sync")
-	}
-	return f.agree("Sync", f.file.Sync())
-}
+func (f *File) Sync() error { return f.core().Sync() }
 
 // Close refuses new reads and writes, waits for those in progress, and closes the
 // file. It is collective, so afterwards any rank sees what all have written.
-func (f *File) Close() error {
-	const name = "Close"
-	wasOpen, err := f.shut()
-	if !wasOpen {
-		return f.errClosed(name)
-	}
-	return cmp.Or(f.agree(name, err), f.comm.Free())
+func (f *File) Close() error { return f.core().Close() }
+
+// ReadAt fills buf from the file at a byte offset, and returns the number of
+// elements read. If that is fewer than len(buf) there is an error: io.EOF itself
+// at the end of the file, or one that wraps io.ErrUnexpectedEOF if the file ends
+// inside an element.
+func ReadAt[T any](f *File, buf []T, offset int64) (int, error) {
+	return f.core().Transfer("ReadAt", core.Read, buffer(buf), offset)
 }
 
-// shut is the local part of Close.
-func (f *File) shut() (wasOpen bool, _ error) {
-	f.mu.Lock()
-	wasOpen, f.closed = !f.closed, true
-	f.mu.Unlock()
-	if f.transfers.Wait(); !wasOpen {
-		return false, nil
-	}
-	f.comm.rank.files.remove(f)
-	return true, f.file.Close()
+// IreadAt starts a ReadAt, whose status counts the elements read. Like IwriteAt's,
+// its request mixes with the rank's others in any wait, and cannot be cancelled.
+func IreadAt[T any](f *File, buf []T, offset int64) Request {
+	return f.core().StartTransfer("IreadAt", core.Read, buffer(buf), offset)
 }
 
-func (f *File) wrap(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("mpi: rank %d: %s: %w", f.comm.group.Self(), name, err)
-}
-
-func (f *File) errClosed(name string) error {
-	return f.comm.errorf(ErrArgument, name, "%s: %w", f.file.Name(), fs.ErrClosed)
-}
-
-// sameEverywhere checks that every rank describes its arguments as we do.
-func (f *File) sameEverywhere(name, ours string) error {
-	all, counts, err := Allgatherv(f.comm, []byte(ours), nil)
-	for rank, n := range counts {
-		if theirs := string(all[:n]); theirs != ours {
-			return f.comm.errorf(ErrMismatch, name, "rank %d gave %s, but rank %d gave %s", f.comm.Rank(), ours, rank, theirs)
-		}
-		all = all[n:]
-	}
+// WriteAt writes all of buf to the file at a byte offset. Writes that overlap have
+// no order unless a message or a collective gives them one.
+func WriteAt[T any](f *File, buf []T, offset int64) error {
+	_, err := f.core().Transfer("WriteAt", core.Write, buffer(buf), offset)
 	return err
 }
 
-// agree turns each rank's own result into that of a collective call.
-func (f *File) agree(name string, own error) error {
-	c, first := f.comm, []int{f.comm.Size()}
-	if own != nil {
-		first[0] = c.Rank()
-	}
-	err := Allreduce(c, first, first, Min)
-	if err == nil && first[0] < c.Size() {
-		failure := fault.Pack(own, fault.Whole)
-		if err = BcastValue(c, &failure, first[0]); err == nil {
-			err = f.wrap(name, fmt.Errorf("on rank %d: %w", first[0], fault.Unpack(failure)))
-		}
-	}
-	return cmp.Or(f.wrap(name, own), err)
+// IwriteAt starts a WriteAt.
+func IwriteAt[T any](f *File, buf []T, offset int64) Request {
+	return f.core().StartTransfer("IwriteAt", core.Write, buffer(buf), offset)
 }
 
-// files is the files that a rank has open. It closes them as it ends, so that no
-// transfer outlives it.
-type files struct {
-	mu   sync.Mutex
-	open map[*File]struct{}
-}
-
-func (s *files) add(r *rank, f *File) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.open == nil {
-		s.open = map[*File]struct{}{}
-		r.onExit(s.shut)
-	}
-	s.open[f] = struct{}{}
-}
-
-func (s *files) remove(f *File) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.open, f)
-}
-
-func (s *files) shut(error) (all error) {
-	s.mu.Lock()
-	open := slices.Collect(maps.Keys(s.open))
-	s.mu.Unlock()
-	for _, f := range open {
-		_, err := f.shut()
-		all = errors.Join(all, f.wrap("Finalize", err))
-	}
-	return all
+// WriteOrdered writes every rank's buf, of any length, one after another in rank
+// order from a byte offset that all give. It is collective, and returns the
+// offset of their end once all are written.
+func WriteOrdered[T any](f *File, buf []T, offset int64) (end int64, err error) {
+	return f.core().WriteOrdered(buffer(buf), offset)
 }

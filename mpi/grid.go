@@ -1,150 +1,46 @@
 package mpi
 
-import (
-	"fmt"
-	"slices"
-
-	"github.com/shmrun/shmrun/internal/job"
-)
+import "github.com/shmrun/shmrun/internal/core"
 
 // A Grid arranges the ranks of a communicator in a Cartesian grid, in row-major
 // order: the last coordinate changes fastest.
-type Grid struct {
-	comm     *Comm
-	dims     []int
-	periodic []bool
-}
+type Grid core.Grid
+
+func (g *Grid) core() *core.Grid { return (*core.Grid)(g) }
+
+func newGrid(g *core.Grid, err error) (*Grid, error) { return (*Grid)(g), err }
 
 // Dims returns the lengths of a grid of the given number of ranks. It keeps the
 // positive entries of dims, and replaces the zeros with lengths that are as close
 // to each other as can be, longest first. So Dims(12, 0, 0) is [4 3].
-func Dims(ranks int, dims ...int) ([]int, error) {
-	const mostRanks = job.MaxRanks * job.MaxRanks
-	rest, free := ranks, 0
-	for _, length := range dims {
-		switch {
-		case length == 0:
-			free++
-		case length > 0 && rest%length == 0:
-			rest /= length
-		default:
-			rest = 0
-		}
-	}
-	if rest < 1 || ranks > mostRanks || free == 0 && rest != 1 {
-		return nil, fmt.Errorf("mpi: Dims: %w: no grid of %d ranks has the lengths %v", ErrArgument, ranks, dims)
-	}
-	dims, lengths := slices.Clone(dims), factor(rest, free, rest)
-	for d := range dims {
-		if dims[d] == 0 {
-			dims[d], lengths = lengths[0], lengths[1:]
-		}
-	}
-	return dims, nil
-}
-
-// factor returns count factors of n, none above limit, in falling order and with
-// each as small as it can be, or nil if there are none.
-func factor(n, count, limit int) []int {
-	if n == 1 {
-		return slices.Repeat([]int{1}, count)
-	}
-	for first := 2; count > 0 && first <= min(n, limit); first++ {
-		if n%first == 0 {
-			if rest := factor(n/first, count-1, first); rest != nil {
-				return append([]int{first}, rest...)
-			}
-		}
-	}
-	return nil
-}
+func Dims(ranks int, dims ...int) ([]int, error) { return core.Dims(ranks, dims...) }
 
 // NewGrid arranges c's ranks in a grid whose lengths Dims completes from dims.
 // Along each dimension for which periodic is true the grid wraps around; nil
 // means none. It does not communicate.
 func NewGrid(c *Comm, dims []int, periodic []bool) (*Grid, error) {
-	const name = "NewGrid"
-	lengths, err := Dims(c.Size(), dims...)
-	if err != nil {
-		return nil, c.errorf(ErrArgument, name, "no grid of %d ranks has the lengths %v", c.Size(), dims)
-	}
-	if periodic != nil && len(periodic) != len(dims) {
-		return nil, c.errorf(ErrArgument, name, "%d dimensions, but periodic has %d", len(dims), len(periodic))
-	}
-	g := &Grid{comm: c, dims: lengths, periodic: make([]bool, len(dims))}
-	copy(g.periodic, periodic)
-	return g, nil
+	return newGrid(core.NewGrid(c.core(), dims, periodic))
 }
 
 // Comm returns the grid's communicator.
-func (g *Grid) Comm() *Comm { return g.comm }
+func (g *Grid) Comm() *Comm { return (*Comm)(g.core().Comm()) }
 
 // Dims returns the grid's lengths.
-func (g *Grid) Dims() []int { return slices.Clone(g.dims) }
+func (g *Grid) Dims() []int { return g.core().Dims() }
 
 // Coords returns a rank's coordinates, or nil if there is no such rank.
-func (g *Grid) Coords(rank int) []int {
-	if rank < 0 || rank >= g.comm.Size() {
-		return nil
-	}
-	coords := make([]int, len(g.dims))
-	for d, length := range slices.Backward(g.dims) {
-		coords[d], rank = rank%length, rank/length
-	}
-	return coords
-}
+func (g *Grid) Coords(rank int) []int { return g.core().Coords(rank) }
 
 // Rank returns the rank at the coordinates: ProcNull beyond an edge that does not
 // wrap around, and Undefined unless there is one for each dimension.
-func (g *Grid) Rank(coords ...int) int {
-	if len(coords) != len(g.dims) {
-		return Undefined
-	}
-	rank := 0
-	for d, at := range coords {
-		length := g.dims[d]
-		if !g.periodic[d] && (at < 0 || at >= length) {
-			return ProcNull
-		}
-		rank = rank*length + (at%length+length)%length
-	}
-	return rank
-}
+func (g *Grid) Rank(coords ...int) int { return g.core().Rank(coords...) }
 
 // Shift returns the ranks that lie a distance before and after the caller along
 // a dimension, as Rank does: those to receive from and to send to. Both are
 // Undefined, which every call refuses, if there is no such dimension.
-func (g *Grid) Shift(dim, distance int) (src, dst int) {
-	if dim < 0 || dim >= len(g.dims) {
-		return Undefined, Undefined
-	}
-	if g.periodic[dim] {
-		distance %= g.dims[dim]
-	}
-	coords := g.Coords(g.comm.Rank())
-	at := coords[dim]
-	coords[dim] = at - distance
-	src = g.Rank(coords...)
-	coords[dim] = at + distance
-	return src, g.Rank(coords...)
-}
+func (g *Grid) Shift(dim, distance int) (src, dst int) { return g.core().Shift(dim, distance) }
 
 // Sub returns the slice through the caller that keeps the dimensions for which
 // keep is true, such as its row, on a new communicator, which the caller
 // frees. It is collective.
-func (g *Grid) Sub(keep ...bool) (*Grid, error) {
-	if len(keep) != len(g.dims) {
-		return nil, g.comm.refuseCreate("Sub", "%d dimensions, but keep has %d", len(g.dims), len(keep))
-	}
-	sub, corner := &Grid{}, g.Coords(g.comm.Rank())
-	for d := range keep {
-		if keep[d] {
-			sub.dims, sub.periodic, corner[d] = append(sub.dims, g.dims[d]), append(sub.periodic, g.periodic[d]), 0
-		}
-	}
-	var err error
-	if sub.comm, err = g.comm.Split(g.Rank(corner...), 0); err != nil {
-		return nil, err
-	}
-	return sub, nil
-}
+func (g *Grid) Sub(keep ...bool) (*Grid, error) { return newGrid(g.core().Sub(keep...)) }

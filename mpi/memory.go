@@ -1,12 +1,6 @@
 package mpi
 
-import (
-	"math"
-
-	"github.com/shmrun/shmrun/internal/base/datatype"
-	"github.com/shmrun/shmrun/internal/base/overlay"
-	"github.com/shmrun/shmrun/internal/job"
-)
+import "github.com/shmrun/shmrun/internal/base/datatype"
 
 // Alloc returns n zeroed elements of memory that every rank can address. Any call
 // accepts it, and moves it with one copy and no system call. It is for large,
@@ -15,76 +9,29 @@ import (
 // are in memory when it returns. If the shared heap, the machine or a cgroup has no
 // room for them, the error is ErrNoMemory, and says which. Alloc is not collective.
 func Alloc[T any](c *Comm, n int) ([]T, error) {
-	block, err := c.alloc("Alloc", datatype.Of[T](), n)
-	if err != nil || n == 0 {
-		return nil, err
-	}
-	c.rank.memory.add(block)
-	return datatype.Slice[T](block.bytes), nil
+	mem, err := c.core().Alloc(datatype.Of[T](), n)
+	return datatype.Slice[T](mem), err
 }
 
 // Free releases memory that Alloc returned on this rank. It refuses memory that a
 // request still holds.
 func Free[T any](c *Comm, buf []T) error {
-	const name = "Free"
 	if cap(buf) == 0 {
 		return nil
 	}
-	r, address := c.rank, overlay.Address(datatype.Bytes(buf[:1]))
-	block := r.memory.find(address)
-	if block != nil && address != overlay.Address(block.bytes) {
-		return c.errorf(ErrArgument, name, "the slice starts %d bytes into the memory that Alloc returned", address-overlay.Address(block.bytes))
-	}
-	if block != nil && (block.loans.Load() > 0 || r.Engine != nil && r.Engine.Holds(block.bytes) || r.Library != nil && r.Library.Holds(block.bytes)) {
-		return c.errorf(ErrArgument, name, "an operation in progress still holds the memory at %#x", address)
-	}
-	if block == nil || !r.memory.remove(block) {
-		return c.errorf(ErrArgument, name, "Alloc did not return the memory at %#x on this rank, or it has been freed", address)
-	}
-	return c.release(name, block.allocation)
+	return c.core().FreeMemory(datatype.Bytes(buf[:1]))
 }
 
-// An allocation is a piece of the shared heap, or with no ref of Go's.
-type allocation struct {
-	ref   job.Ref
-	bytes []byte
-}
-
-func (c *Comm) heap() job.Heap { return c.rank.Engine.Member().Job().Heap() }
-
-func (c *Comm) checkAlloc(name string, typ *datatype.Type, n int) error {
-	switch {
-	case typ.Err != nil:
-		return c.errElement(name, typ)
-	case n < 0:
-		return c.errorf(ErrArgument, name, "length %d is negative", n)
-	case n > math.MaxInt/2/typ.Size:
-		return c.errorf(ErrNoMemory, name, "no machine has room for %d of %s", n, typ.Name)
+// Share gives all ranks one copy of a data set. Root's fill gets n zeroed
+// elements, and then every rank gets those same pages, which last as long as the
+// job. Ranks should only read them. If fill or the allocation fails, root gets that
+// error, and the others an ErrCanceled that wraps it for errors.Is.
+// Share is collective, and fill is ignored except on root.
+func Share[T any](c *Comm, n, root int, fill func([]T) error) ([]T, error) {
+	var fillBytes func([]byte) error
+	if fill != nil {
+		fillBytes = func(mem []byte) error { return fill(datatype.Slice[T](mem)) }
 	}
-	return nil
-}
-
-func (c *Comm) alloc(name string, typ *datatype.Type, n int) (a allocation, err error) {
-	if err := c.checkAlloc(name, typ, n); err != nil || n == 0 {
-		return allocation{}, err
-	}
-	if c.rank.Engine == nil {
-		a.bytes, err = job.Private(n * typ.Size)
-	} else {
-		a.ref, a.bytes, err = c.heap().Alloc(n*typ.Size, true)
-	}
-	if err != nil {
-		return allocation{}, c.errorf(ErrNoMemory, name, "%w", err)
-	}
-	return a, nil
-}
-
-func (c *Comm) release(name string, block allocation) error {
-	if block.ref == 0 {
-		return nil
-	}
-	if err := c.heap().Free(block.ref, len(block.bytes)); err != nil {
-		return c.errorf(ErrNoMemory, name, "%w", err)
-	}
-	return nil
+	mem, err := c.core().Share(datatype.Of[T](), n, root, fillBytes)
+	return datatype.Slice[T](mem), err
 }

@@ -1,139 +1,135 @@
 package mpi
 
 import (
-	"cmp"
 	"errors"
 	"reflect"
 
 	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/core"
 )
 
 // BcastValue replaces *v on every other rank with root's. Values are as in
 // SendValue. One that cannot be encoded is an error on the ranks that were to
 // get it too, and breaks nothing.
 func BcastValue[T any](c *Comm, v *T, root int) error {
-	return bcastValue(c, "BcastValue", v, root).do()
+	return c.core().Do(bcastValue(c, "BcastValue", v, root))
 }
 
 // IbcastValue starts a BcastValue.
 func IbcastValue[T any](c *Comm, v *T, root int) Request {
-	return bcastValue(c, "IbcastValue", v, root).start()
+	return c.core().Start(bcastValue(c, "IbcastValue", v, root))
 }
 
 // GatherValue returns every rank's v on root, in rank order, and nil elsewhere.
 func GatherValue[T any](c *Comm, v T, root int) (all []T, err error) {
-	err = gatherValue(c.plan("GatherValue", call.Gatherv, encoded).rooted(root), &v, &all).do()
+	err = c.core().Do(gatherValue(c, "GatherValue", call.Gatherv, &v, &all, root))
 	return all, err
 }
 
 // IgatherValue starts a GatherValue that delivers through all.
 func IgatherValue[T any](c *Comm, v T, all *[]T, root int) Request {
-	return gatherValue(c.plan("IgatherValue", call.Gatherv, encoded).rooted(root), &v, all).start()
+	return c.core().Start(gatherValue(c, "IgatherValue", call.Gatherv, &v, all, root))
 }
 
 // AllgatherValue is a GatherValue to every rank.
 func AllgatherValue[T any](c *Comm, v T) (all []T, err error) {
-	err = gatherValue(c.plan("AllgatherValue", call.Allgatherv, encoded), &v, &all).do()
+	err = c.core().Do(gatherValue(c, "AllgatherValue", call.Allgatherv, &v, &all, Undefined))
 	return all, err
 }
 
 // IallgatherValue starts an AllgatherValue that delivers through all.
 func IallgatherValue[T any](c *Comm, v T, all *[]T) Request {
-	return gatherValue(c.plan("IallgatherValue", call.Allgatherv, encoded), &v, all).start()
+	return c.core().Start(gatherValue(c, "IallgatherValue", call.Allgatherv, &v, all, Undefined))
 }
 
 // ScatterValue returns the caller's element of root's all, which has one for each
 // rank. Elsewhere all is ignored.
 func ScatterValue[T any](c *Comm, all []T, root int) (v T, err error) {
-	err = scatterValue(c, "ScatterValue", all, &v, root).do()
+	err = c.core().Do(scatterValue(c, "ScatterValue", all, &v, root))
 	return v, err
 }
 
 // IscatterValue starts a ScatterValue that delivers through v.
 func IscatterValue[T any](c *Comm, all []T, v *T, root int) Request {
-	return scatterValue(c, "IscatterValue", all, v, root).start()
+	return c.core().Start(scatterValue(c, "IscatterValue", all, v, root))
 }
 
 // decodePart is decode for a collective, where no bytes stand for a value that
 // its sender could not encode.
-func decodePart[T any](p *plan, data []byte, source int, v *T) error {
+func decodePart[T any](c *Comm, name string, data []byte, source int, v *T) error {
 	if len(data) == 0 {
-		return p.comm.errorf(ErrType, p.name, "rank %d could not encode its value", source)
+		return c.core().Errorf(ErrType, name, "rank %d could not encode its value", source)
 	}
-	return decode(p.comm, p.name, data, source, v)
+	return decode(c, name, data, source, v)
 }
 
-func bcastValue[T any](c *Comm, name string, v *T, root int) *plan {
-	p := c.plan(name, call.BcastValue, encoded).rooted(root)
-	switch p.err = cmp.Or(p.err, checkValue(c, name, v)); {
-	case p.err != nil:
-	case p.atRoot():
-		data, err := encode(c, name, v)
-		p.Send, p.deliver = data, func() error { return err }
-	default:
-		var data []byte
-		p.Grow, p.deliver = growing(&data), func() error { return decodePart(p, data, root, v) }
-	}
-	return p
+// ofValues describes a collective of encoded values, which receives into *data.
+func ofValues[T any](c *Comm, name string, kind call.Kind, v *T, data *[]byte, root int) *collective {
+	return &collective{Name: name, Kind: kind, Send: encoded.Over(nil), Root: root, Extra: &core.Extra{Err: checkValue(c, name, v), Grow: growing(data)}}
 }
 
-func gatherValue[T any](p *plan, v *T, all *[]T) *plan {
-	if p.err = cmp.Or(p.err, checkValue(p.comm, p.name, v)); p.atRoot() && all == nil {
-		p.refuse("the pointer for the result is nil")
-	}
-	ours, err := encode(p.comm, p.name, v)
+func bcastValue[T any](c *Comm, name string, v *T, root int) *collective {
 	var data []byte
-	send := ours
-	if p.peer == p.comm.Rank() {
-		send = nil // nobody else needs it
+	x := ofValues(c, name, call.BcastValue, v, &data, root)
+	x.Deliver = func([]int) error { return decodePart(c, name, data, root, v) }
+	if x.Err == nil && c.Rank() == root {
+		ours, err := encode(c, name, v)
+		x.Send, x.Deliver = encoded.Over(ours), func([]int) error { return err }
 	}
-	varying(p, send, &data, nil).deliver = func() error {
-		if err != nil || !p.atRoot() {
+	return x
+}
+
+func gatherValue[T any](c *Comm, name string, kind call.Kind, v *T, all *[]T, root int) *collective {
+	var data []byte
+	x := ofValues(c, name, kind, v, &data, root)
+	if all == nil {
+		x.Grow = nil
+	}
+	ours, err := encode(c, name, v)
+	if c.Rank() != root { // nobody else needs root's
+		x.Send = encoded.Over(ours)
+	}
+	x.Deliver = func(counts []int) error {
+		if err != nil || counts == nil {
 			return err
 		}
-		values := make([]T, len(p.RecvCounts))
-		for rank, n := range p.RecvCounts {
+		values := make([]T, len(counts))
+		for rank, n := range counts {
 			part := data[:n]
-			if data = data[n:]; rank == p.peer {
+			if data = data[n:]; rank == root {
 				part = ours
 			}
-			if err := decodePart(p, part, rank, &values[rank]); err != nil {
+			if err := decodePart(c, name, part, rank, &values[rank]); err != nil {
 				return err
 			}
 		}
 		*all = values
 		return nil
 	}
-	return p
+	return x
 }
 
-func scatterValue[T any](c *Comm, name string, all []T, v *T, root int) *plan {
-	p := c.plan(name, call.Scatterv, encoded).rooted(root)
-	if p.err = cmp.Or(p.err, checkValue(c, name, v)); p.atRoot() && len(all) != c.Size() {
-		p.refuse("there are %d values for %d ranks", len(all), c.Size())
-	}
-	var (
-		send, ours, received []byte
-		counts               []int
-		err                  error
-	)
-	if p.err == nil && p.atRoot() {
-		var errOurs error
-		send, counts, err = encodeForOthers(c, name, all)
-		ours, errOurs = encode(c, name, &all[root])
-		err = errors.Join(err, errOurs)
-	}
-	varying(p.divided(len(send), counts), send, &received, nil).deliver = func() error {
-		if err != nil {
-			return err
+func scatterValue[T any](c *Comm, name string, all []T, v *T, root int) *collective {
+	var data []byte
+	x := ofValues(c, name, call.Scatterv, v, &data, root)
+	x.Deliver = func([]int) error { return decodePart(c, name, data, root, v) }
+	switch {
+	case x.Err != nil || c.Rank() != root:
+	case len(all) != c.Size():
+		x.Err = c.core().Errorf(ErrArgument, name, "there are %d values for %d ranks", len(all), c.Size())
+	default:
+		others, counts, errOthers := encodeForOthers(c, name, all)
+		ours, errOurs := encode(c, name, &all[root])
+		x.Send, x.SendCounts = encoded.Over(others), counts
+		x.Deliver = func([]int) error {
+			if err := errors.Join(errOthers, errOurs); err != nil {
+				return err
+			}
+			return decodePart(c, name, ours, root, v)
 		}
-		if !p.atRoot() {
-			ours = received
-		}
-		return decodePart(p, ours, root, v)
 	}
-	return p
+	return x
 }
 
 // encodeForOthers encodes each other rank's element of all, side by side. One that
@@ -156,7 +152,7 @@ func encodeForOthers[T any](c *Comm, name string, all []T) (data []byte, counts 
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
-		return data, counts, c.errorf(ErrType, name, "%w", err)
+		return data, counts, c.core().Errorf(ErrType, name, "%w", err)
 	}
 	return data, counts, nil
 }

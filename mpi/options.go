@@ -5,24 +5,15 @@ import (
 	"os"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/tools/trace"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/pml"
 )
 
 // An Option is a setting for Main, Init, Run or RunContext. The zero Option sets nothing.
-type Option struct{ apply func(*options) }
+type Option struct{ apply func(*core.Options) }
 
-type options struct {
-	wrappers   []func(pml.Transport) pml.Transport
-	check      bool
-	recorder   *trace.Recorder // of the one rank that Main or Init makes
-	tuning     string
-	stuckAfter time.Duration
-	onStuck    func(report string)
-}
-
-func gather(opts []Option) *options {
-	o := &options{stuckAfter: 10 * time.Second, onStuck: func(report string) {
+func gather(opts []Option) *core.Options {
+	o := &core.Options{StuckAfter: 10 * time.Second, OnStuck: func(report string) {
 		fmt.Fprint(os.Stderr, "mpi: every rank has been blocked for 10s with nothing in flight; still waiting\n"+report)
 	}}
 	for _, opt := range opts {
@@ -40,14 +31,14 @@ func Wrap(wrap func(below pml.Transport) pml.Transport) Option {
 	if wrap == nil {
 		return Option{}
 	}
-	return Option{func(o *options) { o.wrappers = append(o.wrappers, wrap) }}
+	return Option{func(o *core.Options) { o.Wrappers = append(o.Wrappers, wrap) }}
 }
 
 // Tune changes thresholds and forces algorithms, with a setting such as
 // "eager=4K,barrier=flat". It is for Run. Main and Init refuse it, because their
 // ranks must agree and so all take the launcher's SHMRUN_TUNE.
 func Tune(setting string) Option {
-	return Option{func(o *options) { o.tuning += "," + setting }}
+	return Option{func(o *core.Options) { o.Tuning += "," + setting }}
 }
 
 // OnStuck has Run call f, instead of writing to standard error, with its report
@@ -55,5 +46,15 @@ func Tune(setting string) Option {
 // instead of ten seconds. A nil f turns the report off. Main and Init ignore it,
 // since their launcher does the reporting.
 func OnStuck(after time.Duration, f func(report string)) Option {
-	return Option{func(o *options) { o.stuckAfter, o.onStuck = after, f }}
+	return Option{func(o *core.Options) { o.StuckAfter, o.OnStuck = after, f }}
 }
+
+// Check looks for mistakes at the cost of speed, as shmrun --check does. Sends
+// wait for their receives, and collectives compare their arguments with every
+// rank's. The job fails, naming the call's file and line, if a request is never
+// waited for, a message is never received, or a send buffer changes in flight.
+// It fails as a deadlock once every rank has been blocked for four seconds, and
+// no goroutine that a rank started is computing, in time.Sleep or doing I/O.
+//
+// If one rank gives Check to Main or Init, all must.
+func Check() Option { return Option{func(o *core.Options) { o.Check = true }} }

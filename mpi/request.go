@@ -1,11 +1,6 @@
 package mpi
 
 import (
-	"errors"
-	"fmt"
-
-	"github.com/shmrun/shmrun/internal/base/progress"
-	"github.com/shmrun/shmrun/internal/usercode"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -26,11 +21,6 @@ type Status = request.Status
 // [request.Request.OnComplete]. The zero Request, and every copy of one that has
 // been waited for or freed, is the null request.
 type Request = request.Request
-
-var (
-	noStatus   = Status{Source: AnySource, Tag: AnyTag}
-	nullStatus = Status{Source: ProcNull, Tag: AnyTag}
-)
 
 // WaitAll waits for every request, even if some fail. Its error joins theirs,
 // each with its index.
@@ -77,21 +67,5 @@ func TestSome(rs ...Request) (indices []int, sts []Status, err error) { return r
 // cancelled and completes with that error. If cancel or free panics or ends its
 // goroutine, the job fails.
 func NewRequest(c *Comm, cancel, free func()) (r Request, complete func(Status, error)) {
-	return c.rank.Pool.Begin(progress.General{Cancel: c.rank.guard("cancel", cancel), Free: c.rank.guard("free", free), Abortable: true})
-}
-
-// guard makes a function of a generalized request safe to call in any wait. There may
-// be no result left to carry its mishap, so that fails the rank.
-func (r *rank) guard(name string, f func()) func() {
-	if f == nil {
-		return nil
-	}
-	return func() {
-		err := usercode.Run(f)
-		if p, ok := errors.AsType[*usercode.Panic](err); ok {
-			r.fail(exitPanic, &panicError{p.Cause, p.Stack})
-		} else if err != nil {
-			r.fail(exitError, fmt.Errorf("in a generalized request's %s: %w", name, err))
-		}
-	}
+	return c.core().Owner().NewRequest(cancel, free)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/base/datatype"
-	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/core"
 )
 
 // encoded is the element type of a message that is a value.
@@ -23,73 +23,65 @@ var encoded = &datatype.Type{ID: datatype.Value, Size: 1, Kind: reflect.Uint8, N
 // marshals itself keeps what its methods keep: a time.Time has its instant and its
 // offset from UTC, but not its zone's name and rules, nor its monotonic reading.
 func SendValue[T any](c *Comm, v T, dst, tag int) (err error) {
-	m := c.message("SendValue", nil, encoded, dst, tag)
-	if m.Buf, err = encode(c, m.Name, &v); err != nil {
+	data, err := encode(c, "SendValue", &v)
+	if err != nil {
 		return err
 	}
-	return c.send(m)
+	return c.core().Send("SendValue", core.Standard, encoded.Over(data), dst, tag)
 }
 
 // IsendValue starts a SendValue. It does not borrow v.
 func IsendValue[T any](c *Comm, v T, dst, tag int) Request {
-	m := c.message("IsendValue", nil, encoded, dst, tag)
-	var err error
-	if m.Buf, err = encode(c, m.Name, &v); err != nil {
-		return c.failed(err)
+	data, err := encode(c, "IsendValue", &v)
+	if err != nil {
+		return c.core().Failed(err)
 	}
-	return c.isend(m)
+	return c.core().Isend("IsendValue", core.Standard, encoded.Over(data), dst, tag)
 }
 
 // RecvValue receives what SendValue sent, as a type of the same shape: the same
 // kinds and field names, in the same order. Any other is ErrType. The status
 // counts one element.
 func RecvValue[T any](c *Comm, src, tag int) (v T, status Status, err error) {
-	m := c.message("RecvValue", nil, encoded, src, tag)
-	deliver, err := expect(c, m, &v)
+	grow, deliver, err := expect(c, "RecvValue", &v)
 	if err != nil {
-		return v, noStatus, err
+		return v, Status{Source: AnySource, Tag: AnyTag}, err
 	}
-	status, err = deliver(c.recv(m))
+	status, err = deliver(c.core().RecvGrowing("RecvValue", encoded, grow, src, tag))
 	return v, status, err
 }
 
 // IrecvValue starts a RecvValue that replaces *v if it succeeds.
 func IrecvValue[T any](c *Comm, v *T, src, tag int) Request {
-	m := c.message("IrecvValue", nil, encoded, src, tag)
-	deliver, err := expect(c, m, v)
+	grow, deliver, err := expect(c, "IrecvValue", v)
 	if err != nil {
-		return c.failed(err)
+		return c.core().Failed(err)
 	}
-	r := c.irecv(m)
-	c.rank.Pool.Then(r, deliver)
+	r := c.core().IrecvGrowing("IrecvValue", encoded.Over(nil), grow, src, tag)
+	c.core().Owner().Pool.Then(r, deliver)
 	return r
 }
 
-// expect readies m to receive a value, and returns what turns the receive's
-// result into the call's.
-func expect[T any](c *Comm, m *call.Message, v *T) (func(Status, error) (Status, error), error) {
-	name := m.Name
-	if err := checkValue(c, name, v); err != nil {
-		return nil, err
-	}
+// expect returns what gives the receive of a value its memory, and what turns its result
+// into the call's.
+func expect[T any](c *Comm, name string, v *T) (core.Grow, func(Status, error) (Status, error), error) {
 	var data []byte
-	m.Grow = growing(&data)
-	return func(status Status, err error) (Status, error) {
+	return growing(&data), func(status Status, err error) (Status, error) {
 		if err != nil || status.Source == ProcNull {
 			return status, err
 		}
 		status.Count = 1
 		return status, decode(c, name, data, status.Source, v)
-	}, nil
+	}, checkValue(c, name, v)
 }
 
 // checkValue refuses a place for a value before any message is consumed.
 func checkValue[T any](c *Comm, name string, v *T) error {
 	if v == nil {
-		return c.errNil(name)
+		return c.core().ErrNil(name)
 	}
 	if err := codec.Check(reflect.TypeFor[T]()); err != nil {
-		return c.errorf(ErrType, name, "%w", err)
+		return c.core().Errorf(ErrType, name, "%w", err)
 	}
 	return nil
 }
@@ -97,14 +89,14 @@ func checkValue[T any](c *Comm, name string, v *T) error {
 func encode[T any](c *Comm, name string, v *T) ([]byte, error) {
 	data, err := codec.Encode(v)
 	if err != nil {
-		return nil, c.errorf(ErrType, name, "%w", err)
+		return nil, c.core().Errorf(ErrType, name, "%w", err)
 	}
 	return data, nil
 }
 
 func decode[T any](c *Comm, name string, data []byte, source int, v *T) error {
 	if err := codec.Decode(data, v); err != nil {
-		return c.errorf(ErrType, name, "the value from rank %d: %w", source, err)
+		return c.core().Errorf(ErrType, name, "the value from rank %d: %w", source, err)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package mpi
 import (
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/base/view"
-	"github.com/shmrun/shmrun/internal/call"
 )
 
 // A View selects some elements of a slice, in order. It is a shape with no
@@ -32,80 +31,28 @@ func (v View) Len() int { return v.shape.Len() }
 
 // SendView is a Send of the elements of buf that v selects.
 func SendView[T any](c *Comm, buf []T, v View, dst, tag int) error {
-	m := c.message("SendView", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
-	packed, err := pack(c, m, buf, v, sending)
-	if err != nil {
-		return err
-	}
-	if packed != nil {
-		defer packed.release()
-	}
-	return c.send(m)
+	return c.core().SendView(buffer(buf), v.shape, pack[T], dst, tag)
 }
 
 // IsendView starts a SendView.
 func IsendView[T any](c *Comm, buf []T, v View, dst, tag int) Request {
-	m := c.message("IsendView", datatype.Bytes(buf), datatype.Of[T](), dst, tag)
-	packed, err := pack(c, m, buf, v, sending)
-	if err != nil {
-		return c.failed(err)
-	}
-	r := c.isend(m)
-	if packed != nil {
-		c.rank.Pool.After(r, func(Status, error) { packed.release() })
-	}
-	return r
+	return c.core().IsendView(buffer(buf), v.shape, pack[T], dst, tag)
 }
 
 // RecvView is a Recv into the elements of buf that v selects.
 func RecvView[T any](c *Comm, buf []T, v View, src, tag int) (Status, error) {
-	m := c.message("RecvView", datatype.Bytes(buf), datatype.Of[T](), src, tag)
-	packed, err := pack(c, m, buf, v, receiving)
-	if err != nil {
-		return noStatus, err
-	}
-	status, err := c.recv(m)
-	if packed != nil {
-		unpack(buf, v, packed, status.Count)
-	}
-	return status, err
+	return c.core().RecvView(buffer(buf), v.shape, unpack[T], src, tag)
 }
 
 // IrecvView starts a RecvView.
 func IrecvView[T any](c *Comm, buf []T, v View, src, tag int) Request {
-	m := c.message("IrecvView", datatype.Bytes(buf), datatype.Of[T](), src, tag)
-	packed, err := pack(c, m, buf, v, receiving)
-	if err != nil {
-		return c.failed(err)
-	}
-	r := c.irecv(m)
-	if packed != nil {
-		c.rank.Pool.After(r, func(status Status, _ error) { unpack(buf, v, packed, status.Count) })
-	}
-	return c.rank.lend(r, datatype.Bytes(buf))
+	return c.core().IrecvView(buffer(buf), v.shape, unpack[T], src, tag)
 }
 
-// pack points m at contiguous memory for the view: part of buf if it can be, and
-// otherwise the scratch that it returns, which for a send it fills.
-func pack[T any](c *Comm, m *call.Message, buf []T, v View, d direction) (*scratch, error) {
-	if err := c.check(m, d); err != nil {
-		return nil, err
-	}
-	if err := v.shape.Check(len(buf), d == receiving); err != nil {
-		return nil, m.Errorf(ErrArgument, "%w", err)
-	}
-	if offset, ok := v.shape.Contiguous(); ok {
-		m.Buf = datatype.Bytes(buf[offset:][:v.Len()])
-		return nil, nil
-	}
-	packed := borrow(v.Len() * m.Type.Size)
-	if m.Buf, m.Packed = packed.bytes, true; d == sending {
-		view.Pack(v.shape, datatype.Slice[T](packed.bytes), buf)
-	}
-	return packed, nil
+func pack[T any](s view.Shape, dst, src []byte) {
+	view.Pack(s, datatype.Slice[T](dst), datatype.Slice[T](src))
 }
 
-func unpack[T any](buf []T, v View, packed *scratch, count int) {
-	view.Unpack(v.shape, buf, datatype.Slice[T](packed.bytes)[:count])
-	packed.release()
+func unpack[T any](s view.Shape, dst, src []byte) {
+	view.Unpack(s, datatype.Slice[T](dst), datatype.Slice[T](src))
 }

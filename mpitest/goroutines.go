@@ -9,6 +9,7 @@ import (
 
 	"go.uber.org/atomic"
 
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/internal/tools/hang"
 	"github.com/shmrun/shmrun/mpi"
@@ -23,7 +24,7 @@ func startGoroutines(tr *trial) (outcome, error) {
 	done := make(chan error, 1)
 	go func() {
 		done <- mpi.RunContext(ctx, tr.ranks, func(world *mpi.Comm) error {
-			running.Store(job.FromContext(world.Context()))
+			running.Store((*core.Comm)(world).Owner().Job())
 			tr.play(world, log, log.record)
 			return nil
 		}, append([]mpi.Option{mpi.Tune(tr.tuning)}, tr.options...)...)

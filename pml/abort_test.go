@@ -10,7 +10,6 @@ import (
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -27,7 +26,7 @@ func newMidCopy(t *testing.T, j *job.Job, alloc bool) *midCopy {
 	var c midCopy
 	for rank := range c.engines {
 		check(t, j.Member(rank).Join())
-		e := NewEngine(seal.Key{}, j.Member(rank), func(error) {})
+		e := NewEngine(j.Member(rank), func(error) {})
 		t.Cleanup(func() { j.Fail(job.Outside); _ = e.Close() })
 		if c.engines[rank], c.bufs[rank] = e, make([]byte, size); alloc {
 			var err error

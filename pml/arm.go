@@ -17,7 +17,7 @@ func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
 
 // changed needs no lock. By now another goroutine may have drained the ring that
 // the word lies in, and the sender may be writing a payload over it.
-func (w watch) changed() bool { return overlay.Glimpse(w.word) != w.seen }
+func (w watch) changed() bool { return overlay.RacyLoad(w.word) != w.seen }
 
 // arm prepares the next idle.
 func (e *Engine) arm(fresh bool) progress.Pause {

@@ -33,7 +33,7 @@ func (e *Engine) Flush(name string) error {
 
 // InFlight returns copies of the messages to this rank, in order of arrival. They
 // stay to be received. Every rank must have called Flush and sent nothing since.
-func (e *Engine) InFlight(name string) (letters []call.Letter, _ error) {
+func (e *Engine) InFlight(name string) (letters []call.SavedMessage, _ error) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	err := e.park(name, func() bool {
@@ -44,7 +44,7 @@ func (e *Engine) InFlight(name string) (letters []call.Letter, _ error) {
 	}
 	for m := range e.unexpected.messages() {
 		if m.key.lane() == call.UserLane && m.offer.send == 0 {
-			letters = append(letters, call.Letter{
+			letters = append(letters, call.SavedMessage{
 				Group: m.key.group(), Source: int(m.key.source), Tag: int(m.key.tag), Type: m.typ, Payload: slices.Clone(m.payload),
 			})
 		}
@@ -53,7 +53,7 @@ func (e *Engine) InFlight(name string) (letters []call.Letter, _ error) {
 }
 
 // Replay makes a saved message arrive again.
-func (e *Engine) Replay(l call.Letter) {
+func (e *Engine) Replay(l call.SavedMessage) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	e.arriveEager(e.peer(l.Source), envelope{context: call.ContextOf(l.Group, call.UserLane), tag: int32(l.Tag), typ: l.Type}, l.Payload)

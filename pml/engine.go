@@ -5,14 +5,14 @@ import (
 	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/request"
 )
 
-// An Engine is one rank's Transport over shared memory. Its methods are safe
+// An Engine is one rank's transport over shared memory. Its methods are safe
 // from any goroutine; the lock of its pool guards all that changes.
 type Engine struct {
 	pool   *request.Pool
@@ -63,14 +63,14 @@ type Engine struct {
 
 // NewEngine starts the engine of a rank that has joined its job. It calls
 // onFail, which must not block, when it learns that the job has failed.
-func NewEngine(key seal.Key, self *job.Member, onFail func(error)) *Engine {
+func NewEngine(self *job.Member, onFail func(error)) *Engine {
 	j := self.Job()
 	e := &Engine{
 		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.News(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
 		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]revocation{},
 	}
-	e.pool = request.NewPool(key, e.rank, (*driver)(e))
+	e.pool = request.NewPool(progress.Owner{Rank: e.rank, Driver: (*driver)(e)})
 	e.idler.init(self)
 	e.helper.done = make(chan struct{})
 	go e.help()
@@ -83,33 +83,31 @@ func (e *Engine) Pool() *request.Pool { return e.pool }
 // Member returns the rank's place in its job.
 func (e *Engine) Member() *job.Member { return e.self }
 
-// Do implements Transport.
-func (e *Engine) Do(op Op) (request.Status, error) {
-	switch m := &op.call.Message; op.kind {
-	case Send:
-		return noStatus, e.Send(m)
-	case Recv:
-		return e.Recv(m)
-	case Probe:
-		return e.Probe(m)
+// Do implements call.Base.
+func (e *Engine) Do(c call.Call) (request.Status, error) {
+	switch c.Class {
+	case call.ClassSend:
+		return noStatus, e.Send(&c.Message)
+	case call.ClassRecv:
+		return e.Recv(&c.Message)
 	}
-	if op.call.Run == nil {
-		return e.Start(op).Wait()
-	}
-	return noStatus, op.call.Run()
+	return e.Probe(&c.Message)
 }
 
-// Start implements Transport.
-func (e *Engine) Start(op Op) request.Request {
-	switch m := &op.call.Message; {
-	case op.kind == Send:
-		return e.Isend(m)
-	case op.kind == Recv:
-		return e.Irecv(m)
-	case op.call.Begin != nil:
-		return op.call.Begin()
+// Start implements call.Base.
+func (e *Engine) Start(c call.Call) request.Request {
+	if c.Class == call.ClassSend {
+		return e.Isend(&c.Message)
 	}
-	return op.Completed(e.Do(op))
+	return e.Irecv(&c.Message)
+}
+
+// Fail implements call.Base.
+func (e *Engine) Fail(code int, cause string) {
+	if !e.job.Failed() {
+		e.self.Record(code, cause)
+		e.job.Fail(e.rank)
+	}
 }
 
 // corrupt fails the job because of what a peer wrote. Our own operations end

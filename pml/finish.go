@@ -36,7 +36,7 @@ func (e *Engine) Close() error {
 	e.helper.dismissed = true
 	e.pool.Unlock()
 
-	e.self.Nudge()
+	e.self.WakeProgress()
 	<-e.helper.done
 	if err == nil {
 		e.self.Advance(job.Finished)

@@ -10,9 +10,9 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// Glance waits a moment for a flag's word to reach want, and reports whether it has.
+// Spin waits a moment for a flag's word to reach want, and reports whether it has.
 // It takes no lock, and advances nothing.
-func (e *Engine) Glance(word *atomic.Uint64, want uint64) bool {
+func (e *Engine) Spin(word *atomic.Uint64, want uint64) bool {
 	if !e.idler.spins() {
 		w := watchFor(word)
 		return job.Reached(w.seen, want) || e.idler.glance(w) && job.Reached(word.Load(), want)

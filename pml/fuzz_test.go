@@ -12,7 +12,6 @@ import (
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/request"
 	"github.com/shmrun/shmrun/ring"
 )
@@ -52,7 +51,7 @@ func newVictim(t *testing.T) *victim {
 	t.Cleanup(func() { check(t, j.Close()) })
 	ref, _, err := j.Heap().Alloc(victimBytes, false)
 	check(t, err)
-	v := &victim{Engine: NewEngine(seal.Key{}, j.Member(0), func(error) {}), memory: bytes.Repeat([]byte{filler}, 8*victimBytes)}
+	v := &victim{Engine: NewEngine(j.Member(0), func(error) {}), memory: bytes.Repeat([]byte{filler}, 8*victimBytes)}
 	for i, start := range []func(*call.Message) request.Request{v.Irecv, v.Irecv, v.Isend, v.Isend} {
 		m := &call.Message{Group: call.World(0, 2), Type: datatype.Of[byte](), Buf: v.buffer(i), Peer: 1, Sync: i >= 2}
 		if i == 1 {

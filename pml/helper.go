@@ -21,7 +21,7 @@ const linger = 200 * time.Microsecond
 func (e *Engine) help() {
 	defer close(e.helper.done)
 	for nap, more := time.Duration(0), true; more; {
-		e.self.AwaitNudge(nap)
+		e.self.AwaitProgressWork(nap)
 		if e.self.Serve(e.report); e.self.Released() {
 			e.release()
 		}
@@ -84,7 +84,7 @@ func (e *Engine) rest(mayPoll bool) bool {
 		return false
 	}
 	if !e.standDown() || e.needsAnyone() {
-		e.self.Nudge()
+		e.self.WakeProgress()
 	}
 	return true
 }

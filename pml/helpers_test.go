@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/seal"
 )
 
 func check(t *testing.T, err error) {
@@ -23,7 +22,7 @@ func newEngines(t *testing.T, ranks int) []*Engine {
 	check(t, err)
 	engines := make([]*Engine, ranks)
 	for rank := range engines {
-		engines[rank] = NewEngine(seal.Key{}, j.Member(rank), func(error) {})
+		engines[rank] = NewEngine(j.Member(rank), func(error) {})
 	}
 	deadline := time.AfterFunc(2*time.Minute, func() { j.Fail(0) })
 	t.Cleanup(func() {

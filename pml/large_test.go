@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
@@ -55,7 +56,7 @@ func TestAnExchangeEndsWhileOneSideIsAway(t *testing.T) {
 			_, err := mpi.Probe[byte](world, 0, 0)
 			check(t, err)
 			send, recv := mpi.Isend(world, message, 0, 0), mpi.Irecv(world, got, 0, 0)
-			for other := job.FromContext(world.Context()).Member(0); other.State() < job.Finishing; {
+			for other := (*core.Comm)(world).Owner().Job().Member(0); other.State() < job.Finishing; {
 				runtime.Gosched()
 			}
 			check(t, mpi.WaitAll(send, recv))

@@ -28,7 +28,7 @@ type debt struct {
 	op      id // zero for a collective, or a receive that ended as it began
 }
 
-// Track starts the records that Unsettled needs, of all groups but one.
+// Track starts the records that Unwaited needs, of all groups but one.
 func (e *Engine) Track(exempt *call.Group) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
@@ -72,10 +72,10 @@ func (e *Engine) dropSettled(l *ledger) {
 	l.entries = slices.DeleteFunc(l.entries, func(d debt) bool { return e.pool.Null(d.request) && e.lookup(d.op) == nil })
 }
 
-// Unsettled describes something of the rank's that no checkpoint could hold: a
+// Unwaited describes something of the rank's that no checkpoint could hold: a
 // receive, synchronous send or collective that has not been waited for, or a
 // claimed message. It returns "" if there is none. Track must have been called.
-func (e *Engine) Unsettled() string {
+func (e *Engine) Unwaited() string {
 	if e.claimed.Load() != 0 {
 		return "a message that Mprobe or Improbe claimed has not been received"
 	}

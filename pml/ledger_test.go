@@ -23,12 +23,12 @@ func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
 		t.Fatal("the receive would not go straight to the ring")
 	}
 	r := receiver.Irecv(in)
-	if got := receiver.Unsettled(); !strings.Contains(got, "Irecv on world") {
-		t.Errorf("before the wait, Unsettled is %q", got)
+	if got := receiver.Unwaited(); !strings.Contains(got, "Irecv on world") {
+		t.Errorf("before the wait, Unwaited is %q", got)
 	}
 	_, err = r.Wait()
 	check(t, err)
-	if got := receiver.Unsettled(); got != "" {
-		t.Errorf("after the wait, Unsettled is %q", got)
+	if got := receiver.Unwaited(); got != "" {
+		t.Errorf("after the wait, Unwaited is %q", got)
 	}
 }

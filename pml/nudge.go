@@ -43,7 +43,7 @@ func (e *Engine) nudgePeers(nap time.Duration) time.Duration {
 	for rank := range e.needed() {
 		m := e.job.Member(rank)
 		e.invite(m)
-		m.Nudge()
+		m.WakeProgress()
 	}
 	return min(max(2*nap, minNap), maxNap)
 }
@@ -59,7 +59,7 @@ func (e *Engine) hurryPeers() {
 		m := e.job.Member(rank)
 		e.invite(m)
 		if p := e.peers[rank]; p == nil || p.transfers == 0 {
-			m.Nudge()
+			m.WakeProgress()
 		}
 	}
 }

@@ -67,7 +67,7 @@ func (e *Engine) retract(o *op, err error) {
 	}
 	o.err = err
 	e.move(o, retracting)
-	p.member.Nudge() // nobody here may be waiting, to do it later
+	p.member.WakeProgress() // nobody here may be waiting, to do it later
 }
 
 // dropOffer removes an offer that is still unmatched, and reports whether its sender

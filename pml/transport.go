@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -46,19 +44,10 @@ func (k Kind) String() string {
 
 // An Op describes one operation. A wrapper passes it down unchanged, to the
 // same method that it came by.
-type Op struct {
-	kind Kind
-	call *call.Call
-}
-
-// NewOp is for package mpi.
-func NewOp(_ seal.Key, kind Kind, c *call.Call) Op { return Op{kind, c} }
-
-// CallOf is for this module's transports and wrappers.
-func CallOf(_ seal.Key, op Op) *call.Call { return op.call }
+type Op struct{ call *wrappedCall }
 
 // Kind returns the operation's class.
-func (op Op) Kind() Kind { return op.kind }
+func (op Op) Kind() Kind { return Kind(op.call.Class) }
 
 // Name returns the name of the call that the program made, such as "Isend",
 // "Allreduce" or "Split". It is "Start" for a persistent operation.
@@ -89,29 +78,19 @@ func (op Op) Context() context.Context { return cmp.Or(op.call.Given, context.Ba
 // SendBuffer returns the bytes that the caller contributes, or nil. They are
 // lent, for reading, until the operation is complete.
 func (op Op) SendBuffer() []byte {
-	switch c := op.call.Collective; {
-	case c != nil:
-		return c.Send
-	case op.kind == Send:
-		return op.call.Buf
-	}
-	return nil
+	send, _ := op.call.Buffers()
+	return send
 }
 
 // RecvBuffer returns the bytes that the operation fills, lent until it is
 // complete. It is nil if there are none or their length is not yet known.
 func (op Op) RecvBuffer() []byte {
-	switch c := op.call.Collective; {
-	case c != nil:
-		return c.Recv
-	case op.kind == Recv:
-		return op.call.Buf
-	}
-	return nil
+	_, recv := op.call.Buffers()
+	return recv
 }
 
 // Completed returns a request that already has the given result, for a wrapper
 // whose Start acts in place of the operation.
 func (op Op) Completed(status request.Status, err error) request.Request {
-	return op.call.Pool.Completed(status, err)
+	return op.call.pool.Completed(status, err)
 }

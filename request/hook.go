@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/base/spare"
-	"github.com/shmrun/shmrun/internal/usercode"
 )
 
 // A hook sees an operation's result before its waiter does, and may replace it.
@@ -82,7 +82,7 @@ func (p *Pool) runHooks() {
 func (p *Pool) call(h hook, in Status, inErr error) (status Status, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			status, err = in, p.hookFailed(inErr, &usercode.Panic{Cause: cause, Stack: debug.Stack()})
+			status, err = in, p.hookFailed(inErr, &fault.Panic{Cause: cause, Stack: debug.Stack()})
 		}
 	}()
 	return h(in, inErr)

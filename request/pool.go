@@ -6,7 +6,6 @@ import (
 	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/base/spare"
-	"github.com/shmrun/shmrun/internal/seal"
 )
 
 // A Pool is one rank's requests and the lock that orders its goroutines. Unless
@@ -42,9 +41,7 @@ type Pool struct {
 }
 
 // NewPool returns the pool of a rank of the world.
-func NewPool(_ seal.Key, rank int, driver progress.Driver) *Pool {
-	return &Pool{rank: rank, driver: driver}
-}
+func NewPool(o progress.Owner) *Pool { return &Pool{rank: o.Rank, driver: o.Driver} }
 
 // Lock takes the rank's lock.
 func (p *Pool) Lock() { p.mu.Lock() }

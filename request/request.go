@@ -1,6 +1,6 @@
 package request
 
-import "github.com/shmrun/shmrun/internal/usercode"
+import "github.com/shmrun/shmrun/internal/base/fault"
 
 // Special values of a rank, a tag or an index.
 const (
@@ -106,7 +106,7 @@ func (r Request) OnComplete(f func(Status, error)) {
 			p.attend(s)
 		}
 		p.hook(s, func(status Status, err error) (Status, error) {
-			if mishap := usercode.Run(func() { f(status, err) }); mishap != nil {
+			if mishap := fault.Isolate(func() { f(status, err) }); mishap != nil {
 				return status, p.hookFailed(err, mishap)
 			}
 			return status, err

@@ -8,13 +8,26 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A Call is any operation on its way through the wrappers. Only point-to-point
-// operations use more of the Message than its Name, Group and Ctx.
+// A Class is what a Call does. The values are those of pml.Kind.
+type Class uint8
+
+// The classes.
+const (
+	ClassSend Class = iota + 1
+	ClassRecv
+	ClassProbe
+	ClassCollective
+	ClassNewComm
+	ClassFreeComm
+)
+
+// A Call is any operation on its way down to the transport. Only point-to-point
+// operations use more of the Message than its Name, Group, Ctx and Peer.
 type Call struct {
 	Message
-	Pool  *request.Pool
-	Given context.Context // to WithContext, even if it can never end; or nil
+	Class Class
 	Half  bool            // the send or the receive of a blocking call that does both
+	Given context.Context // to WithContext, even if it can never end; or nil
 
 	// Collective is set for a collective operation.
 	Collective *Collective
@@ -22,9 +35,20 @@ type Call struct {
 	// others: a collective, or the making or freeing of a communicator.
 	Run   func() error
 	Begin func() request.Request
+}
 
-	// Err is the error that the layer below returned last.
-	Err error
+// Buffers returns the bytes that the caller contributes and those that the operation
+// fills. Either is nil if there are none, or their length is not yet known.
+func (c *Call) Buffers() (send, recv []byte) {
+	switch c.Class {
+	case ClassSend:
+		return c.Buf, nil
+	case ClassRecv:
+		return nil, c.Buf
+	case ClassCollective:
+		return c.Collective.Send, c.Collective.Recv
+	}
+	return nil, nil
 }
 
 // A Kind is one of the collective operations.
@@ -61,6 +85,11 @@ func (k Kind) String() string {
 		return "an unknown collective"
 	}
 	return kindNames[k]
+}
+
+// Rooted reports whether the collective has a root.
+func (k Kind) Rooted() bool {
+	return uint64(1<<Bcast|1<<Reduce|1<<Gather|1<<Gatherv|1<<Scatter|1<<Scatterv|1<<BcastValue)>>k&1 != 0
 }
 
 // UserOp stands for any operation of the user's own.

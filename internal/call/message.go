@@ -1,5 +1,5 @@
-// Package call describes operations, with their arguments already checked, on
-// their way from package mpi through wrappers to a transport.
+// Package call is the contract between the core and the transports: the descriptors of
+// operations whose arguments have been checked, and the interfaces that take them.
 package call
 
 import (
@@ -59,8 +59,8 @@ type Match struct {
 	Held interface{ Size() int } // the transport's
 }
 
-// A Letter is a message that has been sent and not received.
-type Letter struct {
+// A SavedMessage is a message that has been sent and not received.
+type SavedMessage struct {
 	Group   uint64 // its ID
 	Source  int    // in the world
 	Tag     int

@@ -29,7 +29,7 @@ func (m *Member) rouse() {
 	case asleep:
 		m.poller.wake(&m.presence)
 	case away:
-		m.Nudge()
+		m.WakeProgress()
 	}
 }
 
@@ -56,12 +56,12 @@ func (m *Member) Notify() {
 	m.Ring()
 }
 
-// alarm is Notify and Nudge for a job in which a rank may have died between
+// alarm is Notify and WakeProgress for a job in which a rank may have died between
 // changing a word and waking its sleeper. The word then says that no wake-up is
 // owed, so alarm does not ask.
 func (m *Member) alarm() {
 	m.Notify()
-	m.Nudge()
+	m.WakeProgress()
 	m.poller.wake(&m.presence)
 	m.helper.wake(&m.nudged)
 }
@@ -93,14 +93,14 @@ func (m *Member) Wake() {
 	}
 }
 
-// Napping reports whether the rank's poller sleeps, and how often it has begun
+// Sleeping reports whether the rank's poller sleeps, and how often it has begun
 // to. If two calls give true and the same count, nothing woke it in between.
-func (m *Member) Napping() (sleeping bool, naps uint64) {
+func (m *Member) Sleeping() (sleeping bool, naps uint64) {
 	return m.presence.Load() == asleep, m.naps.Load()
 }
 
-// Nudge wakes the rank's helper.
-func (m *Member) Nudge() {
+// WakeProgress wakes the rank's helper.
+func (m *Member) WakeProgress() {
 	if m.nudged.Swap(1) == 0 {
 		m.helper.wake(&m.nudged)
 	}
@@ -118,9 +118,9 @@ func (m *Member) Invitation() (cpu int, ok bool) {
 	return cpu, cpu >= 0
 }
 
-// AwaitNudge blocks the helper until a Nudge that it has not yet seen, until a
+// AwaitProgressWork blocks the helper until a WakeProgress that it has not yet seen, until a
 // positive timeout has passed, or for no reason.
-func (m *Member) AwaitNudge(timeout time.Duration) {
+func (m *Member) AwaitProgressWork(timeout time.Duration) {
 	m.helper.sleep(&m.nudged, 0, timeout)
 	m.nudged.Store(0)
 }

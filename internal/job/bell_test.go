@@ -18,14 +18,14 @@ func TestRingBeforeSleepIsNotLost(t *testing.T) {
 	bothKinds(t, smallest, func(t *testing.T, j *Job) {
 		m := j.Member(0)
 		m.Doze()
-		if sleeping, naps := m.Napping(); !sleeping || naps != 1 {
-			t.Errorf("after Doze, Napping gives %v and %d", sleeping, naps)
+		if sleeping, naps := m.Sleeping(); !sleeping || naps != 1 {
+			t.Errorf("after Doze, Sleeping gives %v and %d", sleeping, naps)
 		}
-		finishes(t, "a sleep with a timeout", func() { m.Sleep(time.Millisecond); m.AwaitNudge(time.Millisecond) })
+		finishes(t, "a sleep with a timeout", func() { m.Sleep(time.Millisecond); m.AwaitProgressWork(time.Millisecond) })
 		m.Ring()
 		finishes(t, "a sleep after Ring", func() { m.Sleep(0) })
-		m.Nudge()
-		finishes(t, "a sleep after Nudge", func() { m.AwaitNudge(0) })
+		m.WakeProgress()
+		finishes(t, "a sleep after WakeProgress", func() { m.AwaitProgressWork(0) })
 	})
 }
 
@@ -61,7 +61,7 @@ func rally(m *Member) error {
 	for stroke := range uint64(strokes) {
 		announce, sleep := m.Doze, m.Sleep
 		if stroke%3 == 0 {
-			announce, sleep = m.Leave, m.AwaitNudge
+			announce, sleep = m.Leave, m.AwaitProgressWork
 		}
 		for due := stroke + uint64(m.Rank()); m.News().Load() < due; m.Wake() {
 			stumble()
@@ -112,12 +112,12 @@ func TestFailWakesThoseWhoseWakerDied(t *testing.T) {
 		})
 		sleepers.Go(func() {
 			for !j.Failed() {
-				m.AwaitNudge(0)
+				m.AwaitProgressWork(0)
 			}
 		})
-		eventually(t, "both to sleep", func() bool { return blockedOn(j, &m.presence, "Sleep") && blockedOn(j, &m.nudged, "AwaitNudge") })
+		eventually(t, "both to sleep", func() bool { return blockedOn(j, &m.presence, "Sleep") && blockedOn(j, &m.nudged, "AwaitProgressWork") })
 
-		// Rank 1 gets this far into Ring and Nudge, and is killed.
+		// Rank 1 gets this far into Ring and WakeProgress, and is killed.
 		m.presence.Swap(awake)
 		m.nudged.Swap(1)
 		j.Fail(1)

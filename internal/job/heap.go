@@ -39,14 +39,14 @@ func newHeap(j *Job) Heap {
 type heapUsage struct {
 	_      structs.HostLayout
 	used   atomic.Int64
-	boards atomic.Int64 // of those, from NewBoard
+	boards atomic.Int64 // of those, from NewArea
 	ledger ledger
 }
 
-// NewBoard returns n bytes of the heap for a communicator's collectives, or zero
+// NewArea returns n bytes of the heap for a communicator's collectives, or zero
 // if there is no room. Collectives can do without and Alloc cannot, so these boards
 // get at most a quarter of the heap.
-func (j *Job) NewBoard(n int) (ref Ref) {
+func (j *Job) NewArea(n int) (ref Ref) {
 	boards, size := &j.header.heap.boards, int64(overlay.RoundUp(n, granule))
 	if boards.Add(size) <= int64(j.Tuning.Heap/4) {
 		ref, _, _ = j.heap.Alloc(n, false)
@@ -57,8 +57,8 @@ func (j *Job) NewBoard(n int) (ref Ref) {
 	return ref
 }
 
-// FreeBoard releases what NewBoard returned.
-func (j *Job) FreeBoard(ref Ref, n int) {
+// FreeArea releases what NewArea returned.
+func (j *Job) FreeArea(ref Ref, n int) {
 	if j.heap.Free(ref, n) == nil { // nobody could act on a failure, which loses only the board
 		j.header.heap.boards.Add(-int64(overlay.RoundUp(n, granule)))
 	}
@@ -67,9 +67,9 @@ func (j *Job) FreeBoard(ref Ref, n int) {
 // noBoard is no Ref.
 const noBoard = 1
 
-// WorldBoard returns the n bytes of the heap that the world's collectives use,
+// WorldArea returns the n bytes of the heap that the world's collectives use,
 // or zero if there is no room. Every rank gets the same answer.
-func (j *Job) WorldBoard(n int) Ref {
+func (j *Job) WorldArea(n int) Ref {
 	j.founding.Lock()
 	defer j.founding.Unlock()
 	if j.header.board.Load() == 0 {

@@ -178,7 +178,7 @@ func TestRanksShareTheHeap(t *testing.T) {
 }
 
 func found(m *Member) error {
-	m.Cells()[0].Word.Store(uint64(m.Job().WorldBoard(granule)))
+	m.Cells()[0].Word.Store(uint64(m.Job().WorldArea(granule)))
 	return nil
 }
 
@@ -186,7 +186,7 @@ func TestRanksAgreeOnTheWorldsBoard(t *testing.T) {
 	for _, granules := range []int{0, 4} {
 		bothKinds(t, withHeap(4, granules), func(t *testing.T, j *Job) {
 			play(t, j, "found", 0, 1, 2, 3)()
-			board := j.WorldBoard(granule)
+			board := j.WorldArea(granule)
 			for rank := range 4 {
 				if got := Ref(j.Member(rank).Cells()[0].Word.Load()); got != board || (got == 0) != (granules == 0) {
 					t.Errorf("in a heap of %d granules, rank %d has the board %#x and we have %#x", granules, rank, got, board)

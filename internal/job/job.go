@@ -42,7 +42,7 @@ type Job struct {
 	heap    Heap
 
 	stopCause private.Pointer[error]
-	founding  sync.Mutex // spares this process's ranks a race in WorldBoard
+	founding  sync.Mutex // spares this process's ranks a race in WorldArea
 	lifeShown sync.Once  // by the rank that this process is
 
 	// A job of goroutines only.

@@ -70,14 +70,14 @@ func (m *Member) reportWords() []atomic.Uint64 {
 // It costs the rank nothing until it is called, and does not disturb its sleep.
 func (m *Member) Ask() (ticket uint32) {
 	ticket = m.asked.Add(2)
-	m.Nudge()
+	m.WakeProgress()
 	return ticket
 }
 
 // Release has the rank's helper end the calls that its reports mark as Leaving.
 func (m *Member) Release() {
 	m.released.Store(true)
-	m.Nudge()
+	m.WakeProgress()
 }
 
 // Released reports, to the rank's helper, whether Release has been called since it last asked.

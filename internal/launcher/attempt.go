@@ -116,7 +116,7 @@ func (a *attempt) start(r *rank) (err error) {
 		return err
 	}
 	c := a.commands[r.Rank()]
-	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvTicket + "=" + a.ticket})
+	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvJob + "=" + a.ticket})
 	fds := a.descriptors.fill(standard, a.job.File(), branch)
 	fork := func() (err error) {
 		r.child, err = c.start(func(c *command) (*process, error) { return spawn(c, env, a.Dir, standard[0], fds) })

@@ -35,7 +35,7 @@ func (p *plan) resolve(program Program) (*command, error) {
 		env = append(env, "GOMAXPROCS="+strconv.Itoa(max(2, p.config.CPUs/p.config.Ranks)))
 	}
 	env = append(env, join.EnvSize+"="+strconv.Itoa(p.config.Ranks))
-	return &command{path, p.Dir, program.Args, lastValues(env, join.EnvRank, join.EnvTicket)}, nil
+	return &command{path, p.Dir, program.Args, lastValues(env, join.EnvRank, join.EnvJob)}, nil
 }
 
 // searchPath returns the directories of a program's own PATH, then the launcher's.

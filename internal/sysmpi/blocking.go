@@ -4,21 +4,20 @@ package sysmpi
 
 import (
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
-// Send and Recv are Do for a rank without wrappers. What lies between a message's
+// These are the blocking send and receive. What lies between a message's
 // arrival and its answer adds to the latency, and what lies before or after does
-// not. So Send calls the library before it makes a record, and Recv returns as
+// not. So a send calls the library before it makes a record, and a receive returns as
 // soon as it has the payload.
 
-// Send returns when m.Buf may be reused.
-func (t *Transport) Send(m *call.Message) (err error) {
+// blockingSend returns when m.Buf may be reused.
+func (t *Transport) blockingSend(m *call.Message) (err error) {
 	t.pool.Lock()
 	l, spares := t.usual(m), len(t.spare)
 	if l == nil || spares == 0 || len(m.Buf) > maxInline || m.Sync || m.Peer == m.Group.Rank {
-		_, err = t.await(t.start(pml.Send, m, true), m.Name)
+		_, err = t.await(t.start(call.ClassSend, m, true), m.Name)
 		t.pool.Unlock()
 		return err
 	}
@@ -38,12 +37,12 @@ func (t *Transport) Send(m *call.Message) (err error) {
 	return err
 }
 
-// Recv returns when a message has been received.
-func (t *Transport) Recv(m *call.Message) (status request.Status, err error) {
+// blockingRecv returns when a message has been received.
+func (t *Transport) blockingRecv(m *call.Message) (status request.Status, err error) {
 	t.pool.Lock()
 	l, spares := t.usual(m), len(t.spare)
 	if l == nil || spares == 0 || len(l.held) != 0 || len(t.active) != 0 || m.Match != nil || !t.pool.Quiet() {
-		status, err = t.await(t.start(pml.Recv, m, true), m.Name)
+		status, err = t.await(t.start(call.ClassRecv, m, true), m.Name)
 		t.pool.Unlock()
 		return status, err
 	}
@@ -67,9 +66,9 @@ func (t *Transport) Recv(m *call.Message) (status request.Status, err error) {
 }
 
 // usual returns the lane of a message that admit would accept, if it is on the
-// group that was admitted last.
+// group that was admitted last, and has no context and no wildcard.
 func (t *Transport) usual(m *call.Message) *lane {
-	if g := t.latest; g != nil && g.Group == m.Group && !g.retired && m.Tag <= t.maxTag && t.failure == nil && !t.closing {
+	if g := t.latest; g != nil && g.Group == m.Group && !g.retired && uint(m.Tag) <= uint(t.maxTag) && m.Peer >= 0 && m.Ctx == nil && t.failure == nil && !t.closing {
 		return g.lanes[call.UserLane]
 	}
 	return nil

@@ -78,7 +78,7 @@ func blocksOf(kind call.Kind, ranks int) int {
 	return 1
 }
 
-// Vote implements transport.Library.
+// Vote implements call.Library.
 func (t *Transport) Vote(m *call.Message, c *call.Collective) bool {
 	if _, ok := equivalent(c, m.Group.Size()); !ok || m.Ctx != nil {
 		return false
@@ -92,7 +92,7 @@ func (t *Transport) Vote(m *call.Message, c *call.Collective) bool {
 	return err == nil
 }
 
-// Perform implements transport.Library.
+// Perform implements call.Library.
 func (t *Transport) Perform(m *call.Message, c *call.Collective) request.Request {
 	x, _ := equivalent(c, m.Group.Size())
 	t.pool.Lock()

@@ -38,7 +38,7 @@ func (f *floor) leave(seniority uint64) {
 	f.contenders = slices.DeleteFunc(f.contenders, func(s uint64) bool { return s == seniority })
 }
 
-// Connect implements transport.Library.
+// Connect implements call.Library.
 func (t *Transport) Connect(m *call.Message, of *call.Group, seniority uint64, all func(bool) (bool, error)) error {
 	t.pool.Lock()
 	defer t.pool.Unlock()

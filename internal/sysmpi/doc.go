@@ -1,4 +1,4 @@
-// Package sysmpi is the pml.Transport over the system's MPI library. Without the
+// Package sysmpi is the call.Transport over the system's MPI library. Without the
 // build tag mpi it is empty. docs/clusters.md describes it for users.
 //
 // # Messages
@@ -26,7 +26,7 @@
 //
 // The library's collectives hang or corrupt memory if ranks disagree, and cannot
 // be cancelled. So the members first compare signatures and vote (see
-// transport.Library), and only a unanimous collective goes to the library. The rest are
+// call.Library), and only a unanimous collective goes to the library. The rest are
 // package coll's, over messages.
 //
 //  5. A member that has voted for the library enters it, unless the vote fails. A

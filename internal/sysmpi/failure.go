@@ -14,7 +14,7 @@ import (
 
 // Fail ends the rank's operations, and makes it refuse new ones. The other ranks
 // learn of it only through Abort.
-func (t *Transport) Fail(cause string) {
+func (t *Transport) Fail(_ int, cause string) {
 	t.pool.Lock()
 	defer t.pool.Unlock()
 	t.noteFailure(fmt.Errorf("rank %d failed: %s", t.world.Rank, cause))

@@ -7,14 +7,13 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
 // probeNow is a probe that does not wait, with the manners of a test.
 func (t *Transport) probeNow(m *call.Message) (status request.Status, err error) {
 	t.pool.Try(func() bool {
-		o := t.start(pml.Probe, m, false)
+		o := t.start(call.ClassProbe, m, false)
 		status, err = o.status, o.err
 		return status.Source != request.Undefined
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// Disconnect implements transport.Library.
+// Disconnect implements call.Library.
 func (t *Transport) Disconnect(of *call.Group) {
 	t.pool.Lock()
 	defer t.pool.Unlock()

@@ -10,7 +10,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-// Enter implements transport.Library.
+// Enter implements call.Library.
 func (t *Transport) Enter(m *call.Message) error {
 	t.pool.Lock()
 	defer t.pool.Unlock()
@@ -28,7 +28,7 @@ func (t *Transport) Enter(m *call.Message) error {
 	return g.errBroken(m)
 }
 
-// Revoke implements transport.Library.
+// Revoke implements call.Library.
 func (t *Transport) Revoke(of *call.Group, cause error) {
 	t.pool.Lock()
 	defer t.pool.Unlock()

@@ -7,10 +7,9 @@ import (
 	"fmt"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -72,7 +71,7 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 		world: call.World(w.Rank, w.Size), maxTag: w.MaxTag, tickets: make([]int, w.Size), cell: newCell(),
 		groups: map[uint64]*group{}, claimed: map[*message]struct{}{}, onFail: onFail,
 	}
-	t.pool = request.NewPool(seal.Key{}, w.Rank, (*driver)(t))
+	t.pool = request.NewPool(progress.Owner{Rank: w.Rank, Driver: (*driver)(t)})
 	comms, err := libmpi.Create(4, membersOf(t.world))
 	if err != nil {
 		return nil, err
@@ -93,41 +92,33 @@ func (t *Transport) Pool() *request.Pool { return t.pool }
 // World returns the group of all the job's ranks.
 func (t *Transport) World() *call.Group { return t.world }
 
-// Do implements pml.Transport. It does not keep a send, receive or probe's Call.
-func (t *Transport) Do(x pml.Op) (status request.Status, err error) {
-	c := pml.CallOf(seal.Key{}, x)
+// Do implements call.Base.
+func (t *Transport) Do(c call.Call) (status request.Status, err error) {
 	switch {
-	case c.Run != nil:
-		return noStatus, c.Run()
+	case c.Class == call.ClassSend:
+		return noStatus, t.blockingSend(&c.Message)
+	case c.Class == call.ClassRecv:
+		return t.blockingRecv(&c.Message)
 	case c.Now:
 		return t.probeNow(&c.Message)
 	}
 	t.pool.Lock()
-	status, err = t.await(t.start(x.Kind(), &c.Message, true), c.Name)
-	t.pool.Unlock()
-	return status, err
+	defer t.pool.Unlock()
+	return t.await(t.start(c.Class, &c.Message, true), c.Name)
 }
 
-// Start implements pml.Transport. It does not keep a send or receive's Call.
-func (t *Transport) Start(x pml.Op) request.Request {
-	c := pml.CallOf(seal.Key{}, x)
-	switch {
-	case c.Begin != nil:
-		return c.Begin()
-	case c.Run != nil || c.Now:
-		return x.Completed(t.Do(x))
-	}
+// Start implements call.Base.
+func (t *Transport) Start(c call.Call) request.Request {
 	t.pool.Lock()
-	r := t.requestOf(t.start(x.Kind(), &c.Message, false))
-	t.pool.Unlock()
-	return r
+	defer t.pool.Unlock()
+	return t.requestOf(t.start(c.Class, &c.Message, false))
 }
 
 // start begins a send, receive or probe. If that completes it, its record is idle
 // but has the result until the next operation begins.
-func (t *Transport) start(kind pml.Kind, m *call.Message, blocking bool) *op {
+func (t *Transport) start(kind call.Class, m *call.Message, blocking bool) *op {
 	o := t.begin(m)
-	if kind == pml.Recv && m.Match != nil && t.refusal(m) == nil {
+	if kind == call.ClassRecv && m.Match != nil && t.refusal(m) == nil {
 		t.redeem(o)
 		return o
 	}
@@ -137,9 +128,9 @@ func (t *Transport) start(kind pml.Kind, m *call.Message, blocking bool) *op {
 		return o
 	}
 	switch o.enter(l); kind {
-	case pml.Send:
+	case call.ClassSend:
 		t.send(o)
-	case pml.Recv:
+	case call.ClassRecv:
 		t.recv(o, blocking)
 	default:
 		t.probe(o)

@@ -14,12 +14,13 @@ import (
 
 	"go.uber.org/atomic"
 
-	"github.com/shmrun/shmrun/internal/seal"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
-	"github.com/shmrun/shmrun/pml"
-	"github.com/shmrun/shmrun/request"
 )
 
 func TestAPingPongAllocatesNothing(t *testing.T) {
@@ -54,22 +55,9 @@ func TestATagWorksOrIsUnsupported(t *testing.T) {
 	})
 }
 
-// A poolFinder notes the pool that an operation belongs to.
-type poolFinder struct {
-	pml.Transport
-	pool **request.Pool
-}
-
-func (f poolFinder) Do(op pml.Op) (request.Status, error) {
-	*f.pool = pml.CallOf(seal.Key{}, op).Pool
-	return f.Transport.Do(op)
-}
-
 func TestTheLibrarysErrorsBecomeOurs(t *testing.T) {
-	var pool *request.Pool
-	findPool := mpi.Wrap(func(below pml.Transport) pml.Transport { return poolFinder{below, &pool} })
 	mpitest.Run(t, 1, func(t testing.TB, world *mpi.Comm) {
-		check(t, mpi.Barrier(world))
+		pool := (*core.Comm)(world).Owner().Pool
 		pool.Lock()
 		defer pool.Unlock()
 		comms, err := libmpi.Create(1, []int{0})
@@ -81,7 +69,7 @@ func TestTheLibrarysErrorsBecomeOurs(t *testing.T) {
 		}
 		wantError(t, e.Kind, mpi.ErrArgument)
 		check(t, comms[0].Free())
-	}, mpitest.SystemMPI(), mpitest.With(findPool))
+	}, mpitest.SystemMPI())
 }
 
 func TestANilDereferenceStillPanics(t *testing.T) {
@@ -123,26 +111,10 @@ func TestRunningOutOfCommunicatorsIsAnError(t *testing.T) {
 	})
 }
 
-// A kernelCounter counts the calls of our own reduction kernels.
-type kernelCounter struct {
-	pml.Transport
-	calls *atomic.Int64
-}
-
-func (k kernelCounter) Do(op pml.Op) (request.Status, error) {
-	if c := pml.CallOf(seal.Key{}, op).Collective; c != nil && c.Combine != nil {
-		combine := c.Combine
-		c.Combine = func(dst, a, b []byte) {
-			k.calls.Inc()
-			combine(dst, a, b)
-		}
-	}
-	return k.Transport.Do(op)
-}
+// kernelCalls counts the calls of our own reduction kernels that reduces leads to.
+var kernelCalls atomic.Int64
 
 func TestTheLibraryReducesWhereItMeansTheSame(t *testing.T) {
-	var calls atomic.Int64
-	count := mpi.Wrap(func(below pml.Transport) pml.Transport { return kernelCounter{below, &calls} })
 	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		oneHasContext := world
 		if world.Rank() == 2 {
@@ -162,15 +134,15 @@ func TestTheLibraryReducesWhereItMeansTheSame(t *testing.T) {
 			{"a maximum with a NaN", reduces(t, world, mpi.Max, math.NaN(), 1, math.NaN(), 2), false},
 			{"a sum that one rank may cancel", reduces(t, oneHasContext, mpi.Sum, 7, 1, 2, 4), false},
 		} {
-			calls.Store(0)
+			kernelCalls.Store(0)
 			if !c.reduce() {
 				t.Errorf("%s is wrong", c.name)
 			}
-			if n := calls.Load(); world.Rank() == 0 && (n == 0) != c.library {
+			if n := kernelCalls.Load(); world.Rank() == 0 && (n == 0) != c.library {
 				t.Errorf("%s calls our kernels %d times", c.name, n)
 			}
 		}
-	}, mpitest.SystemMPI(), mpitest.With(count))
+	}, mpitest.SystemMPI())
 }
 
 // reduces returns a function that reports whether the ranks' operands, repeated so
@@ -181,7 +153,11 @@ func reduces[T interface {
 }](t testing.TB, c *mpi.Comm, op mpi.Op, want T, operands ...T) func() bool {
 	return func() bool {
 		buf := slices.Repeat([]T{operands[c.Rank()]}, 256)
-		check(t, mpi.Allreduce(c, buf, buf, op))
+		b := datatype.BufferOf(buf)
+		check(t, (*core.Comm)(c).Do(&core.Collective{Name: "Allreduce", Kind: call.Allreduce, Op: kernel.Op(op), Send: b, Recv: b, Combine: func(dst, x, y []byte) {
+			kernelCalls.Inc()
+			kernel.Lookup(kernel.Op(op), b.Type.Kind)(dst, x, y)
+		}}))
 		return !slices.ContainsFunc(buf, func(got T) bool { return cmp.Compare(got, want) != 0 })
 	}
 }

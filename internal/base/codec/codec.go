@@ -5,7 +5,7 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/shmrun/shmrun/internal/usercode"
+	"github.com/shmrun/shmrun/internal/base/fault"
 )
 
 // Check reports why values of type t cannot be encoded, naming the field at
@@ -88,7 +88,7 @@ func Decode[T any](data []byte, v *T) error {
 		decoded reflect.Value
 		err     error
 	)
-	if mishap := usercode.Run(func() { decoded, err = DecodeValue(data, dst.Type()) }); mishap != nil {
+	if mishap := fault.Isolate(func() { decoded, err = DecodeValue(data, dst.Type()) }); mishap != nil {
 		return s.cannot("decode", fmt.Errorf("in an unmarshaler: %w", mishap))
 	}
 	if err == nil {

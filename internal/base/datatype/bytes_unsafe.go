@@ -60,3 +60,28 @@ func Aligned(n int) []byte {
 }
 
 func address(b []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(b))) }
+
+// A Buffer is Count elements of a Type, which start at an address.
+type Buffer struct {
+	Addr  unsafe.Pointer
+	Count int
+	Type  *Type
+}
+
+// BufferOf returns the buffer that is s.
+func BufferOf[T any](s []T) Buffer {
+	return Buffer{unsafe.Pointer(unsafe.SliceData(s)), len(s), Of[T]()}
+}
+
+// Over returns the buffer of t's elements that fills mem.
+func (t *Type) Over(mem []byte) Buffer {
+	return Buffer{unsafe.Pointer(unsafe.SliceData(mem)), len(mem) / t.Size, t}
+}
+
+// Bytes returns the buffer's memory. The zero Buffer has none.
+func (b Buffer) Bytes() []byte {
+	if b.Addr == nil {
+		return nil
+	}
+	return unsafe.Slice((*byte)(b.Addr), b.Count*b.Type.Size)
+}

@@ -4,6 +4,6 @@ package overlay
 
 import "sync/atomic"
 
-// Glimpse loads a word that may since have been reused for plain data. The value
+// RacyLoad loads a word that may since have been reused for plain data. The value
 // is only a hint that it is time to look properly, and orders nothing.
-func Glimpse(word *atomic.Uint64) uint64 { return word.Load() }
+func RacyLoad(word *atomic.Uint64) uint64 { return word.Load() }

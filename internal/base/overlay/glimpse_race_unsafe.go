@@ -7,9 +7,9 @@ import (
 	"unsafe"
 )
 
-// Glimpse hides the load from the race detector, which would report it in the
+// RacyLoad hides the load from the race detector, which would report it in the
 // user's program. Not being inlined keeps it from being hoisted out of a loop.
 //
 //go:norace
 //go:noinline
-func Glimpse(word *atomic.Uint64) uint64 { return *(*uint64)(unsafe.Pointer(word)) }
+func RacyLoad(word *atomic.Uint64) uint64 { return *(*uint64)(unsafe.Pointer(word)) }

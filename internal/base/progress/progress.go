@@ -1,7 +1,6 @@
-// Package progress is the terms between a rank's pool of requests and the layers
-// of this module around it: what the pool needs of a transport, and what it is told
-// of an operation that no transport completes. They are here so that package
-// request need not export them.
+// Package progress is the contract between a rank's pool of requests and the transport
+// that makes progress for it. It is apart from package request, which is public, so that
+// other programs can neither implement it nor make a pool.
 package progress
 
 import (
@@ -10,6 +9,12 @@ import (
 
 	"github.com/shmrun/shmrun/internal/base/site"
 )
+
+// An Owner is the rank that a pool is made for, and its transport.
+type Owner struct {
+	Rank int // in the world
+	Driver
+}
 
 // A Driver is the transport under a pool. The pool's lock is held around every
 // method but Idle and Yield.

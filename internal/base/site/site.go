@@ -12,9 +12,9 @@ const module = "github.com/shmrun/shmrun/"
 
 // entry is the function that calls a rank's body. What lies beyond it started
 // the job rather than the call.
-const entry = module + "mpi.enter"
+const entry = module + "internal/core.enter"
 
-var library = []string{"mpi.", "coll.", "pml.", "request.", "ckpt.", "internal/tools/check.", "internal/tools/trace.", "internal/sysmpi."}
+var library = []string{"mpi.", "coll.", "pml.", "request.", "ckpt.", "internal/core.", "internal/tools/check.", "internal/tools/trace.", "internal/sysmpi."}
 
 // maxFrames is how far out a Stack reaches, through any number of wrappers.
 const maxFrames = 1024
@@ -66,7 +66,7 @@ func (s *Stack) Call() (found Call) {
 		switch {
 		case ours && slices.ContainsFunc(library, func(pkg string) bool { return strings.HasPrefix(name, pkg) }):
 			callee, inside = name, true
-		case strings.HasPrefix(name, "runtime."):
+		case strings.HasPrefix(name, "runtime.") || strings.HasPrefix(name, "sync."):
 			found.Unwinding = found.Unwinding || name == "runtime.gopanic" || name == "runtime.Goexit"
 		case inside:
 			found.Name, found.Line, inside = exported(callee), fmt.Sprintf("%s:%d", frame.File, frame.Line), false

@@ -5,8 +5,8 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/base/site"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -18,7 +18,7 @@ func nextLine() string {
 
 // viaLibrary has package request call f, and returns the line that asked it to.
 func viaLibrary(f func()) string {
-	pool := request.NewPool(seal.Key{}, 0, nil)
+	pool := request.NewPool(progress.Owner{})
 	hook := func(status request.Status, err error) (request.Status, error) { f(); return status, err }
 	place := nextLine()
 	pool.Then(pool.Completed(request.Status{}, nil), hook)
@@ -34,7 +34,7 @@ func TestSiteIsTheCallIntoTheLibrary(t *testing.T) {
 
 func TestWrapperInBetweenIsPassedOver(t *testing.T) {
 	var stack site.Stack
-	pool := request.NewPool(seal.Key{}, 0, nil)
+	pool := request.NewPool(progress.Owner{})
 	wrapper := func(status request.Status, err error) (request.Status, error) {
 		viaLibrary(stack.Capture)
 		return status, err

@@ -27,7 +27,7 @@ func (h handle) held() bool {
 // Inherited reports whether a descriptor is one that a launcher handed to this
 // process. A launcher inside another's job keeps those from its own ranks.
 func Inherited(fd int) bool {
-	t, err := parseTicket(os.Getenv(EnvTicket))
+	t, err := parseTicket(os.Getenv(EnvJob))
 	segment, lifeline := t.segment.inherited, t.lifeline.inherited
 	return err == nil && (fd == segment.fd && segment.held() || fd == lifeline.fd && lifeline.held())
 }

@@ -86,7 +86,7 @@ func interactiveStep() bool {
 // Foreign reports whether a launcher other than shmrun started this process, and
 // how many processes its job has at least.
 func Foreign() (atLeast int, ok bool) {
-	if found := clues(); os.Getenv(EnvTicket) == "" && len(found) > 0 {
+	if found := clues(); os.Getenv(EnvJob) == "" && len(found) > 0 {
 		return found[0].atLeast, true
 	}
 	return 0, false

@@ -18,7 +18,7 @@ func Join() (m *job.Member, launched bool, err error) {
 	if strconv.IntSize < 64 {
 		return nil, false, errors.New("a 32-bit program cannot be a rank; build it for amd64 or arm64")
 	}
-	text := os.Getenv(EnvTicket)
+	text := os.Getenv(EnvJob)
 	if text == "" {
 		m, err = alone()
 		return m, false, err
@@ -63,7 +63,7 @@ func (t Ticket) claim(j *job.Job) (*job.Member, error) {
 	m := j.Member(rank)
 	if err := m.Join(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; a program that a rank starts needs a shmrun of its own, or %s and %s unset",
-			err, EnvTicket, EnvSize), lifeline.Close())
+			err, EnvJob, EnvSize), lifeline.Close())
 	}
 	go func() {
 		_, _ = lifeline.Read(make([]byte, 1)) // returns only when the launcher lets go
@@ -79,10 +79,10 @@ func alone() (*job.Member, error) {
 	}
 	switch size, _ := strconv.Atoi(os.Getenv(EnvSize)); {
 	case size > 1 || inheritedSegment():
-		return nil, fmt.Errorf("shmrun started this program, but a wrapper removed %s from its environment", EnvTicket)
+		return nil, fmt.Errorf("shmrun started this program, but a wrapper removed %s from its environment", EnvJob)
 	case size != 1 && launcherAbove():
 		return nil, fmt.Errorf("shmrun started this program, but a wrapper removed %s from its environment; keep the SHMRUN_ variables, or set %s=1 to run it alone",
-			EnvTicket, EnvSize)
+			EnvJob, EnvSize)
 	}
 	j, err := job.Local(job.Config{Ranks: 1, CPUs: host.CPUs(), Tuning: os.Getenv(tuning.Env)})
 	if err != nil {

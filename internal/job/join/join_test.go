@@ -32,7 +32,7 @@ func offer(t *testing.T, rank string, alter func(*Ticket)) *job.Job {
 		t.Fatal(err)
 	}
 	alter(&ticket)
-	t.Setenv(EnvTicket, ticket.String())
+	t.Setenv(EnvJob, ticket.String())
 	t.Setenv(EnvRank, rank)
 	return j
 }
@@ -61,7 +61,7 @@ func TestRefusesABadTicket(t *testing.T) {
 	refused(t, `SHMRUN_RANK="3"`)
 	offer(t, "0", func(t *Ticket) { t.segment.spare.inode++ })
 	refused(t, "the launcher has ended")
-	t.Setenv(EnvTicket, os.Getenv(EnvTicket)+":1")
+	t.Setenv(EnvJob, os.Getenv(EnvJob)+":1")
 	refused(t, "not from this release")
 }
 
@@ -97,7 +97,7 @@ func TestForeign(t *testing.T) {
 			if size, ok := Foreign(); size != want || ok != (want > 0) {
 				t.Errorf("Foreign() = %d, %v; want %d", size, ok, want)
 			}
-			t.Setenv(EnvTicket, "any")
+			t.Setenv(EnvJob, "any")
 			if _, ok := Foreign(); ok {
 				t.Error("a process that shmrun started is foreign")
 			}

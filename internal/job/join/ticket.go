@@ -10,9 +10,9 @@ import (
 
 // The variables that the launcher sets for each rank.
 const (
-	EnvRank   = "SHMRUN_RANK"
-	EnvSize   = "SHMRUN_SIZE"
-	EnvTicket = "SHMRUN_JOB"
+	EnvRank = "SHMRUN_RANK"
+	EnvSize = "SHMRUN_SIZE"
+	EnvJob  = "SHMRUN_JOB"
 )
 
 // A Ticket tells a rank which launcher and which files are its job's.
@@ -49,7 +49,7 @@ func (h *handles) describe(o Handover) error {
 	return errors.Join(h.inherited.identify(o.File), h.spare.identify(o.Spare))
 }
 
-// String returns the value of EnvTicket.
+// String returns the value of EnvJob.
 func (t Ticket) String() string {
 	return fmt.Sprintf("%d:%d:%v:%v", t.pid, t.pidSpace, t.segment, t.lifeline)
 }
@@ -63,7 +63,7 @@ func parseTicket(text string) (t Ticket, err error) {
 		format, fields = format+":%d:%d:%d", append(fields, &h.fd, &h.dev, &h.inode)
 	}
 	if _, err := fmt.Sscanf(text, format, fields...); err != nil || t.String() != text {
-		return Ticket{}, fmt.Errorf("%s=%q is not from this release of shmrun; build the launcher and the program from one", EnvTicket, text)
+		return Ticket{}, fmt.Errorf("%s=%q is not from this release of shmrun; build the launcher and the program from one", EnvJob, text)
 	}
 	return t, nil
 }

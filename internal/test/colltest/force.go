@@ -7,14 +7,13 @@ import (
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
 )
 
 // Algorithms returns every name that some collective's algorithm has.
 func Algorithms() []string {
 	var names []string
 	for kind := range call.Kinds {
-		names = append(names, coll.Algorithms(seal.Key{}, kind)...)
+		names = append(names, coll.Algorithms(kind)...)
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
@@ -25,7 +24,7 @@ func Algorithms() []string {
 func Force(name string) (kinds []call.Kind, setting string) {
 	var items []string
 	for kind := range call.Kinds {
-		if slices.Contains(coll.Algorithms(seal.Key{}, kind), name) {
+		if slices.Contains(coll.Algorithms(kind), name) {
 			kinds, items = append(kinds, kind), append(items, tuning.Collectives[kind]+"="+name)
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/tuning"
-	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
 )
@@ -132,7 +132,7 @@ func TestTwiceTheSegmentArrivesAndEveryFragmentComesBack(t *testing.T) {
 		t.Run(setting, func(t *testing.T) {
 			run(t, 2, func(t testing.TB, world *mpi.Comm) {
 				size := 1 << 20
-				if j := job.FromContext(world.Context()); !j.InProcess() {
+				if j := (*core.Comm)(world).Owner().Job(); !j.InProcess() {
 					segment, err := j.File().Stat()
 					check(t, err)
 					size = 2 * int(segment.Size())

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/tools/hang"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -109,7 +109,7 @@ func TestOneMessageEndsEveryProbeThatWaitsForIt(t *testing.T) {
 				wantStatus(t, status, sender, 5, 0)
 			})
 		}
-		for j := job.FromContext(world.Context()); strings.Count(hang.Describe(j), "in Probe") < len(recvPatterns); runtime.Gosched() {
+		for j := (*core.Comm)(world).Owner().Job(); strings.Count(hang.Describe(j), "in Probe") < len(recvPatterns); runtime.Gosched() {
 			check(t, t.Context().Err())
 		}
 		check(t, mpi.Bsend[byte](world, nil, sender, 5))

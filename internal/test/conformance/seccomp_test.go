@@ -65,7 +65,7 @@ func TestLargeMessagesArriveWhenKernelCopyIsDenied(t *testing.T) {
 		for _, when := range []string{"before joining", "after use", "in flight"} {
 			t.Run(fmt.Sprint("ranks ", denied, " ", when), func(t *testing.T) {
 				rank, err := strconv.Atoi(os.Getenv(join.EnvRank))
-				isDenied := err == nil && os.Getenv(join.EnvTicket) != "" && slices.Contains(denied, rank)
+				isDenied := err == nil && os.Getenv(join.EnvJob) != "" && slices.Contains(denied, rank)
 				deny := func(t testing.TB, now string) {
 					if isDenied && now == when {
 						denyKernelCopy(t)

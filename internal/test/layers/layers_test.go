@@ -12,19 +12,23 @@ import (
 
 const module = "github.com/shmrun/shmrun"
 
-// rows is the module's public packages from the top down. An entry also stands
-// for the packages under it. Internal packages have no row: they may stand
-// anywhere, but nothing may reach upwards through them.
+// rows is the module's packages from the top down, as in docs/architecture.md. An
+// entry also stands for the packages under it.
 var rows = [][]string{
+	{"internal/test"},
 	{"cmd"},
 	{"bench", "examples"},
 	{"ckpt", "mpitest"},
 	{"mpi"},
+	{"internal/core", "internal/launcher"},
+	{"internal/tools", "internal/store", "internal/sysmpi"},
 	{"coll"},
 	{"pml"},
+	{"internal/call", "internal/job"},
 	{"request"},
 	{"ring"},
 	{"shm"},
+	{"internal/base"},
 }
 
 // publicOnly is the programs that show what any user could write.
@@ -86,11 +90,11 @@ func row(path string) int {
 
 func TestImportsPointDown(t *testing.T) {
 	for path, p := range list(t) {
-		if _, ours := local(path); !ours || internal(path) {
+		if _, ours := local(path); !ours {
 			continue
 		}
 		if row(path) < 0 {
-			t.Errorf("%s is public, and has no row", path)
+			t.Errorf("%s has no row", path)
 		}
 		for _, dep := range p.Deps {
 			if row(dep) >= 0 && row(dep) < row(path) {

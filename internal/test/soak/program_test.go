@@ -9,7 +9,6 @@ import (
 	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
 	"github.com/shmrun/shmrun/internal/test/colltest"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -118,7 +117,7 @@ var setups = rapid.Custom(func(t *rapid.T) setup {
 	vary("heap", "0", "1M", "64M")
 	vary("jitter", "2", "7", "50")
 	for kind, key := range tuning.Collectives {
-		vary(key, coll.Algorithms(seal.Key{}, call.Kind(kind))...)
+		vary(key, coll.Algorithms(call.Kind(kind))...)
 	}
 	return setup{1 + (evenly(t, "ranks", 2*maxRanks-1)+1)/2, strings.Join(items, ",")}
 })

@@ -8,14 +8,12 @@ import (
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
 // A Checker watches one rank's operations. It is safe from any goroutine.
 type Checker struct {
-	below    pml.Transport
+	below    call.Transport
 	pool     *request.Pool
 	report   func(*Findings)
 	seed     maphash.Seed
@@ -26,90 +24,83 @@ type Checker struct {
 	findings  Findings // while finishing
 }
 
-// New returns a Checker that calls report, which must not block, as it finds a
-// mistake.
-func New(pool *request.Pool, report func(*Findings)) *Checker {
-	return &Checker{pool: pool, report: report, seed: maphash.MakeSeed(), requests: ledger{pool: pool}}
+// New puts a Checker on the route to below. It calls report, which must not block, as
+// it finds a mistake.
+func New(below call.Transport, pool *request.Pool, report func(*Findings)) *Checker {
+	return &Checker{below: below, pool: pool, report: report, seed: maphash.MakeSeed(), requests: ledger{pool: pool}}
 }
 
-// Wrap puts the Checker around a transport.
-func (c *Checker) Wrap(below pml.Transport) pml.Transport {
-	c.below = below
-	return c
-}
-
-// Do implements pml.Transport.
-func (c *Checker) Do(op pml.Op) (request.Status, error) {
-	m := &pml.CallOf(seal.Key{}, op).Message
-	if c.admit(op); op.Kind() != pml.Send {
+// Do implements call.Transport.
+func (c *Checker) Do(op call.Call) (request.Status, error) {
+	if c.admit(&op); op.Class != call.ClassSend {
 		return c.below.Do(op)
 	}
-	m.Standard, m.Sync = !m.Synchronous(), true
-	sum := maphash.Bytes(c.seed, m.Buf)
+	sum := maphash.Bytes(c.seed, op.Buf)
 	status, err := c.below.Do(op)
 	switch {
 	case errors.Is(err, fault.ErrPeerDone):
-		c.found(unreceived, originOf(pml.Send, m))
-	case err == nil && maphash.Bytes(c.seed, m.Buf) != sum:
-		c.found(changed, originOf(pml.Send, m))
+		c.found(unreceived, originOf(op.Class, &op.Message))
+	case err == nil && maphash.Bytes(c.seed, op.Buf) != sum:
+		c.found(changed, originOf(op.Class, &op.Message))
 	}
 	return status, err
 }
 
-// Start implements pml.Transport.
-func (c *Checker) Start(op pml.Op) request.Request {
-	described, sends := pml.CallOf(seal.Key{}, op), op.Kind() == pml.Send
-	if sends {
-		described.Standard, described.Sync = !described.Synchronous(), true
-	}
-	o, buf := originOf(op.Kind(), &described.Message), readOnly(op, described)
+// Start implements call.Transport.
+func (c *Checker) Start(op call.Call) request.Request {
+	a, o, buf := c.admit(&op), originOf(op.Class, &op.Message), readOnly(&op)
 	sum := maphash.Bytes(c.seed, buf)
-	a := c.admit(op)
 	r := c.below.Start(op)
 	c.pool.After(r, func(_ request.Status, err error) {
 		switch {
-		case sends && errors.Is(err, fault.ErrPeerDone):
+		case o.kind == call.ClassSend && errors.Is(err, fault.ErrPeerDone):
 			c.found(unreceived, o)
 		case err == nil && buf != nil && !null(c.pool, r) && maphash.Bytes(c.seed, buf) != sum:
 			c.found(changed, o)
 		}
 	})
-	c.requests.add(r, described.Ctx, o, a)
+	c.requests.add(r, op.Ctx, o, a)
 	return r
 }
 
 // Track watches the request of an exchange, which stands for both its halves.
 func (c *Checker) Track(r request.Request, out, in *call.Message) {
-	c.requests.add(r, in.Ctx, originOf(pml.Recv, in), access{out.Buf, in.Buf})
+	c.requests.add(r, in.Ctx, originOf(call.ClassRecv, in), access{out.Buf, in.Buf})
 }
 
-// admit checks that no request still has the memory that an operation uses.
-func (c *Checker) admit(op pml.Op) access {
-	described, a := pml.CallOf(seal.Key{}, op), access{op.SendBuffer(), op.RecvBuffer()}
-	if described.Packed {
+// admit makes a send synchronous, and checks that no request still has the memory
+// that the operation uses.
+func (c *Checker) admit(op *call.Call) access {
+	if op.Class == call.ClassSend {
+		op.Standard, op.Sync = !op.Synchronous(), true
+	}
+	if op.Packed {
 		return access{}
 	}
-	if x := described.Collective; x != nil && x.Kind == call.Bcast && x.Root == op.Rank() {
-		a = access{reads: x.Recv}
-	}
+	a := accessOf(op)
 	if earlier := c.requests.conflict(a); earlier != nil {
-		o := originOf(op.Kind(), &described.Message)
+		o := originOf(op.Class, &op.Message)
 		o.rival = earlier
 		c.found(inUse, o)
 	}
 	return a
 }
 
+func accessOf(op *call.Call) (a access) {
+	if x := op.Collective; x != nil && x.Kind == call.Bcast && x.Root == op.Group.Rank {
+		return access{reads: x.Recv}
+	}
+	a.reads, a.writes = op.Buffers()
+	return a
+}
+
 // readOnly returns the buffer that nobody may write to during an operation.
-func readOnly(op pml.Op, described *call.Call) []byte {
-	switch c := described.Collective; {
-	case c == nil:
-	case c.Kind == call.Bcast && c.Root == op.Rank():
-		return c.Recv
-	case c.Grow != nil || datatype.Overlap(c.Send, c.Recv):
+func readOnly(op *call.Call) []byte {
+	a := accessOf(op)
+	if op.Collective != nil && op.Collective.Grow != nil || datatype.Overlap(a.reads, a.writes) {
 		return nil // it is, or may turn out to be, in place
 	}
-	return op.SendBuffer()
+	return a.reads
 }
 
 func (c *Checker) found(what mistake, o *origin) {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/shmrun/shmrun/internal/base/site"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
@@ -22,7 +21,7 @@ const (
 
 // An origin is enough of an operation to report it. It holds no buffer.
 type origin struct {
-	kind      pml.Kind
+	kind      call.Class
 	name      string
 	group     *call.Group
 	peer, tag int
@@ -31,7 +30,7 @@ type origin struct {
 	rival     *origin // the request that has its buffer, or nil
 }
 
-func originOf(kind pml.Kind, m *call.Message) *origin {
+func originOf(kind call.Class, m *call.Message) *origin {
 	o := &origin{kind: kind, name: m.Name, group: m.Group, peer: m.Peer, tag: m.Tag, bytes: len(m.Buf)}
 	o.stack.Capture()
 	return o
@@ -58,9 +57,9 @@ func (o *origin) detail() string {
 		tag = fmt.Sprintf("tag %d", o.tag)
 	}
 	switch o.kind {
-	case pml.Send:
+	case call.ClassSend:
 		return fmt.Sprintf("sending %d bytes to %s, %s, on %s", o.bytes, peer, tag, o.group.Name)
-	case pml.Recv:
+	case call.ClassRecv:
 		return fmt.Sprintf("receiving from %s, %s, on %s", peer, tag, o.group.Name)
 	}
 	return "on " + o.group.Name

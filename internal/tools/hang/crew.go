@@ -17,9 +17,9 @@ const labelKey = "shmrun-job"
 
 func label(j *job.Job) string { return strconv.FormatUint(j.Serial, 10) }
 
-// Enlist makes the calling goroutine, and all that it goes on to start, the job's.
+// Label makes the calling goroutine, and all that it goes on to start, the job's.
 // It keeps the profiler labels of ctx.
-func Enlist(ctx context.Context, j *job.Job) {
+func Label(ctx context.Context, j *job.Job) {
 	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels(labelKey, label(j))))
 }
 

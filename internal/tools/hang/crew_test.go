@@ -45,7 +45,7 @@ func TestBusyKnowsWhoWillGoOn(t *testing.T) {
 			}
 			started := make(chan struct{})
 			go func() {
-				hang.Enlist(t.Context(), j)
+				hang.Label(t.Context(), j)
 				go func() {
 					close(started)
 					c.work(t)

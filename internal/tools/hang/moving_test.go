@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/tools/hang"
 	"github.com/shmrun/shmrun/mpi"
 	"github.com/shmrun/shmrun/mpitest"
@@ -21,7 +21,7 @@ func TestRanksThatExchangeAreInNoCycle(t *testing.T) {
 			stop = mpi.Irecv[byte](c, nil, 2, 0)
 		case 2:
 			for range 30 {
-				if report := hang.Describe(job.FromContext(c.Context())); strings.Contains(report, "wait cycle") {
+				if report := hang.Describe((*core.Comm)(c).Owner().Job()); strings.Contains(report, "wait cycle") {
 					t.Fatal(report)
 				}
 			}

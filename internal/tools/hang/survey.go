@@ -31,7 +31,7 @@ func survey(j *job.Job) []sighting {
 	naps := make([]uint64, len(ranks))
 	for rank := range ranks {
 		var asleep bool
-		asleep, naps[rank] = j.Member(rank).Napping()
+		asleep, naps[rank] = j.Member(rank).Sleeping()
 		ranks[rank].stirred = !asleep
 	}
 	var silent []int
@@ -57,7 +57,7 @@ func survey(j *job.Job) []sighting {
 		})
 	}
 	for rank := range ranks {
-		if asleep, now := j.Member(rank).Napping(); !asleep || now != naps[rank] {
+		if asleep, now := j.Member(rank).Sleeping(); !asleep || now != naps[rank] {
 			ranks[rank].stirred = true
 		}
 	}

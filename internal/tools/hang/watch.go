@@ -94,7 +94,7 @@ func look(j *job.Job) (s stillness) {
 		if m.State() == job.Finished {
 			continue
 		}
-		sleeping, naps := m.Napping()
+		sleeping, naps := m.Sleeping()
 		if !sleeping {
 			return stillness{}
 		}

@@ -22,10 +22,10 @@ func waitingJob(t *testing.T, size int) *job.Job {
 		if err := m.Join(); err != nil {
 			t.Fatal(err)
 		}
-		t.Cleanup(m.Nudge)
+		t.Cleanup(m.WakeProgress)
 		go func() {
 			for t.Context().Err() == nil {
-				m.AwaitNudge(0)
+				m.AwaitProgressWork(0)
 				m.Serve(func() job.Report { return blocked("Recv", op("Recv", job.From, (rank+1)%size, 0)).Report })
 			}
 		}()

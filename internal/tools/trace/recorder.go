@@ -2,26 +2,21 @@ package trace
 
 import (
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/internal/seal"
-	"github.com/shmrun/shmrun/pml"
 	"github.com/shmrun/shmrun/request"
 )
 
 // A Recorder writes one rank's calls to its part. It is safe from any goroutine.
 type Recorder struct {
-	below   pml.Transport
+	below   call.Transport
+	pool    *request.Pool
 	journal *journal
 }
 
-// NewRecorder starts a rank's part, which is [PartSize] bytes of zeros. It keeps
-// the memory for as long as a goroutine may make a call.
-func NewRecorder(part []byte, ranks int) *Recorder {
-	return &Recorder{journal: newJournal(part, ranks)}
-}
-
-// Wrap puts the Recorder around a transport.
-func (t *Recorder) Wrap(below pml.Transport) pml.Transport {
-	t.below = below
+// NewRecorder puts a Recorder on the route to below, and has it see the pool's waits. The
+// rank's part is [PartSize] bytes of zeros, kept for as long as a goroutine may make a call.
+func NewRecorder(below call.Transport, pool *request.Pool, part []byte, ranks int) *Recorder {
+	t := &Recorder{below: below, pool: pool, journal: newJournal(part, ranks)}
+	pool.Observe(t.Waiting)
 	return t
 }
 
@@ -38,39 +33,40 @@ func (t *Recorder) Finish(finish func() error) error {
 	return finish()
 }
 
-// Do implements pml.Transport.
-func (t *Recorder) Do(op pml.Op) (status request.Status, err error) {
-	c := pml.CallOf(seal.Key{}, op)
+// Do implements call.Transport.
+func (t *Recorder) Do(op call.Call) (status request.Status, err error) {
+	c := &op
 	if c.Now {
 		// A loop of probes that find nothing would fill the part in a moment.
 		if status, err = t.below.Do(op); status.Source >= 0 {
-			r := t.journal.begin(describe(op, c, 0))
+			r := t.journal.begin(describe(c, 0))
 			t.complete(r, c, status, err)
 			t.journal.end(r)
 		}
 		return status, err
 	}
-	r := t.journal.begin(describe(op, c, blocks))
+	r := t.journal.begin(describe(c, blocks))
 	defer t.journal.end(r)
 	status, err = t.below.Do(op)
 	t.complete(r, c, status, err)
 	return status, err
 }
 
-// Start implements pml.Transport.
-func (t *Recorder) Start(op pml.Op) request.Request {
-	c := pml.CallOf(seal.Key{}, op)
-	r := t.journal.begin(describe(op, c, 0))
+// Start implements call.Transport.
+func (t *Recorder) Start(op call.Call) request.Request {
+	c := &op
+	r := t.journal.begin(describe(c, 0))
 	defer t.journal.end(r)
 	started := t.below.Start(op)
-	c.Pool.After(started, func(status request.Status, err error) { t.complete(r, c, status, err) })
+	t.pool.After(started, func(status request.Status, err error) { t.complete(r, c, status, err) })
 	return started
 }
 
-func describe(op pml.Op, c *call.Call, f flags) record {
+func describe(c *call.Call, f flags) record {
+	send, recv := c.Buffers()
 	r := record{
 		name: labelOf(c.Name), comm: c.Group.ID, commName: labelOf(c.Group.Name),
-		peer: int32(c.Peer), tag: int32(c.Tag), bytes: int64(len(op.SendBuffer())), flags: f,
+		peer: int32(c.Peer), tag: int32(c.Tag), bytes: int64(len(send)), flags: f,
 	}
 	if c.Peer >= 0 {
 		r.peer = int32(c.Group.WorldRank(c.Peer))
@@ -78,17 +74,17 @@ func describe(op pml.Op, c *call.Call, f flags) record {
 	if c.Half {
 		r.flags |= half
 	}
-	switch op.Kind() {
-	case pml.Send:
+	switch c.Class {
+	case call.ClassSend:
 		// Until it fails: its receiver may know of a message that it died too soon
 		// to see complete.
 		r.flags |= sends | matched
-	case pml.Recv, pml.Probe:
+	case call.ClassRecv, call.ClassProbe:
 		r.flags |= receives
 	default:
-		r.bytes = max(r.bytes, int64(len(op.RecvBuffer())))
+		r.bytes = max(r.bytes, int64(len(recv)))
 	}
-	if (op.Kind() == pml.Probe) == (c.Match != nil) && r.flags&receives != 0 {
+	if (c.Class == call.ClassProbe) == (c.Match != nil) && r.flags&receives != 0 {
 		r.flags |= takes
 	}
 	return r

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -20,7 +20,7 @@ func main() {
 	}
 	mpi.Main(func(world *mpi.Comm) error {
 		if world.Rank() == 0 {
-			fmt.Printf("size %d, shared memory %v\n", world.Size(), job.FromContext(world.Context()) != nil)
+			fmt.Printf("size %d, shared memory %v\n", world.Size(), (*core.Comm)(world).Owner().Job() != nil)
 		}
 		last := world.Size() - 1
 		if err := mpi.Barrier(world); err != nil || os.Args[1] == "succeed" {

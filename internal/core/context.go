@@ -1,12 +1,11 @@
-package mpi
+package core
 
 import (
 	"context"
 	"sync"
 )
 
-// WithContext returns the same communicator, for calls that end with ctx instead
-// of c's context. Requests inherit the context, and new communicators do not.
+// WithContext returns the same communicator, for calls that end with ctx.
 func (c *Comm) WithContext(ctx context.Context) *Comm {
 	with := &Comm{communicator: c.communicator, given: ctx}
 	if ctx.Done() != nil {
@@ -16,9 +15,7 @@ func (c *Comm) WithContext(ctx context.Context) *Comm {
 	return with
 }
 
-// Context returns a context that ends with the one given to WithContext, if any,
-// and when the job fails or the rank finishes. After a failure its cause wraps
-// ErrAborted.
+// Context returns a context that ends with WithContext's, if any, and with the rank.
 func (c *Comm) Context() context.Context {
 	if c.merged == nil {
 		return c.rank.ctx
@@ -28,7 +25,7 @@ func (c *Comm) Context() context.Context {
 
 // endOf returns a context that ends with ctx or with the rank. Both hold on to it
 // until then, so there is only one for all the contexts that share a Done channel.
-func (r *rank) endOf(ctx context.Context) context.Context {
+func (r *Rank) endOf(ctx context.Context) context.Context {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	done := ctx.Done()

@@ -1,4 +1,4 @@
-package mpi
+package core
 
 import (
 	"math/bits"
@@ -74,7 +74,7 @@ func (m *memory) remove(b *block) bool {
 
 // lend keeps Free from the buffers until the request, which it returns, completes.
 // It is for requests that are not one send or receive of those buffers.
-func (r *rank) lend(to Request, bufs ...[]byte) Request {
+func (r *Rank) lend(to Request, bufs ...[]byte) Request {
 	if r.memory.scales.Load() == 0 || to == (Request{}) {
 		return to
 	}

@@ -1,0 +1,110 @@
+package core
+
+import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/kernel"
+	"github.com/shmrun/shmrun/internal/call"
+)
+
+// A Collective is the arguments of a collective call. A buffer that the call has no
+// use for may be left out. If both are given, they have one datatype.
+type Collective struct {
+	Name       string
+	Kind       call.Kind
+	Op         kernel.Op // of a reduction; see With
+	user       bool
+	Send, Recv Buffer // a Bcast has only Recv
+	Root       int
+	Combine    kernel.Func // nil for Op's own kernel
+
+	// Extra is nil for all but the v forms and calls with checks of their own.
+	*Extra
+}
+
+// Extra is what few collectives have.
+type Extra struct {
+	// Err is a bad argument that the face has found. The call is refused with it.
+	Err error
+	// SendCounts says how many elements of Send go to each rank.
+	SendCounts []int
+	// Grow gives a v form its memory, of which it may take Recv for a part.
+	Grow Grow
+	// Deliver, if not nil, follows a success and gives the call's result. On a rank
+	// that receives a v form, counts has the number of elements from each rank.
+	Deliver func(counts []int) error
+}
+
+// With makes x a reduction with an operation of the user's own.
+func (x *Collective) With(combine kernel.Func) *Collective {
+	x.Combine, x.user = combine, true
+	return x
+}
+
+// Do returns when the collective is complete.
+func (c *Comm) Do(x *Collective) (err error) {
+	var p plan
+	if err := p.prepare(c, x); err != nil {
+		return err
+	}
+	if c.fast != nil {
+		err = c.coll.Do(c.ctx, x.Name, &p.Collective)
+	} else {
+		_, err = c.rank.route.Do(p.describe())
+	}
+	if err == nil && p.deliver != nil {
+		return p.deliver()
+	}
+	return err
+}
+
+// Start begins a collective.
+func (c *Comm) Start(x *Collective) Request {
+	var p plan
+	if err := p.prepare(c, x); err != nil {
+		return c.Failed(err)
+	}
+	r := c.rank.route.Start(p.describe())
+	if deliver := p.deliver; deliver != nil {
+		c.rank.Pool.Then(r, func(status Status, err error) (Status, error) {
+			if err == nil {
+				err = deliver()
+			}
+			return status, err
+		})
+	}
+	return c.rank.lend(r, p.Send, p.Recv, p.room)
+}
+
+func (p *plan) describe() call.Call {
+	m, arguments, collectives := p.comm.header(p.name, p.peer), p.Collective, p.comm.coll
+	op := p.comm.describe(call.ClassCollective, m)
+	op.Collective = &arguments
+	op.Run = func() error { return collectives.Do(m.Ctx, m.Name, &arguments) }
+	op.Begin = func() Request { return collectives.Start(m, &arguments) }
+	return op
+}
+
+// FirstFailure is a collective that returns the lowest rank whose own error is not nil,
+// and that error, of which errors.Is says what it does there. Without one, cause is nil.
+func (c *Comm) FirstFailure(own error) (rank int, cause, err error) {
+	first := []int{c.Size()}
+	if own != nil {
+		first[0] = c.Rank()
+	}
+	least := datatype.BufferOf(first)
+	if err := c.Do(&Collective{Name: "Allreduce", Kind: call.Allreduce, Op: kernel.Min, Send: least, Recv: least}); err != nil || first[0] == c.Size() {
+		return 0, nil, err
+	}
+	packed := fault.Pack(own, fault.Whole)
+	err = c.Do(&Collective{Name: "BcastValue", Kind: call.BcastValue, Send: datatype.BufferOf(packed), Root: first[0], Extra: &Extra{Grow: growing(&packed)}})
+	return first[0], fault.Unpack(packed), err
+}
+
+// growing returns the Grow that makes a new *buf.
+func growing(buf *[]byte) Grow {
+	return func(bytes int) []byte {
+		*buf = make([]byte, bytes)
+		return *buf
+	}
+}

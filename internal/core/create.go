@@ -1,0 +1,193 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/shmrun/shmrun/coll"
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/request"
+)
+
+// Dup returns a new communicator with the same ranks. It is collective.
+func (c *Comm) Dup() (*Comm, error) {
+	return c.create("Dup", func(*call.Message) (int, []int, error) {
+		members := make([]int, c.Size())
+		for rank := range members {
+			members[rank] = rank
+		}
+		return 0, members, nil
+	})
+}
+
+// Split returns the communicator of the ranks that gave the same colour, or nil for Undefined.
+func (c *Comm) Split(color, key int) (*Comm, error) {
+	if color < 0 && color != request.Undefined {
+		return nil, c.refuseCreate("Split", "colour %d is negative and not Undefined", color)
+	}
+	return c.create("Split", func(m *call.Message) (int, []int, error) {
+		members, err := c.peersOf(m, color, key)
+		return color, members, err
+	})
+}
+
+// Sub returns the communicator of the listed ranks, or nil if the caller is not among them.
+func (c *Comm) Sub(ranks ...int) (*Comm, error) {
+	listed := make([]bool, c.Size())
+	for _, rank := range ranks {
+		if rank < 0 || rank >= c.Size() || listed[rank] {
+			return nil, c.refuseCreate("Sub", "rank %d is listed twice, or is not from 0 to %d", rank, c.Size()-1)
+		}
+		listed[rank] = true
+	}
+	color, key := request.Undefined, slices.Index(ranks, c.Rank())
+	if key >= 0 {
+		color = ranks[0]
+	}
+	sub, err := c.create("Sub", func(m *call.Message) (int, []int, error) {
+		members, err := c.peersOf(m, color, key)
+		return color, members, err
+	})
+	if sub == nil {
+		return nil, err
+	}
+	members := make([]int, sub.Size())
+	for rank := range members {
+		members[rank] = sub.Translate(rank, c)
+	}
+	if !slices.Equal(members, ranks) {
+		_ = sub.Free() // the mismatch says more
+		return nil, c.Errorf(fault.ErrMismatch, "Sub", "this rank listed %v, but the lists of the others make %v", ranks, members)
+	}
+	return sub, err
+}
+
+// Free releases the communicator, once the operations that have begun on it have ended.
+func (c *Comm) Free() error {
+	const name = "Free"
+	switch {
+	case c == nil:
+		return nil
+	case c.communicator == c.rank.world.communicator:
+		return c.Errorf(fault.ErrArgument, name, "the world cannot be freed")
+	case c.freed.Load():
+		return c.errFreed(name)
+	}
+	return c.composite(call.ClassFreeComm, name, func(*call.Message) error {
+		if c.freed.Swap(true) {
+			return c.errFreed(name)
+		}
+		c.rank.comms.Delete(c.communicator)
+		if c.coll.Free(); c.rank.Engine != nil {
+			c.rank.Engine.Forget(c.group)
+		}
+		return nil
+	})
+}
+
+// composite takes down the route an operation that run carries out.
+func (c *Comm) composite(class call.Class, name string, run func(*call.Message) error) error {
+	m := c.header(name, request.Undefined)
+	op := c.describe(class, m)
+	op.Run = func() error { return run(m) }
+	_, err := c.rank.route.Do(op)
+	return err
+}
+
+// create makes the communicator of the ranks of c that choose returns, if any.
+func (c *Comm) create(name string, choose func(*call.Message) (color int, members []int, err error)) (made *Comm, err error) {
+	if c.freed.Load() {
+		return nil, c.errFreed(name)
+	}
+	serial := c.created.Inc()
+	err = c.composite(call.ClassNewComm, name, func(m *call.Message) error {
+		color, members, err := choose(m)
+		if err == nil {
+			made, err = c.establish(m, fmt.Sprintf("%s/%d.%d", c.group.Name, serial, color), members)
+		}
+		return err
+	})
+	return made, err
+}
+
+// refuseCreate stands in for a create that has a bad argument.
+func (c *Comm) refuseCreate(name, format string, args ...any) error {
+	c.created.Inc()
+	return c.refuse(name, c.Errorf(fault.ErrArgument, name, format, args...))
+}
+
+// peersOf returns, in order, the ranks of c that have our colour.
+func (c *Comm) peersOf(m *call.Message, color, key int) ([]int, error) {
+	type choice struct{ color, key int }
+	choices := make([]choice, c.Size())
+	if err := c.poll(m, datatype.BufferOf([]choice{{color, key}}), datatype.BufferOf(choices)); err != nil || color == request.Undefined {
+		return nil, err
+	}
+	var members []int
+	for rank, choice := range choices {
+		if choice.color == color {
+			members = append(members, rank)
+		}
+	}
+	slices.SortStableFunc(members, func(a, b int) int { return cmp.Compare(choices[a].key, choices[b].key) })
+	return members, nil
+}
+
+// establish has the first of the members number the group and allocate its area.
+func (c *Comm) establish(m *call.Message, name string, members []int) (*Comm, error) {
+	type identity struct {
+		id   uint64
+		area job.Ref
+		_    uint64 // so that Dup and Split disagree even about the length
+	}
+	r, place := c.rank, slices.Index(members, c.Rank())
+	var ours identity
+	if place == 0 {
+		ours = identity{id: r.groups.Add(1)*uint64(r.world.Size()) + uint64(c.group.Self()), area: coll.NewArea(r.base, len(members), false)}
+	}
+	identities := make([]identity, c.Size())
+	err := c.poll(m, datatype.BufferOf([]identity{ours}), datatype.BufferOf(identities))
+	if err != nil {
+		return nil, err
+	}
+	var g *call.Group
+	if place >= 0 {
+		world := make([]int, len(members))
+		for rank, member := range members {
+			world[rank] = c.group.WorldRank(member)
+		}
+		g = call.NewGroup(identities[members[0]].id, name, place, world)
+	}
+	if library, ok := r.base.(call.Library); ok {
+		newest := slices.MaxFunc(identities, func(a, b identity) int { return cmp.Compare(a.id, b.id) })
+		err = c.connect(library, *m, g, newest.id)
+	}
+	if err != nil || g == nil {
+		return nil, err
+	}
+	return r.newComm(g, identities[members[0]].area), nil
+}
+
+// connect has the library prepare g, which is nil if this rank joins no group.
+// newest is the greatest ID of the groups that the call makes, or zero for none.
+func (c *Comm) connect(library call.Library, m call.Message, g *call.Group, newest uint64) error {
+	if newest == 0 {
+		return nil
+	}
+	m.Ctx = nil // every member connects or none does
+	return library.Connect(&m, g, newest, func(yes bool) (bool, error) {
+		answers := make([]bool, c.Size())
+		err := c.poll(&m, datatype.BufferOf([]bool{yes}), datatype.BufferOf(answers))
+		return !slices.Contains(answers, false), err
+	})
+}
+
+// poll gathers every rank's answer into all. It is a step of another operation, so it
+// does not take the route.
+func (c *Comm) poll(m *call.Message, answer, all Buffer) error {
+	return c.coll.Do(m.Ctx, m.Name, &call.Collective{Kind: call.Allgather, Type: all.Type, Block: all.Type.Size, Send: answer.Bytes(), Recv: all.Bytes()})
+}

@@ -1,0 +1,81 @@
+package core
+
+import (
+	"math"
+
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/job"
+)
+
+// Alloc returns n zeroed elements of memory that every rank can address.
+func (c *Comm) Alloc(typ *datatype.Type, n int) ([]byte, error) {
+	block, err := c.alloc("Alloc", typ, n)
+	if err == nil && n != 0 {
+		c.rank.memory.add(block)
+	}
+	return block.bytes, err
+}
+
+// FreeMemory releases what Alloc returned on this rank, unless a request still holds it.
+func (c *Comm) FreeMemory(start []byte) error {
+	const name = "Free"
+	r, address := c.rank, overlay.Address(start)
+	block := r.memory.find(address)
+	if block != nil && address != overlay.Address(block.bytes) {
+		return c.Errorf(fault.ErrArgument, name, "the slice starts %d bytes into the memory that Alloc returned", address-overlay.Address(block.bytes))
+	}
+	if block != nil && (block.loans.Load() > 0 || r.base.Holds(block.bytes)) {
+		return c.Errorf(fault.ErrArgument, name, "an operation in progress still holds the memory at %#x", address)
+	}
+	if block == nil || !r.memory.remove(block) {
+		return c.Errorf(fault.ErrArgument, name, "Alloc did not return the memory at %#x on this rank, or it has been freed", address)
+	}
+	return c.release(name, block.allocation)
+}
+
+// An allocation is a piece of the shared heap, or with no ref of Go's.
+type allocation struct {
+	ref   job.Ref
+	bytes []byte
+}
+
+func (c *Comm) heap() job.Heap { return c.rank.Job().Heap() }
+
+func (c *Comm) checkAlloc(name string, typ *datatype.Type, n int) error {
+	switch {
+	case typ.Err != nil:
+		return c.errElement(name, typ)
+	case n < 0:
+		return c.Errorf(fault.ErrArgument, name, "length %d is negative", n)
+	case n > math.MaxInt/2/typ.Size:
+		return c.Errorf(fault.ErrNoMemory, name, "no machine has room for %d of %s", n, typ.Name)
+	}
+	return nil
+}
+
+func (c *Comm) alloc(name string, typ *datatype.Type, n int) (a allocation, err error) {
+	if err := c.checkAlloc(name, typ, n); err != nil || n == 0 {
+		return allocation{}, err
+	}
+	if c.rank.Engine == nil {
+		a.bytes, err = job.Private(n * typ.Size)
+	} else {
+		a.ref, a.bytes, err = c.heap().Alloc(n*typ.Size, true)
+	}
+	if err != nil {
+		return allocation{}, c.Errorf(fault.ErrNoMemory, name, "%w", err)
+	}
+	return a, nil
+}
+
+func (c *Comm) release(name string, block allocation) error {
+	if block.ref == 0 {
+		return nil
+	}
+	if err := c.heap().Free(block.ref, len(block.bytes)); err != nil {
+		return c.Errorf(fault.ErrNoMemory, name, "%w", err)
+	}
+	return nil
+}

@@ -1,0 +1,206 @@
+package core
+
+import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/fault"
+	"github.com/shmrun/shmrun/internal/base/kernel"
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/request"
+)
+
+// A plan turns a collective's arguments into those of package coll, checking them on
+// the way. The first bad one sticks.
+type plan struct {
+	call.Collective
+	comm    *Comm
+	name    string
+	peer    int          // the root, or Undefined
+	room    []byte       // what a v form may receive into
+	deliver func() error // hands over the result; may be nil
+	err     error
+}
+
+// prepare fills in the plan, or else refuses the call.
+func (p *plan) prepare(c *Comm, x *Collective) error {
+	p.comm, p.name, p.peer, p.Kind, p.Type = c, x.Name, request.Undefined, x.Kind, x.Send.Type
+	if p.Type == nil {
+		p.Type = x.Recv.Type
+	}
+	if x.Kind.Rooted() {
+		if p.Root, p.peer = x.Root, x.Root; x.Root < 0 || x.Root >= c.Size() {
+			p.refuse("root %d is not in %s, which has ranks 0 to %d", x.Root, c.group.Name, c.Size()-1)
+		}
+	}
+	if x.Extra != nil && p.err == nil {
+		p.err = x.Err
+	}
+	if p.Type.Err != nil {
+		p.err = c.errElement(p.name, p.Type)
+	} else {
+		p.arrange(x, x.Send.Bytes(), x.Recv.Bytes())
+	}
+	if p.err != nil || c.freed.Load() {
+		return c.refuse(p.name, p.err)
+	}
+	return nil
+}
+
+// refuse has a collective with a bad argument take its place in the sequence, and
+// returns the call's error.
+func (c *Comm) refuse(name string, err error) error {
+	if c.freed.Load() {
+		return c.errFreed(name)
+	}
+	c.coll.Refuse(name)
+	return err
+}
+
+// arrange applies each collective's rules for its buffers.
+func (p *plan) arrange(x *Collective, send, recv []byte) {
+	switch x.Kind {
+	case call.Barrier:
+	case call.Bcast:
+		p.Block, p.Recv = len(recv), recv
+	case call.Gather, call.Allgather:
+		p.gather(send, recv)
+	case call.Scatter:
+		p.scatter(send, recv)
+	case call.Alltoall:
+		p.alltoall(send, recv)
+	case call.Reduce, call.Allreduce, call.ReduceScatter, call.Scan, call.Exscan:
+		p.operation(x)
+		p.reduce(send, recv)
+	case call.Gatherv, call.Allgatherv, call.Scatterv, call.Alltoallv, call.BcastValue:
+		p.varying(x.Extra, send, recv)
+	}
+}
+
+// refuse records a bad argument.
+func (p *plan) refuse(format string, args ...any) {
+	if p.err == nil {
+		p.err = p.comm.Errorf(fault.ErrArgument, p.name, format, args...)
+	}
+}
+
+// atRoot reports whether we are the root, or there is none.
+func (p *plan) atRoot() bool { return p.peer == request.Undefined || p.peer == p.comm.Rank() }
+
+// need checks that a buffer is a number of blocks long.
+func (p *plan) need(which string, buf []byte, blocks int) {
+	if len(buf) != blocks*p.Block {
+		p.refuse("%s has %d elements, but must have %d", which, len(buf)/p.Type.Size, blocks*p.Block/p.Type.Size)
+	}
+}
+
+// own returns our block of a buffer that has one for each rank.
+func (p *plan) own(buf []byte) []byte { return call.BlockOf(buf, p.Block, p.comm.Rank()) }
+
+// buffers sets the buffers. Algorithms work in place only in the one way that
+// the caller has tested for, so after any other overlap they get a copy.
+func (p *plan) buffers(send, recv []byte, inPlace bool) {
+	if p.Send, p.Recv = send, recv; !inPlace && datatype.Overlap(send, recv) {
+		p.Send = clone(send)
+	}
+}
+
+func (p *plan) gather(send, recv []byte) {
+	if p.Block, p.Send = len(send), send; p.atRoot() {
+		p.need("recv", recv, p.comm.Size())
+		p.buffers(send, recv, datatype.Same(send, p.own(recv)))
+	}
+}
+
+func (p *plan) scatter(send, recv []byte) {
+	if p.Block, p.Recv = len(recv), recv; p.atRoot() {
+		p.need("send", send, p.comm.Size())
+		p.buffers(send, recv, datatype.Same(recv, p.own(send)))
+	}
+}
+
+func (p *plan) alltoall(send, recv []byte) {
+	ranks := p.comm.Size()
+	if p.Block = len(send) / ranks; len(send)%(ranks*p.Type.Size) != 0 {
+		p.refuse("send has %d elements, which %d ranks cannot divide", len(send)/p.Type.Size, ranks)
+	}
+	p.need("recv", recv, ranks)
+	p.buffers(send, recv, false)
+}
+
+func (p *plan) operation(x *Collective) {
+	switch p.Op, p.Combine = x.Op, x.Combine; {
+	case x.user && x.Combine == nil:
+		p.refuse("the function is nil")
+	case x.user:
+		p.Op = call.UserOp
+	case x.Combine == nil:
+		if p.Combine = kernel.Lookup(p.Op, p.Type.Kind); p.Combine == nil {
+			p.refuse("%v is not an operation on %s", p.Op, p.Type.Name)
+		}
+	}
+}
+
+func (p *plan) reduce(send, recv []byte) {
+	switch p.Block, p.Send = len(send), send; {
+	case p.Kind == call.ReduceScatter:
+		p.Block = len(recv)
+		p.need("send", send, p.comm.Size())
+		p.buffers(send, recv, false)
+	case p.atRoot() && (p.Kind != call.Exscan || p.comm.Rank() != 0):
+		if len(recv) != len(send) {
+			p.need("recv", recv, 1)
+		}
+		p.buffers(send, recv, datatype.Same(send, recv))
+	}
+}
+
+// varying is for the collectives whose receivers do not know how much they will get.
+func (p *plan) varying(x *Extra, send, room []byte) {
+	sends, receives := true, true
+	switch p.Kind {
+	case call.Gatherv:
+		receives = p.atRoot()
+	case call.Scatterv:
+		sends = p.atRoot()
+	case call.BcastValue:
+		sends, receives = p.atRoot(), !p.atRoot()
+	}
+	if !sends {
+		send = nil
+	} else if p.Kind == call.Scatterv || p.Kind == call.Alltoallv {
+		p.divide(len(send)/p.Type.Size, x.SendCounts)
+	}
+	var counts []int
+	if p.Send, p.RecvCounts = send, make([]int, p.comm.Size()); receives {
+		if x.Grow == nil {
+			p.refuse("the pointer for the result is nil")
+		}
+		p.buffers(send, room, false)
+		p.room, p.Recv, p.Grow, counts = room, nil, x.Grow, p.RecvCounts
+	}
+	if deliver, size := x.Deliver, p.Type.Size; deliver != nil {
+		p.deliver = func() error {
+			for rank := range counts {
+				counts[rank] /= size
+			}
+			return deliver(counts)
+		}
+	}
+}
+
+// divide checks and sets how a send of n elements is divided among the ranks.
+func (p *plan) divide(n int, counts []int) {
+	if len(counts) != p.comm.Size() {
+		p.refuse("sendCounts has %d entries, but there are %d ranks", len(counts), p.comm.Size())
+	}
+	p.SendCounts = make([]int, len(counts))
+	left := n
+	for rank, count := range counts {
+		if count < 0 || count > left {
+			p.refuse("sendCounts[%d] is %d, but send has %d of its %d elements left", rank, count, left, n)
+		}
+		p.SendCounts[rank], left = count*p.Type.Size, left-count
+	}
+	if left != 0 {
+		p.refuse("sendCounts add up to %d, but send has %d elements", n-left, n)
+	}
+}
