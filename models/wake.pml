@@ -1,6 +1,6 @@
 /*
- * How a rank sleeps and is woken: internal/job/bell.go, as pml/arm.go and
- * pml/helper.go use it. Run it with models/check.
+ * How a rank sleeps and is woken: internal/job/doorbell.go, as pml/arm.go and
+ * pml/async.go use it. Run it with models/check.
  *
  * Two senders each commit a record to one rank. The rank's goroutine waits for some,
  * and may leave a request behind for its helper to complete. One sender may be

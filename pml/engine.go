@@ -1,7 +1,6 @@
 package pml
 
 import (
-	"fmt"
 	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/base/overlay"
@@ -100,19 +99,4 @@ func (e *Engine) Start(c call.Call) request.Request {
 		return e.Isend(&c.Message)
 	}
 	return e.Irecv(&c.Message)
-}
-
-// Fail implements call.Base.
-func (e *Engine) Fail(code int, cause string) {
-	if !e.job.Failed() {
-		e.self.Record(code, cause)
-		e.job.Fail(e.rank)
-	}
-}
-
-// corrupt fails the job because of what a peer wrote. Our own operations end
-// when we next read the news, like everyone's, so callers need only return.
-func (e *Engine) corrupt(p *peer, format string, args ...any) {
-	p.member.Record(1, fmt.Sprintf("wrote nonsense to rank %d: %s", e.rank, fmt.Sprintf(format, args...)))
-	e.job.Fail(p.rank)
 }

@@ -165,3 +165,12 @@ func (q *unexpected) offer(k key, send id) *message {
 
 // messages yields them all, in order of arrival.
 func (q *unexpected) messages() iter.Seq[*message] { return q.all.items }
+
+// match returns the receive or matched probe that a new message goes to, or nil.
+func (e *Engine) match(p *peer, v envelope) *op {
+	o := e.posted.take(key{v.context, int32(p.rank), v.tag})
+	if o != nil {
+		o.phase = begun
+	}
+	return o
+}

@@ -155,3 +155,39 @@ func (p *peer) returnCredit() {
 		p.member.Ring()
 	}
 }
+
+// write puts a record of fixed words in p's ring, with as much of a tail as a record
+// holds, if there is room.
+func (e *Engine) write(p *peer, l label, w *words, tail ...byte) bool {
+	fixed := int(fixedWords[l]) * wordBytes
+	record := e.reserve(p, fixed)
+	if record != nil && len(tail) != 0 {
+		record = e.reserve(p, min(fixed+len(tail), p.out.MaxPayload()))
+	}
+	if record == nil {
+		return false
+	}
+	w.put(record[:fixed])
+	copy(record[fixed:], tail)
+	e.commit(p, l)
+	return true
+}
+
+// writeFragment is write for a record whose last two words name a fragment,
+// which it fills. It also needs one to be free.
+func (e *Engine) writeFragment(p *peer, l label, w *words, payload []byte) bool {
+	n := int(fixedWords[l])
+	if e.reserve(p, n*wordBytes) == nil {
+		return false
+	}
+	fragment, index, err := e.fragmentsOf(e.peer(e.rank)).Take()
+	if err != nil {
+		e.corrupt(p, "%v", err)
+	}
+	if fragment == nil {
+		return false
+	}
+	overlay.Copy(fragment, payload)
+	w[n-2], w[n-1] = uint64(index), uint64(len(payload))
+	return e.write(p, l, w)
+}

@@ -195,15 +195,3 @@ func (e *Engine) deliver(o *op, m *message) {
 	}
 	e.discard(m)
 }
-
-// fill completes a receive with an eager message.
-func (e *Engine) fill(o *op, p *peer, v envelope, payload []byte) {
-	dst, source := o.Buf, o.Group.RankOf(p.rank)
-	if count, ok := o.Fits(v.typ, len(payload)); ok {
-		o.status = request.Status{Source: source, Tag: int(v.tag), Count: count}
-	} else {
-		dst, o.status, o.err = o.Accept(source, int(v.tag), v.typ, len(payload))
-	}
-	overlay.Copy(dst, payload)
-	e.complete(o)
-}

@@ -80,10 +80,6 @@ func (e *Engine) startSend(m *call.Message) request.Request {
 	return e.started(o, r)
 }
 
-func envelopeFor(m *call.Message) envelope {
-	return envelope{context: m.Context(), tag: int32(m.Tag), typ: m.Type.ID}
-}
-
 // launch puts a send's envelope in the ring, if there is room.
 func (e *Engine) launch(o *op) bool {
 	p := o.peer
@@ -108,65 +104,6 @@ func (e *Engine) launch(o *op) bool {
 	e.move(o, offered)
 	e.pool.Interrupt() // a sleeping poller must learn that it may have to nudge p
 	return true
-}
-
-func (e *Engine) mayBeEager(p *peer, m *call.Message) bool {
-	return len(m.Buf) <= e.tuning.Eager && !m.Sync && !p.member.Congested().Load()
-}
-
-// sendEager sends a message with its payload, if it may and there is room.
-func (e *Engine) sendEager(p *peer, m *call.Message) bool {
-	if !e.mayBeEager(p, m) {
-		return false
-	}
-	v := envelopeFor(m)
-	if len(m.Buf) > e.tuning.Inline {
-		return e.writeFragment(p, labelEagerFragment, &words{v.context, v.packed()}, m.Buf)
-	}
-	record := e.reserve(p, envelopeBytes+len(m.Buf))
-	if record == nil {
-		return false
-	}
-	copy(record[envelopeBytes:], m.Buf)
-	v.put(record)
-	e.commit(p, labelEager)
-	return true
-}
-
-// write puts a record of fixed words in p's ring, with as much of a tail as a record
-// holds, if there is room.
-func (e *Engine) write(p *peer, l label, w *words, tail ...byte) bool {
-	fixed := int(fixedWords[l]) * wordBytes
-	record := e.reserve(p, fixed)
-	if record != nil && len(tail) != 0 {
-		record = e.reserve(p, min(fixed+len(tail), p.out.MaxPayload()))
-	}
-	if record == nil {
-		return false
-	}
-	w.put(record[:fixed])
-	copy(record[fixed:], tail)
-	e.commit(p, l)
-	return true
-}
-
-// writeFragment is write for a record whose last two words name a fragment,
-// which it fills. It also needs one to be free.
-func (e *Engine) writeFragment(p *peer, l label, w *words, payload []byte) bool {
-	n := int(fixedWords[l])
-	if e.reserve(p, n*wordBytes) == nil {
-		return false
-	}
-	fragment, index, err := e.fragmentsOf(e.peer(e.rank)).Take()
-	if err != nil {
-		e.corrupt(p, "%v", err)
-	}
-	if fragment == nil {
-		return false
-	}
-	overlay.Copy(fragment, payload)
-	w[n-2], w[n-1] = uint64(index), uint64(len(payload))
-	return e.write(p, l, w)
 }
 
 // sendToSelf needs no ring: the message arrives as it is sent.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/call"
 )
 
 // A label says what a ring record holds. Numbers are 64-bit words.
@@ -74,4 +75,8 @@ const claimBit = 1 << 63
 func envelopeOf(record []byte) envelope {
 	packed := word(record, 1)
 	return envelope{context: word(record, 0), tag: int32(packed & (1<<31 - 1)), typ: datatype.ID(packed >> 32)}
+}
+
+func envelopeFor(m *call.Message) envelope {
+	return envelope{context: m.Context(), tag: int32(m.Tag), typ: m.Type.ID}
 }

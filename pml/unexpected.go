@@ -68,3 +68,19 @@ func (e *Engine) discard(m *message) {
 		*m = message{} // or a spare one's old links could lead the collector to all
 	}
 }
+
+// shelve gives a message to a matched probe, or else queues it for all to see.
+func (e *Engine) shelve(probe *op, m *message) {
+	if probe != nil {
+		e.deliver(probe, m)
+		return
+	}
+	for o := e.probes.first(m.key); o != nil; o = e.probes.first(m.key) {
+		e.describe(o, m)
+	}
+	if e.unreceivable(m.key) {
+		e.drop(m)
+	} else {
+		e.unexpected.add(m)
+	}
+}

@@ -1,8 +1,6 @@
 package pml
 
 import (
-	"fmt"
-
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/job"
 )
@@ -86,33 +84,4 @@ func (e *Engine) seeOff() {
 
 func peerDone(o *op) error {
 	return o.Errorf(fault.ErrPeerDone, "rank %d of %s has called Finalize or returned", o.Peer, o.Group.Name)
-}
-
-// abort fails every operation, because the job has failed.
-func (e *Engine) abort() {
-	if e.failure != nil {
-		return
-	}
-	switch f, _ := e.job.Failure(); {
-	case f.Rank == job.Outside:
-		e.failure = e.job.StopCause()
-	case f.Cause == "":
-		e.failure = fmt.Errorf("rank %d failed", f.Rank)
-	default:
-		e.failure = fmt.Errorf("rank %d failed: %s", f.Rank, f.Cause)
-	}
-	for _, p := range e.known {
-		if p.offers+p.transfers != 0 { // it has the address of a buffer of ours
-			p.member.Quiesce()
-		}
-	}
-	err := fmt.Errorf("mpi: rank %d: %w: %w", e.rank, fault.ErrAborted, e.failure)
-	e.onFail(err) // first, so that whoever sees a call fail finds the context ended
-	for o := range e.pending() {
-		e.fail(o, o.Errorf(fault.ErrAborted, "%w", e.failure))
-	}
-	if e.goal != nil {
-		e.checkGoal()
-	}
-	e.pool.Abort(err)
 }

@@ -1,0 +1,50 @@
+package pml
+
+import (
+	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/request"
+)
+
+func (e *Engine) mayBeEager(p *peer, m *call.Message) bool {
+	return len(m.Buf) <= e.tuning.Eager && !m.Sync && !p.member.Congested().Load()
+}
+
+// sendEager sends a message with its payload, if it may and there is room.
+func (e *Engine) sendEager(p *peer, m *call.Message) bool {
+	if !e.mayBeEager(p, m) {
+		return false
+	}
+	v := envelopeFor(m)
+	if len(m.Buf) > e.tuning.Inline {
+		return e.writeFragment(p, labelEagerFragment, &words{v.context, v.packed()}, m.Buf)
+	}
+	record := e.reserve(p, envelopeBytes+len(m.Buf))
+	if record == nil {
+		return false
+	}
+	copy(record[envelopeBytes:], m.Buf)
+	v.put(record)
+	e.commit(p, labelEager)
+	return true
+}
+
+func (e *Engine) arriveEager(p *peer, v envelope, payload []byte) {
+	if o := e.match(p, v); o != nil && o.kind == Recv {
+		e.fill(o, p, v, payload)
+	} else {
+		e.shelve(o, e.keep(p, v, payload, offer{}))
+	}
+}
+
+// fill completes a receive with an eager message.
+func (e *Engine) fill(o *op, p *peer, v envelope, payload []byte) {
+	dst, source := o.Buf, o.Group.RankOf(p.rank)
+	if count, ok := o.Fits(v.typ, len(payload)); ok {
+		o.status = request.Status{Source: source, Tag: int(v.tag), Count: count}
+	} else {
+		dst, o.status, o.err = o.Accept(source, int(v.tag), v.typ, len(payload))
+	}
+	overlay.Copy(dst, payload)
+	e.complete(o)
+}
