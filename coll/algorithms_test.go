@@ -237,7 +237,7 @@ func TestAllreduceInRounds(t *testing.T) {
 	}
 }
 
-func TestNoRoomForABoard(t *testing.T) {
+func TestNoRoomForAnArea(t *testing.T) {
 	for _, ranks := range sample(1, 5) {
 		for _, how := range []mpitest.Option{{}, mpitest.Processes()} {
 			mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
@@ -258,16 +258,16 @@ func TestNoRoomForABoard(t *testing.T) {
 	}
 }
 
-func TestBoardsRunOutAndComeBack(t *testing.T) {
+func TestAreasRunOutAndComeBack(t *testing.T) {
 	for _, how := range []mpitest.Option{{}, mpitest.Processes()} {
 		mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
-			boards := func() int {
+			areas := func() int {
 				var made []*mpi.Comm
-				for board := true; board; {
+				for hasArea := true; hasArea; {
 					dup, err := world.Dup()
 					check(t, err)
 					made = append(made, dup)
-					board = !coll.OverMessages(call.Barrier, traced(t, dup, colltest.Case{}, datatype.Aligned)[0])
+					hasArea = !coll.OverMessages(call.Barrier, traced(t, dup, colltest.Case{}, datatype.Aligned)[0])
 				}
 				for _, c := range made {
 					check(t, c.Free())
@@ -275,7 +275,7 @@ func TestBoardsRunOutAndComeBack(t *testing.T) {
 				check(t, mpi.Barrier(world))
 				return len(made) - 1
 			}
-			if first, second := boards(), boards(); first == 0 || second != first {
+			if first, second := areas(), areas(); first == 0 || second != first {
 				t.Errorf("there was room for %d boards, and after they were freed for %d", first, second)
 			}
 		}, how, mpitest.Tune("heap=4M"))

@@ -33,9 +33,9 @@ func Trace() {
 		switch {
 		case traced[a]:
 		case a.segment != nil:
-			a.segment = func(x *run) { note(x.team); plain.segment(x) }
+			a.segment = func(x *run) { note(x.comm); plain.segment(x) }
 		default:
-			a.messages = func(s *schedule) { note(s.team); plain.messages(s) }
+			a.messages = func(s *schedule) { note(s.comm); plain.messages(s) }
 		}
 		traced[a] = true
 	}

@@ -10,8 +10,8 @@ import (
 )
 
 // sound reports cheaply that only a context could make refusal refuse.
-func (t *Comm) sound() bool {
-	return t.board != nil && t.board.header.broken.Load() == 0 && t.broken.Load() == nil && t.engine.Running()
+func (t *Comm) healthy() bool {
+	return t.area != nil && t.area.header.broken.Load() == 0 && t.broken.Load() == nil && t.engine.Running()
 }
 
 // refusal returns why a collective may not begin, if there is a reason.
@@ -29,8 +29,8 @@ func (t *Comm) refusal(m *call.Message) error {
 			return err
 		}
 	}
-	if t.board != nil {
-		if by, cause := t.board.brokenBy(); by >= 0 && t.broken.Load() == nil {
+	if t.area != nil {
+		if by, cause := t.area.brokenBy(); by >= 0 && t.broken.Load() == nil {
 			return m.BrokenBy(by, cause)
 		}
 	}
@@ -41,27 +41,27 @@ func (t *Comm) refusal(m *call.Message) error {
 }
 
 // breakDown makes every member's collectives fail from now on.
-func (t *Comm) breakDown(cause error) {
+func (t *Comm) revoke(cause error) {
 	if t.library != nil {
 		t.library.Revoke(t.group, cause)
 	}
-	if !t.broken.CompareAndSwap(nil, &cause) || secondHand(cause) || t.engine == nil {
+	if !t.broken.CompareAndSwap(nil, &cause) || alreadyBroken(cause) || t.engine == nil {
 		return
 	}
 	packed := fault.Pack(cause, call.MaxCause)
-	t.boardMu.Lock()
-	if t.board != nil {
-		t.board.breakFor(packed)
+	t.areaMu.Lock()
+	if t.area != nil {
+		t.area.markBroken(packed)
 	}
-	t.boardMu.Unlock()
+	t.areaMu.Unlock()
 	t.engine.Revoke(t.group, packed)
 }
 
 // explain returns the board's cause in place of an error that only says that a member
 // has finished. It may have because it heard of the failure before we did.
 func (t *Comm) explain(m *call.Message, err error) error {
-	if t.board != nil && errors.Is(err, fault.ErrPeerDone) {
-		if by, cause := t.board.brokenBy(); by >= 0 {
+	if t.area != nil && errors.Is(err, fault.ErrPeerDone) {
+		if by, cause := t.area.brokenBy(); by >= 0 {
 			return m.BrokenBy(by, cause)
 		}
 	}
@@ -70,15 +70,15 @@ func (t *Comm) explain(m *call.Message, err error) error {
 
 // secondHand reports whether err only says that the team was already broken. The
 // cause of a context may be another team's ErrBroken, which does not count.
-func secondHand(err error) bool {
+func alreadyBroken(err error) bool {
 	return errors.Is(err, fault.ErrBroken) && !errors.Is(err, fault.ErrCanceled)
 }
 
 // verdict returns the error for a call that failed with err. Calls that share a
 // context all say that it ended, whichever of them noticed first. Unlike any other
 // call that a context ends, a collective cannot be repeated, so they say that too.
-func verdict(m *call.Message, err error) error {
-	if secondHand(err) && m.Ctx != nil && m.Ctx.Err() != nil {
+func finalError(m *call.Message, err error) error {
+	if alreadyBroken(err) && m.Ctx != nil && m.Ctx.Err() != nil {
 		err = m.Canceled()
 	}
 	if errors.Is(err, fault.ErrCanceled) && !errors.Is(err, fault.ErrBroken) {

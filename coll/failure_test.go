@@ -86,8 +86,8 @@ func TestARankMayFinishWhileOthersAreBehind(t *testing.T) {
 		mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 			dup, err := world.Dup()
 			check(t, err)
-			rank, board := world.Rank(), setting == ""
-			if rank != 0 && board {
+			rank, hasArea := world.Rank(), setting == ""
+			if rank != 0 && hasArea {
 				awaitFinish(t, world, rank-1)
 			}
 			for seed := range uint64(coll.Slots - 3) {
@@ -125,7 +125,7 @@ func TestAContextWhoseCauseIsErrBroken(t *testing.T) {
 	})
 }
 
-func TestALongLineOfCollectivesFailsTogether(t *testing.T) {
+func TestALongQueueOfCollectivesFailsTogether(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		if world.Rank() == 1 {
 			await(t, world, 0)
@@ -236,7 +236,7 @@ func TestADisagreementThatARefusalSawIsReported(t *testing.T) {
 }
 
 // The context ends wherever the ranks have got to: at the meeting, or among the messages.
-func TestAnOfferThatFailsGivesItsBuffersBack(t *testing.T) {
+func TestAFailedPointToPointCollectiveGivesItsBuffersBack(t *testing.T) {
 	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		send, recv := make([]byte, 3<<10), make([]byte, 3<<10)
 		for range 40 {

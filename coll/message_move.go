@@ -26,16 +26,16 @@ func treeBcastValue(s *schedule) {
 
 // broadcast sends buf down a binomial tree.
 func (s *schedule) broadcast(buf []byte, root int) {
-	place, distance := (s.rank-root+s.ranks)%s.ranks, 1
-	for distance < s.ranks && place&distance == 0 {
+	relative, distance := (s.rank-root+s.ranks)%s.ranks, 1
+	for distance < s.ranks && relative&distance == 0 {
 		distance *= 2
 	}
-	if place != 0 {
+	if relative != 0 {
 		s.recv(s.ahead(-distance), buf)
 		s.fence()
 	}
 	for distance /= 2; distance > 0; distance /= 2 {
-		if place+distance < s.ranks {
+		if relative+distance < s.ranks {
 			s.send(s.ahead(distance), buf)
 		}
 	}
@@ -47,7 +47,7 @@ const window = 16
 
 // exchange moves send(reader) on each writer to recv(writer) on each reader. Both
 // ends know every length, so nothing is sent for an empty block.
-func (s *schedule) exchange(typ *datatype.Type, writers, readers party, send, recv func(member int) []byte) {
+func (s *schedule) exchange(typ *datatype.Type, writers, readers rankSet, send, recv func(member int) []byte) {
 	writes, reads := writers.has(s.rank), readers.has(s.rank)
 	// Our own block goes first, while the peers are still on their way.
 	if writes && reads {
@@ -70,53 +70,55 @@ func (s *schedule) exchange(typ *datatype.Type, writers, readers party, send, re
 func always(buf []byte) func(int) []byte { return func(int) []byte { return buf } }
 
 func pairwiseGather(s *schedule) {
-	s.exchange(s.Type, everyone, party(s.Root), always(s.Send), s.RecvBlock)
+	s.exchange(s.Type, allRanks, rankSet(s.Root), always(s.Send), s.RecvBlock)
 }
 
 func pairwiseScatter(s *schedule) {
-	s.exchange(s.Type, party(s.Root), everyone, s.SendBlock, always(s.Recv))
+	s.exchange(s.Type, rankSet(s.Root), allRanks, s.SendBlock, always(s.Recv))
 }
 
 func pairwiseAllgather(s *schedule) {
-	s.exchange(s.Type, everyone, everyone, always(s.Send), s.RecvBlock)
+	s.exchange(s.Type, allRanks, allRanks, always(s.Send), s.RecvBlock)
 }
 
 func pairwiseAlltoall(s *schedule) {
-	s.exchange(s.Type, everyone, everyone, s.SendBlock, s.RecvBlock)
+	s.exchange(s.Type, allRanks, allRanks, s.SendBlock, s.RecvBlock)
 }
 
 // ringAllgather talks to two neighbours only, so it opens n rings rather than n².
 func ringAllgather(s *schedule) {
 	s.then(func() { transfer(s.RecvBlock(s.rank), s.Send) })
-	for turn := range s.ranks - 1 {
-		s.recv(s.ahead(-1), s.RecvBlock(s.ahead(-turn-1)))
-		s.send(s.ahead(1), s.RecvBlock(s.ahead(-turn)))
+	for round := range s.ranks - 1 {
+		s.recv(s.ahead(-1), s.RecvBlock(s.ahead(-round-1)))
+		s.send(s.ahead(1), s.RecvBlock(s.ahead(-round)))
 		s.fence()
 	}
 }
 
 // The v forms exchange their counts in the pattern of their data, then the data.
 
-func (s *schedule) countsThen(writers, readers party, send func(member int) []byte, data func(*schedule)) {
+func (s *schedule) countsThen(writers, readers rankSet, send func(member int) []byte, data func(*schedule)) {
 	s.exchange(datatype.Of[byte](), writers, readers, send, countOf(s.RecvCounts))
 	s.then(func() { data(s) })
 }
 
 func (s *schedule) sendCount() func(int) []byte { return always(datatype.Bytes([]int{len(s.Send)})) }
 
-func pairwiseGatherv(s *schedule) { s.countsThen(everyone, party(s.Root), s.sendCount(), gathervData) }
+func pairwiseGatherv(s *schedule) {
+	s.countsThen(allRanks, rankSet(s.Root), s.sendCount(), gathervData)
+}
 
-func pairwiseAllgatherv(s *schedule) { s.countsThen(everyone, everyone, s.sendCount(), allgathervData) }
+func pairwiseAllgatherv(s *schedule) { s.countsThen(allRanks, allRanks, s.sendCount(), allgathervData) }
 
 func pairwiseScatterv(s *schedule) {
-	s.countsThen(party(s.Root), everyone, countOf(s.SendCounts), scattervData)
+	s.countsThen(rankSet(s.Root), allRanks, countOf(s.SendCounts), scattervData)
 }
 
 func pairwiseAlltoallv(s *schedule) {
-	s.countsThen(everyone, everyone, countOf(s.SendCounts), alltoallvData)
+	s.countsThen(allRanks, allRanks, countOf(s.SendCounts), alltoallvData)
 }
 
-func (s *schedule) data(writers, readers party, send func(member int) []byte) {
+func (s *schedule) data(writers, readers rankSet, send func(member int) []byte) {
 	if recv, err := receiveBlocks(&s.message, &s.Collective); err != nil {
 		s.fail(err)
 	} else {
@@ -124,7 +126,7 @@ func (s *schedule) data(writers, readers party, send func(member int) []byte) {
 	}
 }
 
-func gathervData(s *schedule)    { s.data(everyone, party(s.Root), always(s.Send)) }
-func allgathervData(s *schedule) { s.data(everyone, everyone, always(s.Send)) }
-func scattervData(s *schedule)   { s.data(party(s.Root), everyone, blocks(s.Send, s.SendCounts)) }
-func alltoallvData(s *schedule)  { s.data(everyone, everyone, blocks(s.Send, s.SendCounts)) }
+func gathervData(s *schedule)    { s.data(allRanks, rankSet(s.Root), always(s.Send)) }
+func allgathervData(s *schedule) { s.data(allRanks, allRanks, always(s.Send)) }
+func scattervData(s *schedule)   { s.data(rankSet(s.Root), allRanks, blocks(s.Send, s.SendCounts)) }
+func alltoallvData(s *schedule)  { s.data(allRanks, allRanks, blocks(s.Send, s.SendCounts)) }

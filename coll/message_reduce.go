@@ -10,9 +10,9 @@ import (
 // scratch returns n bytes that may hold anything. A schedule asks again only when
 // it has done with them.
 func (s *schedule) scratch(n int) []byte {
-	if s.memory = s.team.scratch.Value(); s.memory == nil || len(*s.memory) < n {
+	if s.memory = s.comm.scratch.Value(); s.memory == nil || len(*s.memory) < n {
 		s.memory = new(datatype.Aligned(n))
-		s.team.scratch = weak.Make(s.memory)
+		s.comm.scratch = weak.Make(s.memory)
 	}
 	return (*s.memory)[:n]
 }
@@ -42,7 +42,7 @@ func (s *schedule) reduceToFirst() []byte {
 }
 
 func treeReduce(s *schedule) {
-	s.exchange(s.Type, party(0), party(s.Root), always(s.reduceToFirst()), always(s.Recv))
+	s.exchange(s.Type, rankSet(0), rankSet(s.Root), always(s.reduceToFirst()), always(s.Recv))
 }
 
 func treeAllreduce(s *schedule) {
@@ -61,8 +61,8 @@ func (s *schedule) reduceParts(send func(member int) []byte, result []byte) {
 		}
 		return call.BlockOf(scratch, len(result), member)
 	}
-	s.exchange(s.Type, everyone, everyone, send, operand)
-	s.then(func() { s.team.folder.fold(&s.Collective, result, s.ranks, operand) })
+	s.exchange(s.Type, allRanks, allRanks, send, operand)
+	s.then(func() { s.comm.folder.fold(&s.Collective, result, s.ranks, operand) })
 }
 
 func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.SendBlock, s.Recv) }
@@ -75,14 +75,14 @@ func pairwiseAllreduce(s *schedule) { s.allreduceFrom(0) }
 const roundChunks = 32
 
 func (s *schedule) allreduceFrom(off int) {
-	elements := max(roundChunks*s.team.policy.chunk/s.Type.Size, 1)
+	elements := max(roundChunks*s.comm.policy.chunk/s.Type.Size, 1)
 	round := span{off, min(s.ranks*elements*s.Type.Size, s.Block-off)}
 	partOf := func(buf []byte) func(member int) []byte {
 		return func(member int) []byte { return part(round.n, s.Type.Size, member, s.ranks).of(round.of(buf)) }
 	}
 	ours := partOf(s.Recv)(s.rank)
 	s.reduceParts(partOf(s.Send), ours)
-	s.exchange(s.Type, everyone, everyone, always(ours), partOf(s.Recv))
+	s.exchange(s.Type, allRanks, allRanks, always(ours), partOf(s.Recv))
 	if next := off + round.n; next < s.Block {
 		s.then(func() { s.allreduceFrom(next) })
 	}

@@ -16,38 +16,38 @@ import (
 // step does nothing and reports false.
 type run struct {
 	call.Collective
-	team      *Comm
+	comm      *Comm
 	message   call.Message
 	signature signature
 	rank      int
 	ranks     int
-	exposed   []exposure
+	buffersOf []memberBuffers
 	requests  []request.Request
 	err       error
 	choices   [call.Kinds]choice
 }
 
 func (x *run) do(ctx context.Context, name string, c *call.Collective) error {
-	t := x.team
+	t := x.comm
 	x.Set(c)
 	x.message.Name, x.message.Ctx = name, ctx
 	x.signature = t.next(c, blocking)
-	if x.err = nil; ctx != nil || !t.sound() {
+	if x.err = nil; ctx != nil || !t.healthy() {
 		x.err = t.refusal(&x.message)
 	}
 	// With checks on, no rank leaves before it has compared with all.
-	if x.err == nil && (!t.policy.check || t.board == nil || x.meet()) {
+	if x.err == nil && (!t.policy.check || t.area == nil || x.barrier()) {
 		last := &x.choices[x.Kind]
 		if last.typ != x.Type || last.block != x.Block {
-			*last = choice{t.policy.pick(&x.Collective, t.board, nil), x.Type, x.Block}
+			*last = choice{t.policy.pick(&x.Collective, t.area, nil), x.Type, x.Block}
 		}
 		x.follow(last.algorithm)
 	}
 	if x.err != nil {
 		x.err = t.explain(&x.message, x.err)
-		t.breakDown(x.err)
+		t.revoke(x.err)
 		x.message.Ctx = ctx // which an algorithm may have dropped
-		x.err = verdict(&x.message, x.err)
+		x.err = finalError(&x.message, x.err)
 	}
 	x.Send, x.Recv, x.Grow = nil, nil, nil
 	return x.err
@@ -74,74 +74,74 @@ func (x *run) follow(a *algorithm) {
 
 // schedule runs what build writes down, to its end.
 func (x *run) schedule(build func(*schedule)) {
-	s := x.team.newSchedule(&x.message, &x.Collective, false)
+	s := x.comm.newSchedule(&x.message, &x.Collective, false)
 	r := s.request
 	s.open(x.signature)
 	s.agree(build)
 	if s.advance() {
 		s.finish()
 	}
-	_, x.err = x.team.pool.WaitIn(r, x.message.Name)
+	_, x.err = x.comm.pool.WaitIn(r, x.message.Name)
 }
 
 // claim returns room for the n bytes of our next post. The latest step can still
 // be read until publish.
-func (x *run) claim(n int) ([]byte, bool) {
-	b := x.team.board
-	for x.err == nil && !b.roomy(n) {
-		if member, step, d := b.survey(n); d != nil {
+func (x *run) reserve(n int) ([]byte, bool) {
+	a := x.comm.area
+	for x.err == nil && !a.hasRoom(n) {
+		if member, step, d := a.advanceMinStep(n); d != nil {
 			x.err = mismatch(&x.message, d)
-		} else if f := b.flag(member, step); step != 0 && !x.team.engine.Spin(f.Word, f.Want) {
+		} else if f := a.flag(member, step); step != 0 && !x.comm.engine.Spin(f.Word, f.Want) {
 			x.await(member, step)
 		}
 	}
-	return b.data(x.rank, b.step+1, n), x.err == nil
+	return a.data(x.rank, a.step+1, n), x.err == nil
 }
 
-func (x *run) publish() { x.team.publish(x.signature) }
+func (x *run) publish() { x.comm.publish(x.signature) }
 
 // post takes the next step, with a copy of data.
-func (x *run) post(data []byte) bool {
-	if b := x.team.board; x.err != nil || !b.roomy(len(data)) {
-		if _, ok := x.claim(len(data)); !ok {
+func (x *run) put(data []byte) bool {
+	if a := x.comm.area; x.err != nil || !a.hasRoom(len(data)) {
+		if _, ok := x.reserve(len(data)); !ok {
 			return false
 		}
 	}
-	if b := x.team.board; len(data) != 0 {
-		overlay.Copy(b.data(x.rank, b.step+1, len(data)), data)
+	if a := x.comm.area; len(data) != 0 {
+		overlay.Copy(a.data(x.rank, a.step+1, len(data)), data)
 	}
 	x.publish()
 	return true
 }
 
 func (x *run) await(member int, step int64) {
-	flag := x.team.board.flag(member, step)
+	flag := x.comm.area.flag(member, step)
 	x.message.Peer = member
-	x.err = x.team.engine.Await(&x.message, &flag)
+	x.err = x.comm.engine.Await(&x.message, &flag)
 }
 
 // hear waits for a member's post of our latest step, and checks its signature.
-func (x *run) hear(member int) bool {
-	b := x.team.board
-	theirs := b.slot(member, b.step)
+func (x *run) waitFor(member int) bool {
+	a := x.comm.area
+	theirs := a.slot(member, a.step)
 	// order(post): Spin loads the stamp, as board.posted does.
-	if x.err == nil && !x.team.engine.Spin(&theirs.stamp, uint64(b.step)<<hashBits) {
-		x.waitFor(member)
+	if x.err == nil && !x.comm.engine.Spin(&theirs.stamp, uint64(a.step)<<hashBits) {
+		x.waitSlowly(member)
 	}
 	if x.err != nil {
 		return false
 	}
 	if theirs.signature == x.signature {
-		b.learn(theirs)
-	} else if d := b.compare(member, x.signature); d != nil {
+		a.learnMinStep(theirs)
+	} else if d := a.compare(member, x.signature); d != nil {
 		x.err = mismatch(&x.message, d)
 	}
 	return x.err == nil
 }
 
-func (x *run) waitFor(member int) {
-	for b := x.team.board; x.err == nil && !b.posted(member, b.step); {
-		if latest, d := b.track(member, b.step-1); d != nil {
+func (x *run) waitSlowly(member int) {
+	for a := x.comm.area; x.err == nil && !a.published(member, a.step); {
+		if latest, d := a.latestStep(member, a.step-1); d != nil {
 			x.err = mismatch(&x.message, d)
 		} else {
 			x.await(member, latest+1)
@@ -150,32 +150,32 @@ func (x *run) waitFor(member int) {
 }
 
 // hearBelow hears the members below n.
-func (x *run) hearBelow(n int) bool {
+func (x *run) waitBelow(n int) bool {
 	for member := range n {
-		if member != x.rank && !x.hear(member) {
+		if member != x.rank && !x.waitFor(member) {
 			return false
 		}
 	}
-	x.heardBelow(n)
+	x.waitedBelow(n)
 	return true
 }
 
 // heardBelow advances the horizon if that was everyone.
-func (x *run) heardBelow(n int) {
-	if b := x.team.board; n == x.ranks {
-		b.horizon = b.step
+func (x *run) waitedBelow(n int) {
+	if a := x.comm.area; n == x.ranks {
+		a.minStep = a.step
 	}
 }
 
-func (x *run) hearAll() bool { return x.hearBelow(x.ranks) }
+func (x *run) waitAll() bool { return x.waitBelow(x.ranks) }
 
 // meet is a step in which everyone hears everyone.
-func (x *run) meet() bool { return x.post(nil) && x.hearAll() }
+func (x *run) barrier() bool { return x.put(nil) && x.waitAll() }
 
 // data returns the n bytes that a member, whom we have heard, posted.
 func (x *run) data(member, n int) []byte {
-	b := x.team.board
-	return b.data(member, b.step, n)
+	a := x.comm.area
+	return a.data(member, a.step, n)
 }
 
 // spans cuts total bytes into pieces, until a step fails. Even nothing is one
@@ -190,7 +190,7 @@ func (x *run) spans(total, piece int) iter.Seq[span] {
 
 // elements returns as many whole elements as fit a buffer's share, in bytes.
 func (x *run) elements(shares int) int {
-	if chunk := x.team.board.chunk; shares > 1 || x.Block > chunk {
+	if chunk := x.comm.area.chunk; shares > 1 || x.Block > chunk {
 		return chunk / shares / x.Type.Size * x.Type.Size
 	}
 	return x.Block

@@ -18,19 +18,19 @@ import (
 // goes on with the next action, so no goroutine belongs to a schedule.
 type schedule struct {
 	call.Collective
-	team      *Comm
+	comm      *Comm
 	message   call.Message
 	signature signature
 	rank      int
 	ranks     int
 
-	items    []item
-	memory   *[]byte // keeps the team's scratch space from the collector
-	inFlight atomic.Int32
-	err      atomic.Pointer[error]
-	request  request.Request
-	complete func(request.Status, error)
-	ownsTurn bool // and so passes it on; a blocking call does that itself
+	items      []item
+	memory     *[]byte // keeps the team's scratch space from the collector
+	inFlight   atomic.Int32
+	err        atomic.Pointer[error]
+	request    request.Request
+	complete   func(request.Status, error)
+	holdsQueue bool // and so passes it on; a blocking call does that itself
 }
 
 // An item is a transfer to start, or else an action.
@@ -40,7 +40,7 @@ type item struct {
 }
 
 func (t *Comm) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
-	s := &schedule{Collective: *c, team: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), ownsTurn: background}
+	s := &schedule{Collective: *c, comm: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), holdsQueue: background}
 	s.message.Lane = call.CollectiveLane
 	s.request, s.complete = t.pool.Begin(progress.General{Background: background, Ctx: m.Ctx})
 	return s
@@ -61,7 +61,7 @@ func (s signature) tag() int { return int(hash(s.digest())>>2) + 1 }
 func (s *schedule) add(kind call.Class, peer, tag int, typ *datatype.Type, buf []byte) {
 	c := &call.Call{Message: s.message, Class: kind}
 	c.Peer, c.Tag, c.Type, c.Buf = peer, tag, typ, buf
-	s.items = append(s.items, item{start: func() request.Request { return s.team.base.Start(*c) }})
+	s.items = append(s.items, item{start: func() request.Request { return s.comm.base.Start(*c) }})
 }
 
 func (s *schedule) send(to int, buf []byte) { s.add(call.ClassSend, to, s.message.Tag, s.Type, buf) }
@@ -76,19 +76,19 @@ func (s *schedule) then(action func()) { s.items = append(s.items, item{action: 
 func (s *schedule) fence() { s.then(func() {}) }
 
 func (s *schedule) watch(member int, step int64) {
-	m, flag := s.message, s.team.board.flag(member, step)
+	m, flag := s.message, s.comm.area.flag(member, step)
 	m.Peer = member
-	s.items = append(s.items, item{start: func() request.Request { return s.team.engine.Watch(&m, &flag) }})
+	s.items = append(s.items, item{start: func() request.Request { return s.comm.engine.Watch(&m, &flag) }})
 }
 
 // agree compares signatures, and then has build write down the algorithm.
 func (s *schedule) agree(build func(*schedule)) {
-	if s.team.library != nil {
-		s.elect(build)
+	if s.comm.library != nil {
+		s.vote(build)
 		return
 	}
-	before, b := s.ahead(-1), s.team.board
-	if b == nil {
+	before, a := s.ahead(-1), s.comm.area
+	if a == nil {
 		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()
 		s.add(call.ClassRecv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
 		s.add(call.ClassSend, s.ahead(1), signatureTag, bytes, datatype.Bytes(pair[:1]))
@@ -100,34 +100,34 @@ func (s *schedule) agree(build func(*schedule)) {
 		})
 		return
 	}
-	if !b.roomy(0) {
-		member, step, d := b.survey(0)
+	if !a.hasRoom(0) {
+		member, step, d := a.advanceMinStep(0)
 		if s.disagree(d); step != 0 {
 			s.watch(member, step)
 		}
 		s.then(func() { s.agree(build) })
 		return
 	}
-	s.team.publish(s.signature)
-	if s.team.policy.check {
-		s.hear(s.ranks-1, build)
+	s.comm.publish(s.signature)
+	if s.comm.policy.check {
+		s.compareWith(s.ranks-1, build)
 	} else {
-		s.hear(1, build)
+		s.compareWith(1, build)
 	}
 }
 
 // hear compares our latest post with those of the n members before us.
-func (s *schedule) hear(n int, build func(*schedule)) {
-	for b := s.team.board; n > 0; n-- {
+func (s *schedule) compareWith(n int, build func(*schedule)) {
+	for a := s.comm.area; n > 0; n-- {
 		member := s.ahead(-n)
-		if !b.posted(member, b.step) {
-			latest, d := b.track(member, b.step-1)
+		if !a.published(member, a.step) {
+			latest, d := a.latestStep(member, a.step-1)
 			s.disagree(d)
 			s.watch(member, latest+1)
-			s.then(func() { s.hear(n, build) })
+			s.then(func() { s.compareWith(n, build) })
 			return
 		}
-		s.disagree(b.compare(member, s.signature))
+		s.disagree(a.compare(member, s.signature))
 	}
 	s.then(func() { build(s) })
 }
@@ -143,8 +143,8 @@ func (s *schedule) disagree(d *disagreement) {
 // Nobody waits for a refusal, so a rank may finish in the middle of one. That must
 // not break the collectives that slower members have yet to reach.
 func (s *schedule) fail(err error) {
-	if err = s.team.explain(&s.message, err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
-		s.team.breakDown(err)
+	if err = s.comm.explain(&s.message, err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
+		s.comm.revoke(err)
 	}
 }
 
@@ -161,7 +161,7 @@ func (s *schedule) advance() (over bool) {
 		s.inFlight.Store(1) // so that no transfer is the last until all have started
 		for ; len(s.items) != 0 && s.items[0].start != nil; s.items = s.items[1:] {
 			s.inFlight.Inc()
-			s.team.pool.Absorb(s.request, s.items[0].start(), s.transferred)
+			s.comm.pool.Absorb(s.request, s.items[0].start(), s.transferred)
 		}
 		if s.inFlight.Dec() != 0 {
 			return false
@@ -186,22 +186,22 @@ func (s *schedule) act(action func()) (err error) {
 func (s *schedule) finish() {
 	var err error
 	if first := s.err.Load(); first != nil {
-		err = verdict(&s.message, *first)
+		err = finalError(&s.message, *first)
 	}
 	s.complete(request.Status{Source: request.AnySource, Tag: request.AnyTag}, err)
 }
 
 func (s *schedule) transferred(_ request.Status, err error) {
 	if errors.Is(err, fault.ErrType) || errors.Is(err, fault.ErrTruncated) {
-		err = s.message.Errorf(fault.ErrMismatch, "on %s, rank %d called %v: %v", s.team.group.Name, s.rank, s.signature, err)
+		err = s.message.Errorf(fault.ErrMismatch, "on %s, rank %d called %v: %v", s.comm.group.Name, s.rank, s.signature, err)
 	}
 	if err != nil {
 		s.fail(err)
 	}
 	if s.inFlight.Dec() == 0 && s.advance() {
 		// The turn goes first, so that a caller who has seen us complete finds it free.
-		if s.ownsTurn {
-			s.team.turns.pass()
+		if s.holdsQueue {
+			s.comm.queue.release()
 		}
 		s.finish()
 	}

@@ -2,23 +2,23 @@ package coll
 
 // flatBarrier has everyone hear everyone. Each rank needs to run only once, which
 // is what counts when they share CPUs.
-func flatBarrier(x *run) { x.meet() }
+func flatBarrier(x *run) { x.barrier() }
 
 // leaderBarrier has rank 0 hear everyone and then release them: 2n reads, not n².
 func leaderBarrier(x *run) {
 	if x.rank == 0 {
-		_ = x.meet() && x.post(nil)
+		_ = x.barrier() && x.put(nil)
 		return
 	}
-	x.post(nil) // our arrival
-	x.post(nil) // the step in which rank 0 answers
-	x.hear(0)
+	x.put(nil) // our arrival
+	x.put(nil) // the step in which rank 0 answers
+	x.waitFor(0)
 }
 
 // disseminationBarrier takes log n steps of one read each, for many real cores.
 func disseminationBarrier(x *run) {
 	for distance := 1; distance == 1 || distance < x.ranks; distance *= 2 {
-		if !x.post(nil) || !x.hear((x.rank-distance+x.ranks)%x.ranks) {
+		if !x.put(nil) || !x.waitFor((x.rank-distance+x.ranks)%x.ranks) {
 			return
 		}
 	}

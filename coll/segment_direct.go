@@ -14,15 +14,15 @@ import (
 const directBytes = 32 << 10
 
 // An exposure is a member's buffers as the others can address them.
-type exposure struct{ send, recv []byte }
+type memberBuffers struct{ send, recv []byte }
 
 // A place is where a buffer is, in terms that every member understands.
-type place struct {
+type location struct {
 	ref job.Ref
 	n   int
 }
 
-func (p place) shared() bool { return p.ref != 0 || p.n == 0 }
+func (p location) shared() bool { return p.ref != 0 || p.n == 0 }
 
 // direct works on the members' own buffers, with nothing in between, if all are
 // in the shared heap or all ranks are goroutines. Each member does one part of
@@ -31,28 +31,28 @@ func (p place) shared() bool { return p.ref != 0 || p.n == 0 }
 // The second step commits. Nobody touches a buffer until all have posted that, and
 // from then on only the job's failure ends the call before all have finished.
 func direct(x *run) {
-	heap := x.team.heap()
-	ours := [2]place{{heap.Locate(x.Send), len(x.Send)}, {heap.Locate(x.Recv), len(x.Recv)}}
-	if x.dissenter(ours[0].shared() && ours[1].shared()) >= 0 {
-		x.follow(x.team.policy.pick(&x.Collective, x.team.board, &directly))
+	heap := x.comm.heap()
+	ours := [2]location{{heap.Locate(x.Send), len(x.Send)}, {heap.Locate(x.Recv), len(x.Recv)}}
+	if x.firstNo(ours[0].shared() && ours[1].shared()) >= 0 {
+		x.follow(x.comm.policy.pick(&x.Collective, x.comm.area, &directly))
 		return
 	}
-	x.team.committed.Lock()
-	defer x.team.committed.Unlock()
+	x.comm.committed.Lock()
+	defer x.comm.committed.Unlock()
 	if x.err == nil {
-		x.err = x.team.refusal(&x.message)
+		x.err = x.comm.refusal(&x.message)
 	}
 	x.message.Ctx = nil
 	defer x.quiesce() // deferred, since the user's operation may call Abort
-	if !x.post(datatype.Bytes(ours[:])) || !x.hearAll() {
+	if !x.put(datatype.Bytes(ours[:])) || !x.waitAll() {
 		return
 	}
 	err := attempt(&x.message, x.work)
-	clear(x.exposed)
-	if x.team.job().Failed() {
-		x.err = x.team.engine.Refusal(&x.message) // our part may be undone
+	clear(x.buffersOf)
+	if x.comm.job().Failed() {
+		x.err = x.comm.engine.Refusal(&x.message) // our part may be undone
 	}
-	if member := x.dissenter(err == nil); member >= 0 {
+	if member := x.firstNo(err == nil); member >= 0 {
 		x.err = cmp.Or(err, x.message.BrokenBy(member, nil))
 	}
 }
@@ -60,10 +60,10 @@ func direct(x *run) {
 // quiesce keeps a call that the job's failure has cut short from returning while
 // other members are in its buffers.
 func (x *run) quiesce() {
-	if j := x.team.job(); j.Failed() {
+	if j := x.comm.job(); j.Failed() {
 		for member := range x.ranks {
 			if member != x.rank {
-				j.Member(x.team.group.WorldRank(member)).Quiesce()
+				j.Member(x.comm.group.WorldRank(member)).Quiesce()
 			}
 		}
 	}
@@ -71,12 +71,12 @@ func (x *run) quiesce() {
 
 // dissenter is a step in which each member says yes or no. It returns the first
 // that said no, or else -1, as it does after a failure.
-func (x *run) dissenter(yes bool) int {
-	vote := [1]byte{}
+func (x *run) firstNo(yes bool) int {
+	answer := [1]byte{}
 	if yes {
-		vote[0] = 1
+		answer[0] = 1
 	}
-	if x.post(vote[:]) && x.hearAll() {
+	if x.put(answer[:]) && x.waitAll() {
 		for member := range x.ranks {
 			if x.data(member, 1)[0] == 0 {
 				return member
@@ -95,20 +95,20 @@ func (x *run) work() {
 	case call.ReduceScatter:
 		ours = span{0, x.Block}
 	}
-	self, piece := x.team.engine.Member(), max(directBytes/x.Type.Size, 1)*x.Type.Size
+	self, piece := x.comm.engine.Member(), max(directBytes/x.Type.Size, 1)*x.Type.Size
 	for done := 0; done < ours.n && self.BeginCopy(); done += piece {
 		func() {
 			defer self.EndCopy() // the user's operation may panic
 			if done == 0 {
 				x.resolve()
 			}
-			x.directly(x.exposed, span{ours.off + done, min(piece, ours.n-done)})
+			x.directly(x.buffersOf, span{ours.off + done, min(piece, ours.n-done)})
 		}()
 	}
 }
 
 // directly does one span of the work.
-func (x *run) directly(all []exposure, s span) {
+func (x *run) directly(all []memberBuffers, s span) {
 	from, result := s, s.of(x.Recv)
 	switch x.Kind {
 	case call.Bcast, call.Reduce:
@@ -117,7 +117,7 @@ func (x *run) directly(all []exposure, s span) {
 		from.off += x.rank * x.Block
 	}
 	if x.Kind != call.Bcast {
-		x.team.folder.fold(&x.Collective, result, x.ranks, func(member int) []byte { return from.of(all[member].send) })
+		x.comm.folder.fold(&x.Collective, result, x.ranks, func(member int) []byte { return from.of(all[member].send) })
 	}
 	if x.Kind == call.Bcast || x.Kind == call.Allreduce {
 		for _, member := range all {
@@ -130,10 +130,10 @@ func (x *run) directly(all []exposure, s span) {
 // place is an address, which may become a pointer only while its owner is sure to
 // be in the call.
 func (x *run) resolve() {
-	heap := x.team.heap()
-	x.exposed = x.exposed[:0]
+	heap := x.comm.heap()
+	x.buffersOf = x.buffersOf[:0]
 	for member := range x.ranks {
-		p := datatype.Slice[place](x.data(member, 2*overlay.Size[place]()))
-		x.exposed = append(x.exposed, exposure{heap.Resolve(p[0].ref, p[0].n), heap.Resolve(p[1].ref, p[1].n)})
+		p := datatype.Slice[location](x.data(member, 2*overlay.Size[location]()))
+		x.buffersOf = append(x.buffersOf, memberBuffers{heap.Resolve(p[0].ref, p[0].n), heap.Resolve(p[1].ref, p[1].n)})
 	}
 }

@@ -12,17 +12,17 @@ import (
 // A writer runs ahead of its readers, so that copying in and out overlap.
 
 // A party is one member, or everyone.
-type party int
+type rankSet int
 
-const everyone party = -1
+const allRanks rankSet = -1
 
-func (p party) has(member int) bool { return p == everyone || int(p) == member }
+func (p rankSet) has(member int) bool { return p == allRanks || int(p) == member }
 
 // listen hears the writers and has read copy from each but ourselves. Readers
 // start at different writers, so that they do not queue for one cache.
-func (x *run) listen(writers party, read func(member int)) {
-	if writers != everyone {
-		if int(writers) != x.rank && x.hear(int(writers)) {
+func (x *run) readEach(writers rankSet, read func(member int)) {
+	if writers != allRanks {
+		if int(writers) != x.rank && x.waitFor(int(writers)) {
 			read(int(writers))
 		}
 		return
@@ -32,10 +32,10 @@ func (x *run) listen(writers party, read func(member int)) {
 			member = 0
 		}
 		if member == x.rank {
-			x.team.board.horizon = x.team.board.step
+			x.comm.area.minStep = x.comm.area.step
 			return
 		}
-		if !x.hear(member) {
+		if !x.waitFor(member) {
 			return
 		}
 		read(member)
@@ -44,16 +44,16 @@ func (x *run) listen(writers party, read func(member int)) {
 
 // expose gives every reader the same bytes from each writer: send, of at most
 // longest bytes, goes to the reader's recv(writer), whose length is right.
-func (x *run) expose(writers, readers party, send []byte, longest int, recv func(member int) []byte) {
+func (x *run) gatherChunks(writers, readers rankSet, send []byte, longest int, recv func(member int) []byte) {
 	reads := readers.has(x.rank)
-	for s := range x.spans(longest, x.team.board.chunk) {
-		if !x.post(s.of(send)) || !reads {
+	for s := range x.spans(longest, x.comm.area.chunk) {
+		if !x.put(s.of(send)) || !reads {
 			continue
 		}
 		if writers.has(x.rank) {
 			transfer(s.of(recv(x.rank)), s.of(send))
 		}
-		x.listen(writers, func(member int) {
+		x.readEach(writers, func(member int) {
 			dst := s.of(recv(member))
 			overlay.Copy(dst, x.data(member, len(dst)))
 		})
@@ -62,24 +62,24 @@ func (x *run) expose(writers, readers party, send []byte, longest int, recv func
 
 // deal gives every member its own bytes from each writer: send(member), of at
 // most longest bytes, goes to that member's recv(writer).
-func (x *run) deal(writers party, send func(member int) []byte, longest int, recv func(member int) []byte) {
+func (x *run) scatterChunks(writers rankSet, send func(member int) []byte, longest int, recv func(member int) []byte) {
 	writes := writers.has(x.rank)
-	for s := range x.spans(longest, x.team.board.chunk/x.ranks) {
+	for s := range x.spans(longest, x.comm.area.chunk/x.ranks) {
 		if writes {
-			x.postEach(s, send)
+			x.putEach(s, send)
 			transfer(s.of(recv(x.rank)), s.of(send(x.rank)))
 		} else {
-			x.post(nil)
+			x.put(nil)
 		}
-		x.listen(writers, func(member int) {
+		x.readEach(writers, func(member int) {
 			overlay.Copy(s.of(recv(member)), call.BlockOf(x.data(member, x.ranks*s.n), s.n, x.rank))
 		})
 	}
 }
 
 // postEach posts a span of what we have for each of the others, side by side.
-func (x *run) postEach(s span, send func(member int) []byte) bool {
-	room, ok := x.claim(x.ranks * s.n)
+func (x *run) putEach(s span, send func(member int) []byte) bool {
+	room, ok := x.reserve(x.ranks * s.n)
 	if ok {
 		for member := range x.ranks {
 			if member != x.rank {
@@ -101,11 +101,11 @@ func flatBcastValue(x *run) {
 }
 
 func (x *run) broadcast(buf []byte) {
-	for chunk := x.team.board.chunk; x.err == nil; buf = buf[chunk:] {
+	for chunk := x.comm.area.chunk; x.err == nil; buf = buf[chunk:] {
 		piece := buf[:min(len(buf), chunk)]
 		if x.rank == x.Root {
-			x.post(piece)
-		} else if x.post(nil) && x.hear(x.Root) {
+			x.put(piece)
+		} else if x.put(nil) && x.waitFor(x.Root) {
 			overlay.Copy(piece, x.data(x.Root, len(piece)))
 		}
 		if len(buf) <= chunk {
@@ -114,32 +114,32 @@ func (x *run) broadcast(buf []byte) {
 	}
 }
 
-func flatGather(x *run)    { x.expose(everyone, party(x.Root), x.Send, x.Block, x.RecvBlock) }
-func flatAllgather(x *run) { x.expose(everyone, everyone, x.Send, x.Block, x.RecvBlock) }
-func flatAlltoall(x *run)  { x.deal(everyone, x.SendBlock, x.Block, x.RecvBlock) }
+func flatGather(x *run)    { x.gatherChunks(allRanks, rankSet(x.Root), x.Send, x.Block, x.RecvBlock) }
+func flatAllgather(x *run) { x.gatherChunks(allRanks, allRanks, x.Send, x.Block, x.RecvBlock) }
+func flatAlltoall(x *run)  { x.scatterChunks(allRanks, x.SendBlock, x.Block, x.RecvBlock) }
 
 func flatScatter(x *run) {
-	x.deal(party(x.Root), x.SendBlock, x.Block, func(int) []byte { return x.Recv })
+	x.scatterChunks(rankSet(x.Root), x.SendBlock, x.Block, func(int) []byte { return x.Recv })
 }
 
 // The v forms first tell everyone the longest block, which fixes the number of
 // steps. If there would be many, messages serve better, and take one copy.
 const mostSteps = 4
 
-func flatGatherv(x *run)    { x.gatherv(party(x.Root), gathervData) }
-func flatAllgatherv(x *run) { x.gatherv(everyone, allgathervData) }
+func flatGatherv(x *run)    { x.gatherv(rankSet(x.Root), gathervData) }
+func flatAllgatherv(x *run) { x.gatherv(allRanks, allgathervData) }
 
-func (x *run) gatherv(readers party, messages func(*schedule)) {
+func (x *run) gatherv(readers rankSet, messages func(*schedule)) {
 	counts := make([]int, x.ranks)
-	x.expose(everyone, everyone, datatype.Bytes([]int{len(x.Send)}), intBytes, countOf(counts))
+	x.gatherChunks(allRanks, allRanks, datatype.Bytes([]int{len(x.Send)}), intBytes, countOf(counts))
 	copy(x.RecvCounts, counts)
 	switch longest := slices.Max(counts); {
 	case x.err != nil:
-	case longest > mostSteps*x.team.board.chunk:
+	case longest > mostSteps*x.comm.area.chunk:
 		x.schedule(messages)
 	default:
 		if recv, ok := x.receiveBlocks(); ok {
-			x.expose(everyone, readers, x.Send, longest, recv)
+			x.gatherChunks(allRanks, readers, x.Send, longest, recv)
 		}
 	}
 }
@@ -149,7 +149,7 @@ func flatScatterv(x *run) {
 	copy(counts, x.SendCounts)
 	x.broadcast(datatype.Bytes(counts))
 	x.RecvCounts[x.Root] = counts[x.rank]
-	x.dealv(party(x.Root), slices.Max(counts), scattervData)
+	x.scatterv(rankSet(x.Root), slices.Max(counts), scattervData)
 }
 
 func flatAlltoallv(x *run) {
@@ -159,22 +159,22 @@ func flatAlltoallv(x *run) {
 	for member, count := range x.SendCounts {
 		out[member] = notice{count, longest}
 	}
-	x.deal(everyone, func(member int) []byte { return datatype.Bytes(out[member : member+1]) }, 2*intBytes,
+	x.scatterChunks(allRanks, func(member int) []byte { return datatype.Bytes(out[member : member+1]) }, 2*intBytes,
 		func(member int) []byte { return datatype.Bytes(in[member : member+1]) })
 	for member, n := range in {
 		x.RecvCounts[member], longest = n.count, max(longest, n.longest)
 	}
-	x.dealv(everyone, longest, alltoallvData)
+	x.scatterv(allRanks, longest, alltoallvData)
 }
 
-func (x *run) dealv(writers party, longest int, messages func(*schedule)) {
+func (x *run) scatterv(writers rankSet, longest int, messages func(*schedule)) {
 	switch {
 	case x.err != nil:
-	case longest > mostSteps*x.team.board.chunk/x.ranks:
+	case longest > mostSteps*x.comm.area.chunk/x.ranks:
 		x.schedule(messages)
 	default:
 		if recv, ok := x.receiveBlocks(); ok {
-			x.deal(writers, blocks(x.Send, x.SendCounts), longest, recv)
+			x.scatterChunks(writers, blocks(x.Send, x.SendCounts), longest, recv)
 		}
 	}
 }

@@ -7,8 +7,8 @@ import (
 
 // foldPosts sets dst to the combination of the first n members' operands: own for
 // ourselves, and for the others a part of the size bytes that each posted.
-func (x *run) foldPosts(dst []byte, n int, own []byte, size int, part span) {
-	x.team.folder.fold(&x.Collective, dst, n, func(member int) []byte {
+func (x *run) foldSlots(dst []byte, n int, own []byte, size int, part span) {
+	x.comm.folder.fold(&x.Collective, dst, n, func(member int) []byte {
 		if member == x.rank {
 			return own
 		}
@@ -33,13 +33,13 @@ func (x *run) contributors() int {
 // step a chunk, and the least work too when there are two ranks.
 func flatReduce(x *run) {
 	n := x.contributors()
-	if x.Block <= min(inlineBytes, x.team.board.chunk) && n == 2 && x.rank < 2 {
+	if x.Block <= min(inlineBytes, x.comm.area.chunk) && n == 2 && x.rank < 2 {
 		x.reducePair()
 		return
 	}
 	for s := range x.spans(x.Block, x.elements(1)) {
-		if own := s.of(x.Send); x.post(own) && x.hearBelow(n) {
-			x.foldPosts(s.of(x.Recv), n, own, s.n, span{0, s.n})
+		if own := s.of(x.Send); x.put(own) && x.waitBelow(n) {
+			x.foldSlots(s.of(x.Recv), n, own, s.n, span{0, s.n})
 		}
 	}
 }
@@ -49,7 +49,7 @@ func flatReduce(x *run) {
 // be in that loop, so the data must be one step there too.
 func (x *run) reducePair() {
 	other := 1 - x.rank
-	if !x.post(x.Send) || !x.hear(other) {
+	if !x.put(x.Send) || !x.waitFor(other) {
 		return
 	}
 	left, right := x.Send, x.data(other, x.Block)
@@ -57,7 +57,7 @@ func (x *run) reducePair() {
 		left, right = right, left
 	}
 	x.Combine(x.Recv, left, right)
-	x.heardBelow(2)
+	x.waitedBelow(2)
 }
 
 // leaderAllreduce has rank 0 work out the result and post it: 2n reads, not n².
@@ -65,10 +65,10 @@ func leaderAllreduce(x *run) {
 	for s := range x.spans(x.Block, x.elements(1)) {
 		own, result := s.of(x.Send), s.of(x.Recv)
 		switch {
-		case x.rank == 0 && x.meet():
-			x.foldPosts(result, x.ranks, own, s.n, span{0, s.n})
-			x.post(result)
-		case x.rank != 0 && x.post(own) && x.post(nil) && x.hear(0):
+		case x.rank == 0 && x.barrier():
+			x.foldSlots(result, x.ranks, own, s.n, span{0, s.n})
+			x.put(result)
+		case x.rank != 0 && x.put(own) && x.put(nil) && x.waitFor(0):
 			overlay.Copy(result, x.data(0, s.n))
 		}
 	}
@@ -79,22 +79,22 @@ func splitReduce(x *run) {
 	for s := range x.spans(x.Block, x.elements(1)) {
 		partOf := func(member int) span { return part(s.n, x.Type.Size, member, x.ranks) }
 		send, recv, ours := s.of(x.Send), s.of(x.Recv), partOf(x.rank)
-		room, ok := x.claim(s.n)
+		room, ok := x.reserve(s.n)
 		if !ok {
 			return
 		}
 		overlay.Copy(room, send[:ours.off])
 		overlay.Copy(room[ours.off+ours.n:], send[ours.off+ours.n:])
 		x.publish()
-		x.hearAll()
-		if room, ok = x.claim(ours.n); !ok {
+		x.waitAll()
+		if room, ok = x.reserve(ours.n); !ok {
 			return
 		}
-		x.foldPosts(room, x.ranks, ours.of(send), s.n, ours)
+		x.foldSlots(room, x.ranks, ours.of(send), s.n, ours)
 		x.publish()
 		if x.contributors() != 0 {
 			copy(ours.of(recv), room)
-			x.listen(everyone, func(member int) {
+			x.readEach(allRanks, func(member int) {
 				theirs := partOf(member)
 				overlay.Copy(theirs.of(recv), x.data(member, theirs.n))
 			})
@@ -104,8 +104,8 @@ func splitReduce(x *run) {
 
 func flatReduceScatter(x *run) {
 	for s := range x.spans(x.Block, max(x.elements(x.ranks), 1)) {
-		if x.postEach(s, x.SendBlock) && x.hearAll() {
-			x.foldPosts(s.of(x.Recv), x.ranks, s.of(x.SendBlock(x.rank)), x.ranks*s.n, span{x.rank * s.n, s.n})
+		if x.putEach(s, x.SendBlock) && x.waitAll() {
+			x.foldSlots(s.of(x.Recv), x.ranks, s.of(x.SendBlock(x.rank)), x.ranks*s.n, span{x.rank * s.n, s.n})
 		}
 	}
 }

@@ -56,7 +56,7 @@ func (s signature) typ() datatype.ID { return datatype.ID(s.what) }
 
 // essence drops the type where another may stand in for it: when data is only
 // moved, or there is none.
-func (s signature) essence() signature {
+func (s signature) canonical() signature {
 	if s.op() == 0 || s.size == 0 {
 		s.what &^= typeMask
 	}
@@ -64,7 +64,7 @@ func (s signature) essence() signature {
 }
 
 func (s signature) agrees(other signature) bool {
-	return s == other || s.essence() == other.essence() && (s.empty() || s.typ().Accepts(other.typ()))
+	return s == other || s.canonical() == other.canonical() && (s.empty() || s.typ().Accepts(other.typ()))
 }
 
 // varies reports whether this is a v form, whose size is always zero.
@@ -77,7 +77,7 @@ func (s signature) empty() bool { return s.size == 0 && !s.varies() }
 
 // digest is the same for signatures that agree.
 func (s signature) digest() uint64 {
-	s = s.essence()
+	s = s.canonical()
 	return mix(mix(s.past+s.what+1) ^ s.size)
 }
 

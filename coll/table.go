@@ -16,22 +16,22 @@ type algorithm struct {
 	segment  func(*run)
 	messages func(*schedule)
 	// shares is whether it divides a station's buffer among the members.
-	shares bool
+	divides bool
 }
 
 // legal says when an algorithm gives the right answer.
-func (a *algorithm) legal(c *call.Collective, b *board) bool {
-	if a.segment == nil || b == nil {
+func (a *algorithm) legal(c *call.Collective, shared *area) bool {
+	if a.segment == nil || shared == nil {
 		return a.segment == nil
 	}
 	unit := 1
 	if c.Combine != nil {
 		unit = c.Type.Size
 	}
-	if a.shares {
-		unit *= len(b.stations)
+	if a.divides {
+		unit *= len(shared.members)
 	}
-	return unit <= b.chunk
+	return unit <= shared.chunk
 }
 
 // A row says when an algorithm is preferred. Zero is no bound.
@@ -44,9 +44,9 @@ type row struct {
 
 func flat(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f} }
 
-func dealt(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f, shares: true} }
+func flatDivided(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f, divides: true} }
 
-func offered(f func(*run)) *algorithm { return &algorithm{name: "offer", segment: f} }
+func p2p(f func(*run)) *algorithm { return &algorithm{name: "offer", segment: f} }
 
 func pairwise(f func(*schedule)) *algorithm { return &algorithm{name: "pairwise", messages: f} }
 
@@ -82,7 +82,7 @@ func init() {
 		},
 		call.Bcast: {
 			{algorithm: &directly, minBytes: huge, maxRanks: few},
-			{algorithm: offered(offeredBcast), minBytes: huge, maxRanks: 2},
+			{algorithm: p2p(p2pBcast), minBytes: huge, maxRanks: 2},
 			{algorithm: flat(flatBcast)},
 			{algorithm: &algorithm{name: "tree", messages: treeBcast}},
 		},
@@ -104,36 +104,36 @@ func init() {
 		},
 		call.ReduceScatter: {
 			{algorithm: &directly, minBytes: large, maxRanks: few},
-			{algorithm: dealt(flatReduceScatter)},
+			{algorithm: flatDivided(flatReduceScatter)},
 			{algorithm: pairwise(pairwiseReduceScatter)},
 		},
 		call.Scan:   scan,
 		call.Exscan: scan,
 		call.Gather: {
 			{algorithm: flat(flatGather), maxBytes: large},
-			{algorithm: offered(offeredGather), maxRanks: few},
+			{algorithm: p2p(p2pGather), maxRanks: few},
 			{algorithm: pairwise(pairwiseGather)},
 		},
 		call.Scatter: {
-			{algorithm: dealt(flatScatter), maxBytes: large},
-			{algorithm: offered(offeredScatter), maxRanks: few},
+			{algorithm: flatDivided(flatScatter), maxBytes: large},
+			{algorithm: p2p(p2pScatter), maxRanks: few},
 			{algorithm: pairwise(pairwiseScatter)},
 		},
 		call.Allgather: {
 			{algorithm: flat(flatAllgather), maxBytes: large},
-			{algorithm: offered(offeredAllgather), maxRanks: few},
+			{algorithm: p2p(p2pAllgather), maxRanks: few},
 			{algorithm: pairwise(pairwiseAllgather), maxRanks: few},
 			{algorithm: &algorithm{name: "ring", messages: ringAllgather}},
 		},
 		call.Alltoall: {
-			{algorithm: dealt(flatAlltoall), maxBytes: large},
-			{algorithm: offered(offeredAlltoall), maxRanks: few},
+			{algorithm: flatDivided(flatAlltoall), maxBytes: large},
+			{algorithm: p2p(p2pAlltoall), maxRanks: few},
 			{algorithm: pairwise(pairwiseAlltoall)},
 		},
 		call.Gatherv:    {{algorithm: flat(flatGatherv)}, {algorithm: pairwise(pairwiseGatherv)}},
-		call.Scatterv:   {{algorithm: dealt(flatScatterv)}, {algorithm: pairwise(pairwiseScatterv)}},
+		call.Scatterv:   {{algorithm: flatDivided(flatScatterv)}, {algorithm: pairwise(pairwiseScatterv)}},
 		call.Allgatherv: {{algorithm: flat(flatAllgatherv)}, {algorithm: pairwise(pairwiseAllgatherv)}},
-		call.Alltoallv:  {{algorithm: dealt(flatAlltoallv)}, {algorithm: pairwise(pairwiseAlltoallv)}},
+		call.Alltoallv:  {{algorithm: flatDivided(flatAlltoallv)}, {algorithm: pairwise(pairwiseAlltoallv)}},
 		call.BcastValue: {{algorithm: flat(flatBcastValue)}, {algorithm: &algorithm{name: "tree", messages: treeBcastValue}}},
 	}
 }
@@ -163,12 +163,12 @@ func named(kind call.Kind, name string) *algorithm {
 
 // pick returns the algorithm for a collective, other than except. With no board
 // it is one over messages. A forced algorithm is used wherever it is legal.
-func (p *policy) pick(c *call.Collective, b *board, except *algorithm) *algorithm {
-	if a := p.forced[c.Kind]; a != nil && a != except && a.legal(c, b) {
+func (p *policy) pick(c *call.Collective, shared *area, except *algorithm) *algorithm {
+	if a := p.forced[c.Kind]; a != nil && a != except && a.legal(c, shared) {
 		return a
 	}
 	for i := range table[c.Kind] {
-		if r := &table[c.Kind][i]; p.prefers(r, c.Block) && r.algorithm != except && r.legal(c, b) {
+		if r := &table[c.Kind][i]; p.prefers(r, c.Block) && r.algorithm != except && r.legal(c, shared) {
 			return r.algorithm
 		}
 	}

@@ -32,7 +32,7 @@ type Library interface {
 	// the parent calls it, knowing that the others will, with its new group or nil.
 	// They give the same seniority, which is positive and no other call's; the least
 	// goes first. all is a collective over the parent: whether every member says yes.
-	Connect(m *Message, g *Group, seniority uint64, all func(yes bool) (bool, error)) error
+	Connect(m *Message, g *Group, priority uint64, all func(yes bool) (bool, error)) error
 	// Disconnect follows the end of a group's last collective.
 	Disconnect(g *Group)
 	// Enter counts a group's next collective, and returns why it may not begin.

@@ -15,18 +15,18 @@ import (
 // blockingSend returns when m.Buf may be reused.
 func (t *Transport) blockingSend(m *call.Message) (err error) {
 	t.pool.Lock()
-	l, spares := t.usual(m), len(t.spare)
+	l, spares := t.fastLane(m), len(t.spare)
 	if l == nil || spares == 0 || len(m.Buf) > maxInline || m.Sync || m.Peer == m.Group.Rank {
 		_, err = t.await(t.start(call.ClassSend, m, true), m.Name)
 		t.pool.Unlock()
 		return err
 	}
 	o := t.spare[spares-1] // which begin will take
-	e := l.comm.Send(o.token, o.cell.enclose(m.Type.ID, m.Buf), m.Peer, m.Tag, false)
+	e := l.comm.Send(o.token, o.envelope.withPayload(m.Type.ID, m.Buf), m.Peer, m.Tag, false)
 	if e.Pending() || e.Err() != nil {
 		t.begin(m).enter(l)
 		t.track(o, e)
-		if t.settle(o); o.err == nil {
+		if t.completeIfDone(o); o.err == nil {
 			l.sent[m.Peer]++
 		}
 		_, err = t.await(o, m.Name)
@@ -40,19 +40,19 @@ func (t *Transport) blockingSend(m *call.Message) (err error) {
 // blockingRecv returns when a message has been received.
 func (t *Transport) blockingRecv(m *call.Message) (status request.Status, err error) {
 	t.pool.Lock()
-	l, spares := t.usual(m), len(t.spare)
-	if l == nil || spares == 0 || len(l.held) != 0 || len(t.active) != 0 || m.Match != nil || !t.pool.Quiet() {
+	l, spares := t.fastLane(m), len(t.spare)
+	if l == nil || spares == 0 || len(l.unexpected) != 0 || len(t.active) != 0 || m.Match != nil || !t.pool.Quiet() {
 		status, err = t.await(t.start(call.ClassRecv, m, true), m.Name)
 		t.pool.Unlock()
 		return status, err
 	}
 	o := t.spare[spares-1] // which begin will take
-	e := l.comm.Recv(o.token, o.cell, m.Peer, m.Tag, glanceFor)
+	e := l.comm.Recv(o.token, o.envelope, m.Peer, m.Tag, spinInCFor)
 	if !e.Pending() && e.Err() == nil {
 		source, tag, bytes := e.Message()
-		typ, ticket := o.cell.describe()
-		if count, fits := m.Fits(typ, bytes-headerBytes); fits && ticket == noTicket {
-			copy(m.Buf, o.cell[headerBytes:bytes])
+		typ, payloadTag := o.envelope.describe()
+		if count, fits := m.Fits(typ, bytes-headerBytes); fits && payloadTag == inlinePayload {
+			copy(m.Buf, o.envelope[headerBytes:bytes])
 			l.received++
 			t.pool.Unlock()
 			return request.Status{Source: source, Tag: tag, Count: count}, nil
@@ -67,7 +67,7 @@ func (t *Transport) blockingRecv(m *call.Message) (status request.Status, err er
 
 // usual returns the lane of a message that admit would accept, if it is on the
 // group that was admitted last, and has no context and no wildcard.
-func (t *Transport) usual(m *call.Message) *lane {
+func (t *Transport) fastLane(m *call.Message) *lane {
 	if g := t.latest; g != nil && g.Group == m.Group && !g.retired && uint(m.Tag) <= uint(t.maxTag) && m.Peer >= 0 && m.Ctx == nil && t.failure == nil && !t.closing {
 		return g.lanes[call.UserLane]
 	}

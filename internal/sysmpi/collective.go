@@ -107,7 +107,7 @@ func (t *Transport) Perform(m *call.Message, c *call.Collective) request.Request
 	send, recv := g.separate(c)
 	x.Send, x.Recv = t.pin(o, send), t.pin(o, recv)
 	t.track(o, new(o.lane.comm.Start(o.token, &x)))
-	t.settle(o)
+	t.completeIfDone(o)
 	return t.requestOf(o)
 }
 
@@ -116,17 +116,17 @@ func (t *Transport) Perform(m *call.Message, c *call.Collective) request.Request
 func (g *group) separate(c *call.Collective) (send, recv []byte) {
 	switch {
 	case c.Kind == call.Exscan && g.Rank == 0:
-		return c.Send, g.borrow(c.Block) // MPICH wants one, though it has no result
+		return c.Send, g.scratchBuf(c.Block) // MPICH wants one, though it has no result
 	case !datatype.Overlap(c.Send, c.Recv):
 		return c.Send, c.Recv
 	case c.Kind == call.Scatter:
 		return c.Send, nil
 	}
-	return append(g.borrow(len(c.Send))[:0], c.Send...), c.Recv
+	return append(g.scratchBuf(len(c.Send))[:0], c.Send...), c.Recv
 }
 
 // borrow returns n bytes that are ours until the group's next collective.
-func (g *group) borrow(n int) []byte {
+func (g *group) scratchBuf(n int) []byte {
 	if len(g.scratch) < n || len(g.scratch) > max(4*n, 1<<20) {
 		g.scratch = datatype.Aligned(n)
 	}

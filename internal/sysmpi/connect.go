@@ -13,50 +13,50 @@ import (
 
 // A floor is the right to make a communicator, which a rank gives to one call at
 // a time. Calls are named by their seniority, which is never zero.
-type floor struct {
-	holder     uint64
-	contenders []uint64 // the holder too
+type createLock struct {
+	owner      uint64
+	candidates []uint64 // the holder too
 }
 
 // take reports whether a contender has got the floor. It defers to any that is
 // senior, so the most senior of the job soon has it on all its ranks at once.
-func (f *floor) take(seniority uint64) bool {
-	if f.holder == 0 && seniority == slices.Min(f.contenders) {
-		f.holder = seniority
+func (f *createLock) take(priority uint64) bool {
+	if f.owner == 0 && priority == slices.Min(f.candidates) {
+		f.owner = priority
 	}
-	return f.holder == seniority
+	return f.owner == priority
 }
 
-func (f *floor) release(seniority uint64) {
-	if f.holder == seniority {
-		f.holder = 0
+func (f *createLock) release(priority uint64) {
+	if f.owner == priority {
+		f.owner = 0
 	}
 }
 
-func (f *floor) leave(seniority uint64) {
-	f.release(seniority)
-	f.contenders = slices.DeleteFunc(f.contenders, func(s uint64) bool { return s == seniority })
+func (f *createLock) leave(priority uint64) {
+	f.release(priority)
+	f.candidates = slices.DeleteFunc(f.candidates, func(s uint64) bool { return s == priority })
 }
 
 // Connect implements call.Library.
-func (t *Transport) Connect(m *call.Message, of *call.Group, seniority uint64, all func(bool) (bool, error)) error {
+func (t *Transport) Connect(m *call.Message, of *call.Group, priority uint64, all func(bool) (bool, error)) error {
 	t.pool.Lock()
 	defer t.pool.Unlock()
-	t.floor.contenders = append(t.floor.contenders, seniority)
-	defer t.floor.leave(seniority)
+	t.createLock.candidates = append(t.createLock.candidates, priority)
+	defer t.createLock.leave(priority)
 	for {
-		ours := t.floor.take(seniority)
+		ours := t.createLock.take(priority)
 		t.pool.Unlock()
 		if !ours {
 			runtime.Gosched() // to the call that is ahead of us
 		}
-		everyones, err := all(ours)
+		allHaveIt, err := all(ours)
 		t.pool.Lock()
 		switch {
 		case err != nil:
 			return err
-		case !everyones:
-			t.floor.release(seniority)
+		case !allHaveIt:
+			t.createLock.release(priority)
 		case of == nil:
 			return nil
 		default:

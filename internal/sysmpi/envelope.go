@@ -13,38 +13,38 @@ import (
 // the rest is the payload. Otherwise it is the payload's length, in eight bytes,
 // and the ticket is the tag that the payload follows with.
 const (
-	headerBytes = 8
-	maxInline   = 1 << 10
-	cellBytes   = headerBytes + maxInline
-	noTicket    = -1
+	headerBytes   = 8
+	maxInline     = 1 << 10
+	envelopeBytes = headerBytes + maxInline
+	inlinePayload = -1
 )
 
 var order = binary.LittleEndian
 
 // A cell is room for one envelope, in memory that the library may keep.
-type cell []byte
+type envelopeBuf []byte
 
-func newCell() cell { return libmpi.Alloc(cellBytes) }
+func newEnvelopeBuf() envelopeBuf { return libmpi.Alloc(envelopeBytes) }
 
-func (c cell) header(typ datatype.ID, ticket int) {
-	order.PutUint32(c, uint32(typ))
-	order.PutUint32(c[4:], uint32(ticket))
+func (b envelopeBuf) header(typ datatype.ID, payloadTag int) {
+	order.PutUint32(b, uint32(typ))
+	order.PutUint32(b[4:], uint32(payloadTag))
 }
 
-func (c cell) describe() (typ datatype.ID, ticket int) {
-	return datatype.ID(order.Uint32(c)), int(int32(order.Uint32(c[4:])))
+func (b envelopeBuf) describe() (typ datatype.ID, payloadTag int) {
+	return datatype.ID(order.Uint32(b)), int(int32(order.Uint32(b[4:])))
 }
 
 // enclose returns the envelope of a payload of at most maxInline bytes.
-func (c cell) enclose(typ datatype.ID, payload []byte) []byte {
-	c.header(typ, noTicket)
-	return c[:headerBytes+copy(c[headerBytes:], payload)]
+func (b envelopeBuf) withPayload(typ datatype.ID, payload []byte) []byte {
+	b.header(typ, inlinePayload)
+	return b[:headerBytes+copy(b[headerBytes:], payload)]
 }
 
 // announce returns the envelope of a payload that follows.
-func (c cell) announce(typ datatype.ID, ticket, size int) []byte {
-	c.header(typ, ticket)
-	return order.AppendUint64(c[:headerBytes], uint64(size))
+func (b envelopeBuf) withPayloadTag(typ datatype.ID, payloadTag, size int) []byte {
+	b.header(typ, payloadTag)
+	return order.AppendUint64(b[:headerBytes], uint64(size))
 }
 
 // A message is an envelope that has been read.
@@ -53,7 +53,7 @@ type message struct {
 	source, tag int
 	typ         datatype.ID
 	size        int
-	ticket      int
+	payloadTag  int
 	payload     []byte // if there is no ticket
 }
 
@@ -62,15 +62,15 @@ func (m *message) Size() int { return m.size }
 
 // read counts and decodes the envelope that the lane has just put in c. The
 // result borrows c.
-func (l *lane) read(c cell, e *libmpi.Event) message {
+func (l *lane) read(b envelopeBuf, e *libmpi.Event) message {
 	l.received++
 	source, tag, bytes := e.Message()
 	m := message{lane: l, source: source, tag: tag}
-	if m.typ, m.ticket = c.describe(); m.ticket == noTicket {
-		m.payload = c[headerBytes:bytes]
+	if m.typ, m.payloadTag = b.describe(); m.payloadTag == inlinePayload {
+		m.payload = b[headerBytes:bytes]
 		m.size = len(m.payload)
 	} else {
-		m.size = int(order.Uint64(c[headerBytes:]))
+		m.size = int(order.Uint64(b[headerBytes:]))
 	}
 	return m
 }

@@ -32,17 +32,17 @@ func (t *Transport) Close() error {
 		}
 	}
 	// Until the others are gone, they may have to be revoked.
-	if t.pursue(func() bool { return len(t.groups) == 0 }) {
-		t.retire(t.notices)
+	if t.waitUntil(func() bool { return len(t.groups) == 0 }) {
+		t.retire(t.revocations)
 	}
-	done, failure := t.pursue(func() bool { return len(t.swept)+len(t.active) == 0 }), t.failure
+	done, failure := t.waitUntil(func() bool { return len(t.draining)+len(t.active) == 0 }), t.failure
 	if done {
 		failure = errors.Join(t.payloads.Free(), libmpi.Finalize())
 	}
 	t.pool.Abort(fault.New(fault.ErrCanceled, t.world.Rank, "NewRequest", "the rank has called Finalize"))
-	t.helper.dismissed, t.stopped = true, done
+	t.async.quit, t.stopped = true, done
 	t.pool.Unlock()
-	t.helper.rouse()
+	t.async.wakeUp()
 
 	if failure != nil {
 		return fault.New(fault.ErrAborted, t.world.Rank, finalize, "%w", failure)
@@ -58,7 +58,7 @@ type goal struct {
 
 // pursue makes progress until reached holds, and reports whether it does, rather
 // than the rank having failed.
-func (t *Transport) pursue(reached func() bool) bool {
+func (t *Transport) waitUntil(reached func() bool) bool {
 	if t.failure == nil {
 		t.goal = &goal{reached, t.pool.Get()}
 		t.pool.Interrupt()

@@ -29,12 +29,12 @@ type group struct {
 
 // A lane is one of the library's communicators, carrying envelopes.
 type lane struct {
-	group    *group
-	comm     libmpi.Comm
-	held     []*message // oldest first
-	sent     []int64    // by rank
-	received int64
-	swept    bool
+	group      *group
+	comm       libmpi.Comm
+	unexpected []*message // oldest first
+	sent       []int64    // by rank
+	received   int64
+	draining   bool
 }
 
 func newGroup(g *call.Group) *group { return &group{Group: g, brokenFrom: math.MaxUint64} }

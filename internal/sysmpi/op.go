@@ -37,7 +37,7 @@ type op struct {
 	slot   *request.Slot // nil unless somebody is to wait for it
 	stop   func() bool   // stops watching Ctx
 
-	cell     cell
+	envelope envelopeBuf
 	request  libmpi.Request // while posted
 	requests int            // how many the library has yet to complete
 	pins     runtime.Pinner
@@ -68,21 +68,21 @@ func (t *Transport) begin(m *call.Message) (o *op) {
 
 // resident reports whether a record is kept for reuse. Those beyond what a steady
 // exchange with every rank needs serve one operation, so a burst leaves nothing.
-func (t *Transport) resident(o *op) bool { return int(o.token) < 1024+4*t.world.Size() }
+func (t *Transport) pooled(o *op) bool { return int(o.token) < 1024+4*t.world.Size() }
 
 func (t *Transport) newOp() *op {
 	o := &op{token: libmpi.Token(len(t.ops))}
-	if last := len(t.vacant) - 1; last >= 0 {
-		o.token, t.vacant = t.vacant[last], t.vacant[:last]
+	if last := len(t.freeTokens) - 1; last >= 0 {
+		o.token, t.freeTokens = t.freeTokens[last], t.freeTokens[:last]
 		t.ops[o.token] = o
 	} else {
 		t.ops = append(t.ops, o)
 	}
-	if t.resident(o) {
-		o.cell = newCell()
+	if t.pooled(o) {
+		o.envelope = newEnvelopeBuf()
 	} else {
-		o.cell = make(cell, cellBytes)
-		o.pins.Pin(&o.cell[0])
+		o.envelope = make(envelopeBuf, envelopeBytes)
+		o.pins.Pin(&o.envelope[0])
 	}
 	return o
 }
@@ -91,16 +91,16 @@ func (t *Transport) newOp() *op {
 func (t *Transport) recycle(o *op) {
 	t.active[len(t.active)-1].index = o.index
 	t.active = spare.Remove(t.active, o.index)
-	if t.resident(o) {
+	if t.pooled(o) {
 		t.spare = append(t.spare, o)
 		return
 	}
 	o.pins.Unpin()
-	t.ops[o.token], t.vacant = nil, append(t.vacant, o.token)
+	t.ops[o.token], t.freeTokens = nil, append(t.freeTokens, o.token)
 }
 
 // chore begins an operation of the transport's own, which nobody waits for.
-func (t *Transport) chore(name string, l *lane) *op {
+func (t *Transport) beginInternal(name string, l *lane) *op {
 	o := t.begin(&call.Message{Name: name, Group: l.group.Group, Type: datatype.Of[byte]()})
 	o.enter(l)
 	return o
@@ -155,7 +155,7 @@ func (t *Transport) track(o *op, e *libmpi.Event) {
 }
 
 // settle completes a running operation if all its requests are.
-func (t *Transport) settle(o *op) {
+func (t *Transport) completeIfDone(o *op) {
 	if o.requests != 0 {
 		return
 	}
@@ -175,7 +175,7 @@ func (t *Transport) handle(e *libmpi.Event) {
 	}
 	o.requests--
 	t.track(o, e)
-	t.settle(o)
+	t.completeIfDone(o)
 }
 
 // complete ends an operation with the result that it holds.

@@ -22,7 +22,7 @@ func (t *Transport) probeNow(m *call.Message) (status request.Status, err error)
 
 func (t *Transport) probe(o *op) {
 	switch {
-	case t.look(o):
+	case t.tryProbe(o):
 	case o.Now:
 		o.status.Source = request.Undefined
 		t.complete(o)
@@ -35,7 +35,7 @@ func (t *Transport) probe(o *op) {
 // pollProbes reports whether any probe has ended.
 func (t *Transport) pollProbes() (moved bool) {
 	for i := 0; i < len(t.probes); {
-		if t.look(t.probes[i]) {
+		if t.tryProbe(t.probes[i]) {
 			moved = true
 		} else {
 			i++
@@ -45,7 +45,7 @@ func (t *Transport) pollProbes() (moved bool) {
 }
 
 // look completes a probe if it can, and reports whether it did.
-func (t *Transport) look(o *op) bool {
+func (t *Transport) tryProbe(o *op) bool {
 	l := o.lane
 	i := l.find(o.Peer, o.Tag)
 	if i < 0 {
@@ -56,11 +56,11 @@ func (t *Transport) look(o *op) bool {
 		if !found {
 			return err != nil
 		}
-		i = len(l.held) - 1
+		i = len(l.unexpected) - 1
 	}
-	m := l.held[i]
+	m := l.unexpected[i]
 	if o.Match != nil {
-		o.Match.Held, t.claimed[m] = l.release(i), struct{}{}
+		o.Match.Held, t.claimed[m] = l.takeUnexpected(i), struct{}{}
 	}
 	o.status, o.err = o.Examine(m.source, m.tag, m.typ, m.size)
 	t.complete(o)
@@ -75,18 +75,18 @@ func (t *Transport) fetch(l *lane, source, tag int) (found bool, err error) {
 		return false, e.Err()
 	}
 	for source, tag, _ = e.Message(); !found; {
-		if e = l.comm.Take(t.cell, source); e.Pending() || e.Err() != nil {
+		if e = l.comm.Take(t.envelope, source); e.Pending() || e.Err() != nil {
 			return false, e.Err()
 		}
-		m := l.read(t.cell, &e)
+		m := l.read(t.envelope, &e)
 		m.payload = bytes.Clone(m.payload)
-		l.held, found = append(l.held, &m), m.tag == tag
+		l.unexpected, found = append(l.unexpected, &m), m.tag == tag
 	}
 	return true, nil
 }
 
 // redeem starts the receive of a message that a probe claimed.
-func (t *Transport) redeem(o *op) {
+func (t *Transport) recvClaimed(o *op) {
 	m := o.Match.Held.(*message)
 	delete(t.claimed, m)
 	t.deliver(o, m)
@@ -94,18 +94,18 @@ func (t *Transport) redeem(o *op) {
 
 // find returns the index of the first held message that matches, or -1.
 func (l *lane) find(source, tag int) int {
-	return slices.IndexFunc(l.held, func(m *message) bool {
+	return slices.IndexFunc(l.unexpected, func(m *message) bool {
 		return (source == request.AnySource || source == m.source) && (tag == request.AnyTag || tag == m.tag)
 	})
 }
 
 // release returns a held message, and holds it no more.
-func (l *lane) release(i int) *message {
-	m := l.held[i]
+func (l *lane) takeUnexpected(i int) *message {
+	m := l.unexpected[i]
 	if i == 0 {
-		l.held[0], l.held = nil, l.held[1:]
+		l.unexpected[0], l.unexpected = nil, l.unexpected[1:]
 	} else {
-		l.held = slices.Delete(l.held, i, i+1)
+		l.unexpected = slices.Delete(l.unexpected, i, i+1)
 	}
 	return m
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // pollsPerSweep keeps rare business from slowing every poll.
-const pollsPerSweep = 16
+const pollsPerDrain = 16
 
 // poll advances everything a little, and reports whether anything moved.
 func (t *Transport) poll() (moved bool) {
@@ -31,7 +31,7 @@ func (t *Transport) poll() (moved bool) {
 		if len(t.probes) != 0 && t.pollProbes() {
 			moved = true
 		}
-		if t.polls++; t.polls%pollsPerSweep == 0 && t.sweep() {
+		if t.polls++; t.polls%pollsPerDrain == 0 && t.drain() {
 			moved = true
 		}
 	}
@@ -42,13 +42,13 @@ func (t *Transport) poll() (moved bool) {
 }
 
 // sweepNext makes the next poll a sweep.
-func (t *Transport) sweepNext() { t.polls = pollsPerSweep - 1 }
+func (t *Transport) drainOnNextPoll() { t.polls = pollsPerDrain - 1 }
 
 // A waiter is the state of the goroutine that polls for the others.
 type waiter struct {
-	pace
-	next    pause
-	stirred atomic.Bool // since the last Arm
+	backoff
+	next        pause
+	interrupted atomic.Bool // since the last Arm
 
 	lastMiss time.Duration // of a test
 	misses   int           // in quick succession
@@ -58,47 +58,47 @@ type waiter struct {
 type driver Transport
 
 func (d *driver) Poll() bool { return (*Transport)(d).poll() }
-func (d *driver) Interrupt() { d.waiter.stirred.Store(true) }
+func (d *driver) Interrupt() { d.waiter.interrupted.Store(true) }
 func (d *driver) Yield()     { yield() }
 
 func (d *driver) Arm(fresh bool) progress.Pause {
 	w := &d.waiter
-	if w.stirred.Load() {
-		w.stirred.Store(false)
+	if w.interrupted.Load() {
+		w.interrupted.Store(false)
 		fresh = true
 	}
-	if w.next = w.pause(host.Now(), fresh, d.moving); w.next.nap == 0 {
+	if w.next = w.pause(host.Now(), fresh, d.moving); w.next.sleep == 0 {
 		return progress.ShortPause
 	}
-	(*Transport)(d).sweepNext()
+	(*Transport)(d).drainOnNextPoll()
 	return progress.LongPause
 }
 
 func (d *driver) Idle() {
-	if !d.waiter.stirred.Load() {
+	if !d.waiter.interrupted.Load() {
 		d.waiter.next.take()
 	}
 }
 
 // Missed has a tight loop of tests yield. Tests with work between them never do.
 func (d *driver) Missed() bool {
-	const patience = 16
+	const maxMisses = 16
 	w, now := &d.waiter, host.Now()
 	if w.misses++; now-w.lastMiss > spinFor {
 		w.misses = 0
 	}
 	w.lastMiss = now
-	return w.misses > patience
+	return w.misses > maxMisses
 }
 
 func (d *driver) Rest(mayPoll bool) bool {
-	if d.helper.busy {
+	if d.async.busy {
 		return true
 	}
 	if mayPoll && d.Poll() {
 		return false
 	}
-	d.helper.rouse()
+	d.async.wakeUp()
 	return true
 }
 

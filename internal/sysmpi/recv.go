@@ -12,14 +12,14 @@ import (
 // business, it stays in C for a moment, so a prompt small message costs one call.
 func (t *Transport) recv(o *op, blocking bool) {
 	if i := o.lane.find(o.Peer, o.Tag); i >= 0 {
-		t.deliver(o, o.lane.release(i))
+		t.deliver(o, o.lane.takeUnexpected(i))
 		return
 	}
-	var patience time.Duration
+	var spin time.Duration
 	if blocking && len(t.active) == 1 && t.pool.Quiet() {
-		patience = glanceFor
+		spin = spinInCFor
 	}
-	t.post(o, o.lane.comm.Recv(o.token, o.cell, o.Peer, o.Tag, patience))
+	t.post(o, o.lane.comm.Recv(o.token, o.envelope, o.Peer, o.Tag, spin))
 }
 
 // post takes note of a receive that the library has been given.
@@ -39,7 +39,7 @@ func (t *Transport) arrive(o *op, e *libmpi.Event) {
 	case e.Canceled():
 		t.fail(o, o.err)
 	default:
-		m := o.lane.read(o.cell, e)
+		m := o.lane.read(o.envelope, e)
 		t.deliver(o, &m)
 	}
 }
@@ -54,7 +54,7 @@ func (t *Transport) deliver(o *op, m *message) {
 
 // fill consumes a message, of which dst gets as much as fits.
 func (t *Transport) fill(o *op, m *message, dst []byte) {
-	if m.ticket == noTicket {
+	if m.payloadTag == inlinePayload {
 		copy(dst, m.payload)
 		t.complete(o)
 		return
@@ -64,9 +64,9 @@ func (t *Transport) fill(o *op, m *message, dst []byte) {
 		whole = make([]byte, m.size)
 		o.then = func() { copy(dst, whole) }
 	}
-	t.track(o, t.payloads.Recv(o.token, t.pin(o, whole), o.Group.WorldRank(m.source), m.ticket, 0))
-	t.settle(o)
+	t.track(o, t.payloads.Recv(o.token, t.pin(o, whole), o.Group.WorldRank(m.source), m.payloadTag, 0))
+	t.completeIfDone(o)
 }
 
 // discard consumes a message that nobody will receive, which frees its sender.
-func (t *Transport) discard(m *message) { t.fill(t.chore("Free", m.lane), m, nil) }
+func (t *Transport) discard(m *message) { t.fill(t.beginInternal("Free", m.lane), m, nil) }

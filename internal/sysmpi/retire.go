@@ -28,7 +28,7 @@ func (t *Transport) retire(g *group) {
 	}
 	g.retired = true
 	for _, l := range g.lanes {
-		t.sweepFromNow(l)
+		t.startDraining(l)
 	}
 	var sent []int64
 	for rank := range g.Size() {
@@ -37,7 +37,7 @@ func (t *Transport) retire(g *group) {
 		}
 	}
 	// It is the only collective on the user's lane, so it matches whatever came before.
-	o, totals := t.chore("Free", g.lanes[call.UserLane]), make([]int64, len(g.lanes))
+	o, totals := t.beginInternal("Free", g.lanes[call.UserLane]), make([]int64, len(g.lanes))
 	o.then = func() {
 		t.check(o.err)
 		g.totals = totals
@@ -46,33 +46,33 @@ func (t *Transport) retire(g *group) {
 		Kind: libmpi.ReduceScatter, Type: libmpi.Int64, Op: libmpi.Sum, Count: len(totals),
 		Send: t.pin(o, datatype.Bytes(sent)), Recv: t.pin(o, datatype.Bytes(totals)),
 	})))
-	t.settle(o)
+	t.completeIfDone(o)
 }
 
 // spent reports whether nothing will ever happen on g again.
-func (g *group) spent() bool {
+func (g *group) quiescent() bool {
 	return g.live == 0 && slices.EqualFunc(g.lanes, g.totals, func(l *lane, total int64) bool { return l.received == total })
 }
 
 // sweepFromNow has sweep take the lane's messages, other than those that match a
 // receive that is already posted.
-func (t *Transport) sweepFromNow(l *lane) {
-	if !l.swept {
-		l.swept = true
-		t.swept = append(t.swept, l)
+func (t *Transport) startDraining(l *lane) {
+	if !l.draining {
+		l.draining = true
+		t.draining = append(t.draining, l)
 	}
 }
 
 // sweep consumes the messages that no receive will, and frees the lanes that are
 // spent. It reports whether there were any.
-func (t *Transport) sweep() (moved bool) {
-	for _, l := range t.swept {
-		if !slices.ContainsFunc(t.probes, func(o *op) bool { return o.lane == l }) && t.empty(l) {
+func (t *Transport) drain() (moved bool) {
+	for _, l := range t.draining {
+		if !slices.ContainsFunc(t.probes, func(o *op) bool { return o.lane == l }) && t.drainLane(l) {
 			moved = true
 		}
 	}
-	t.swept = slices.DeleteFunc(t.swept, func(l *lane) bool {
-		if !l.group.spent() {
+	t.draining = slices.DeleteFunc(t.draining, func(l *lane) bool {
+		if !l.group.quiescent() {
 			return false
 		}
 		t.check(l.comm.Free())
@@ -84,18 +84,18 @@ func (t *Transport) sweep() (moved bool) {
 }
 
 // empty consumes the messages that have arrived on a lane.
-func (t *Transport) empty(l *lane) (moved bool) {
-	for len(l.held) != 0 {
-		t.discard(l.release(0))
+func (t *Transport) drainLane(l *lane) (moved bool) {
+	for len(l.unexpected) != 0 {
+		t.discard(l.takeUnexpected(0))
 	}
 	for g := l.group; ; moved = true {
-		e := l.comm.Take(t.cell, request.AnySource)
+		e := l.comm.Take(t.envelope, request.AnySource)
 		if t.check(e.Err()); e.Pending() || e.Err() != nil {
 			return moved
 		}
-		m := l.read(t.cell, &e)
-		if g == t.notices {
-			t.heed(&m)
+		m := l.read(t.envelope, &e)
+		if g == t.revocations {
+			t.onRevoke(&m)
 			continue
 		}
 		if t.discard(&m); l != g.lanes[call.UserLane] {

@@ -15,7 +15,7 @@ func (t *Transport) Enter(m *call.Message) error {
 	t.pool.Lock()
 	defer t.pool.Unlock()
 	if t.refusal(m) == nil {
-		t.empty(t.notices.lanes[call.UserLane])
+		t.drainLane(t.revocations.lanes[call.UserLane])
 	}
 	if g := t.groups[m.Group.ID]; g != nil {
 		g.entered, g.voted = g.entered+1, false
@@ -24,7 +24,7 @@ func (t *Transport) Enter(m *call.Message) error {
 	if err != nil || !g.broken() {
 		return err
 	}
-	t.sweepFromNow(g.lanes[call.CollectiveLane])
+	t.startDraining(g.lanes[call.CollectiveLane])
 	return g.errBroken(m)
 }
 
@@ -44,14 +44,14 @@ func (t *Transport) Revoke(of *call.Group, cause error) {
 
 // revoke breaks g's collectives, on every member, from the given one on.
 func (t *Transport) revoke(g *group, from uint64, cause error) {
-	if !t.breakFrom(g, from, g.Rank, cause) || t.notices.retired {
+	if !t.breakFrom(g, from, g.Rank, cause) || t.revocations.retired {
 		return
 	}
 	notice := order.AppendUint64(order.AppendUint64(nil, g.ID), from)
 	notice = append(notice, fault.Pack(cause, call.MaxCause)...)
 	for rank := range g.Size() {
 		if rank != g.Rank {
-			o := t.chore("Revoke", t.notices.lanes[call.UserLane])
+			o := t.beginInternal("Revoke", t.revocations.lanes[call.UserLane])
 			o.Peer, o.Buf = g.WorldRank(rank), notice
 			t.send(o)
 		}
@@ -59,7 +59,7 @@ func (t *Transport) revoke(g *group, from uint64, cause error) {
 }
 
 // heed acts on another member's revoke.
-func (t *Transport) heed(notice *message) {
+func (t *Transport) onRevoke(notice *message) {
 	if g := t.groups[order.Uint64(notice.payload)]; g != nil {
 		t.breakFrom(g, order.Uint64(notice.payload[8:]), g.RankOf(notice.source), fault.Unpack(notice.payload[16:]))
 	}
@@ -72,7 +72,7 @@ func (t *Transport) breakFrom(g *group, from uint64, by int, cause error) bool {
 	}
 	if g.brokenFrom, g.brokenBy, g.cause = from, by, cause; g.broken() {
 		l := g.lanes[call.CollectiveLane]
-		t.sweepFromNow(l)
+		t.startDraining(l)
 		for o := range t.pending() {
 			if o.lane == l {
 				t.withdraw(o, g.errBroken(&o.Message))

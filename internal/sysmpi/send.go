@@ -14,7 +14,7 @@ func (t *Transport) send(o *op) {
 		t.launch(o)
 		return
 	}
-	copied := t.chore(o.Name, o.lane)
+	copied := t.beginInternal(o.Name, o.lane)
 	copied.Peer, copied.Tag, copied.Type, copied.Buf = o.Peer, o.Tag, o.Type, bytes.Clone(o.Buf)
 	t.launch(copied)
 	o.err = copied.err
@@ -24,17 +24,17 @@ func (t *Transport) send(o *op) {
 // launch gives a send to the library. A small one is one call and pins nothing.
 func (t *Transport) launch(o *op) {
 	if len(o.Buf) <= maxInline && !o.Sync {
-		t.sendEnvelope(o, o.cell.enclose(o.Type.ID, o.Buf))
-		t.settle(o)
+		t.sendEnvelope(o, o.envelope.withPayload(o.Type.ID, o.Buf))
+		t.completeIfDone(o)
 		return
 	}
 	dest := o.Group.WorldRank(o.Peer)
-	ticket := t.tickets[dest]
-	t.tickets[dest] = (ticket + 1) % t.maxTag
-	if t.sendEnvelope(o, o.cell.announce(o.Type.ID, ticket, len(o.Buf))); o.err == nil {
-		t.track(o, t.payloads.Send(o.token, t.pin(o, o.Buf), dest, ticket, o.Sync))
+	payloadTag := t.payloadTags[dest]
+	t.payloadTags[dest] = (payloadTag + 1) % t.maxTag
+	if t.sendEnvelope(o, o.envelope.withPayloadTag(o.Type.ID, payloadTag, len(o.Buf))); o.err == nil {
+		t.track(o, t.payloads.Send(o.token, t.pin(o, o.Buf), dest, payloadTag, o.Sync))
 	}
-	t.settle(o)
+	t.completeIfDone(o)
 }
 
 func (t *Transport) sendEnvelope(o *op, envelope []byte) {

@@ -23,25 +23,25 @@ type Transport struct {
 	world  *call.Group
 	maxTag int
 
-	groups   map[uint64]*group
-	latest   *group // that a message was admitted to
-	payloads libmpi.Comm
-	tickets  []int  // the tag of the next payload, by world rank
-	notices  *group // whose user lane carries revocations
-	floor    floor
+	groups      map[uint64]*group
+	latest      *group // that a message was admitted to
+	payloads    libmpi.Comm
+	payloadTags []int  // the tag of the next payload, by world rank
+	revocations *group // whose user lane carries revocations
+	createLock  createLock
 
-	ops     []*op // by token; nil if that is vacant
-	vacant  []libmpi.Token
-	active  []*op // in progress, in no order
-	spare   []*op // idle, and resident
-	begun   uint64
-	probes  []*op
-	claimed map[*message]struct{}
-	swept   []*lane // those whose messages no receive will take
-	cell    cell    // for envelopes that no receive was posted for
-	events  []libmpi.Event
-	polls   uint
-	moving  int // bytes that the library holds
+	ops        []*op // by token; nil if that is vacant
+	freeTokens []libmpi.Token
+	active     []*op // in progress, in no order
+	spare      []*op // idle, and resident
+	begun      uint64
+	probes     []*op
+	claimed    map[*message]struct{}
+	draining   []*lane     // those whose messages no receive will take
+	envelope   envelopeBuf // for envelopes that no receive was posted for
+	events     []libmpi.Event
+	polls      uint
+	moving     int // bytes that the library holds
 
 	closing bool
 	stopped bool // the library may not be called again
@@ -50,7 +50,7 @@ type Transport struct {
 	onFail  func(error) // runs under the lock
 
 	waiter waiter
-	helper helper
+	async  asyncProgress
 }
 
 // Open starts the library, which a process can do only once. The launcher has
@@ -68,7 +68,7 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 		return nil, fmt.Errorf("%w: %d ranks, but a job has at most %d", errors.ErrUnsupported, w.Size, MaxRanks)
 	}
 	t := &Transport{
-		world: call.World(w.Rank, w.Size), maxTag: w.MaxTag, tickets: make([]int, w.Size), cell: newCell(),
+		world: call.World(w.Rank, w.Size), maxTag: w.MaxTag, payloadTags: make([]int, w.Size), envelope: newEnvelopeBuf(),
 		groups: map[uint64]*group{}, claimed: map[*message]struct{}{}, onFail: onFail,
 	}
 	t.pool = request.NewPool(progress.Owner{Rank: w.Rank, Driver: (*driver)(t)})
@@ -79,10 +79,10 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 	world := newGroup(t.world)
 	world.connect(comms[:2])
 	t.groups[t.world.ID], t.payloads = world, comms[2]
-	t.notices = newGroup(t.world)
-	t.notices.connect(comms[3:])
-	t.sweepFromNow(t.notices.lanes[call.UserLane])
-	t.startHelper()
+	t.revocations = newGroup(t.world)
+	t.revocations.connect(comms[3:])
+	t.startDraining(t.revocations.lanes[call.UserLane])
+	t.startAsyncProgress()
 	return t, nil
 }
 
@@ -119,7 +119,7 @@ func (t *Transport) Start(c call.Call) request.Request {
 func (t *Transport) start(kind call.Class, m *call.Message, blocking bool) *op {
 	o := t.begin(m)
 	if kind == call.ClassRecv && m.Match != nil && t.refusal(m) == nil {
-		t.redeem(o)
+		t.recvClaimed(o)
 		return o
 	}
 	l, err := t.admit(m)

@@ -70,8 +70,8 @@ func (c Comm) Send(t Token, buf []byte, dest, tag int, sync bool) *Event {
 
 // Recv starts a receive, of any length, and tests it for as long as patience. A
 // negative source or tag is a wildcard.
-func (c Comm) Recv(t Token, buf []byte, source, tag int, patience time.Duration) *Event {
-	C.shim_recv(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(source), C.int(tag), C.int64_t(patience))
+func (c Comm) Recv(t Token, buf []byte, source, tag int, spin time.Duration) *Event {
+	C.shim_recv(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(source), C.int(tag), C.int64_t(spin))
 	return last
 }
 

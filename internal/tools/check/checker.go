@@ -17,7 +17,7 @@ type Checker struct {
 	pool     *request.Pool
 	report   func(*Findings)
 	seed     maphash.Seed
-	requests ledger
+	requests tracker
 
 	mu        sync.Mutex
 	finishing bool
@@ -27,7 +27,7 @@ type Checker struct {
 // New puts a Checker on the route to below. It calls report, which must not block, as
 // it finds a mistake.
 func New(below call.Transport, pool *request.Pool, report func(*Findings)) *Checker {
-	return &Checker{below: below, pool: pool, report: report, seed: maphash.MakeSeed(), requests: ledger{pool: pool}}
+	return &Checker{below: below, pool: pool, report: report, seed: maphash.MakeSeed(), requests: tracker{pool: pool}}
 }
 
 // Do implements call.Transport.
@@ -80,7 +80,7 @@ func (c *Checker) admit(op *call.Call) access {
 	a := accessOf(op)
 	if earlier := c.requests.conflict(a); earlier != nil {
 		o := originOf(op.Class, &op.Message)
-		o.rival = earlier
+		o.earlier = earlier
 		c.found(inUse, o)
 	}
 	return a

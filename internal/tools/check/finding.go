@@ -27,7 +27,7 @@ type origin struct {
 	peer, tag int
 	bytes     int
 	stack     site.Stack
-	rival     *origin // the request that has its buffer, or nil
+	earlier   *origin // the request that has its buffer, or nil
 }
 
 func originOf(kind call.Class, m *call.Message) *origin {
@@ -82,8 +82,8 @@ type finding struct {
 
 func (f *Findings) add(what mistake, o *origin) {
 	headline := fmt.Sprintf("%s: %s", what, o.call())
-	if o.rival != nil {
-		headline += fmt.Sprintf(", before the wait for %s", o.rival.call())
+	if o.earlier != nil {
+		headline += fmt.Sprintf(", before the wait for %s", o.earlier.call())
 	}
 	for i := range f.listed {
 		if f.listed[i].headline == headline {

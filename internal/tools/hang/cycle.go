@@ -10,10 +10,10 @@ import (
 
 // findStuck says of each rank whether nothing can end any of its waits. It starts from
 // all that slept through the survey, and drops those that another could still help.
-func findStuck(ranks []sighting) []bool {
+func findStuck(ranks []rankState) []bool {
 	stuck, moving := make([]bool, len(ranks)), 0
 	for rank, s := range ranks {
-		if stuck[rank] = len(s.Blocked) != 0 && !s.stirred && !s.Busy && !s.MayEnd; !stuck[rank] && s.state != job.Finished {
+		if stuck[rank] = len(s.Blocked) != 0 && !s.woke && !s.Busy && !s.MayEnd; !stuck[rank] && s.state != job.Finished {
 			moving++
 		}
 	}
@@ -39,7 +39,7 @@ func findStuck(ranks []sighting) []bool {
 }
 
 // awaited returns the ranks that a rank's blocked calls name.
-func awaited(ranks []sighting, rank int) (peers []int) {
+func awaited(ranks []rankState, rank int) (peers []int) {
 	for _, b := range listed(ranks[rank].Blocked) {
 		for _, op := range listed(b.Pending) {
 			if op.WorldPeer >= 0 && op.WorldPeer < len(ranks) {
@@ -52,7 +52,7 @@ func awaited(ranks []sighting, rank int) (peers []int) {
 
 // findCycle returns stuck ranks that each wait for the next, and the last for the
 // first, or nil if there are none.
-func findCycle(ranks []sighting) []int {
+func findCycle(ranks []rankState) []int {
 	var path []int
 	stuck := findStuck(ranks)
 	seen := make([]bool, len(ranks))
@@ -83,7 +83,7 @@ func findCycle(ranks []sighting) []int {
 }
 
 // describeCycle names the call at each step, and leaves out a long cycle's middle.
-func describeCycle(ranks []sighting, cycle []int) string {
+func describeCycle(ranks []rankState, cycle []int) string {
 	const ends = 3
 	steps := make([]string, len(cycle))
 	for i, rank := range cycle {
@@ -95,7 +95,7 @@ func describeCycle(ranks []sighting, cycle []int) string {
 	return fmt.Sprintf("wait cycle: %s -> rank %d\n", strings.Join(steps, " -> "), cycle[0])
 }
 
-func callAwaiting(s *sighting, peer int) string {
+func callAwaiting(s *rankState, peer int) string {
 	for _, b := range s.Blocked {
 		for _, op := range b.Pending {
 			if op.WorldPeer == peer {

@@ -14,11 +14,11 @@ import (
 // matches nothing, and then names a wait cycle if there is one in which nothing can
 // move. Ranks in like states share an entry. It waits up to a second for a rank that
 // is silent.
-func Describe(j *job.Job) string { return describe(survey(j)) }
+func Describe(j *job.Job) string { return describe(collect(j)) }
 
-func describe(ranks []sighting) string {
+func describe(ranks []rankState) string {
 	var out strings.Builder
-	for _, g := range fold(ranks) {
+	for _, g := range groupRanks(ranks) {
 		out.WriteString(g.describe(ranks))
 	}
 	if cycle := findCycle(ranks); cycle != nil {
@@ -27,7 +27,7 @@ func describe(ranks []sighting) string {
 	return out.String()
 }
 
-func (g group) describe(ranks []sighting) string {
+func (g group) describe(ranks []rankState) string {
 	first := g.ranks[0]
 	name := "ranks " + ranges(g.ranks)
 	if len(g.ranks) == 1 {
@@ -50,7 +50,7 @@ func (g group) describe(ranks []sighting) string {
 }
 
 // entry is what follows a rank's name. waited gives the time of each blocked call.
-func entry(ranks []sighting, rank int, st style, waited func(call int) string) string {
+func entry(ranks []rankState, rank int, st style, waited func(call int) string) string {
 	s := &ranks[rank]
 	switch {
 	case s.state == job.Absent:

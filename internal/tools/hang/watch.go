@@ -14,7 +14,7 @@ const deadlockAfter = 4 * time.Second
 
 // looks is how often a job is looked at in the time that makes it stuck.
 // Counting looks rather than time leaves out any while that we were suspended.
-const looks = 20
+const samples = 20
 
 // Watch calls stuck with the job's description once each time that every
 // unfinished rank has been blocked, with nothing in flight, for the given time.
@@ -26,7 +26,7 @@ func Watch(ctx context.Context, j *job.Job, after time.Duration, stuck func(repo
 // WatchDeadlock is a Watch for a job that is to be ended, so it also requires
 // that none of the job's goroutines is [Busy], and that no wait may end by itself.
 func WatchDeadlock(ctx context.Context, j *job.Job, stuck func(report string)) {
-	watch(ctx, j, deadlockAfter, func() bool { return mayMove(j, survey(j)) }, stuck)
+	watch(ctx, j, deadlockAfter, func() bool { return mayMove(j, collect(j)) }, stuck)
 }
 
 // WatchLeavers ends a deadlock in which a rank waits in a call on its way out, by
@@ -35,7 +35,7 @@ func WatchDeadlock(ctx context.Context, j *job.Job, stuck func(report string)) {
 func WatchLeavers(ctx context.Context, j *job.Job) {
 	var leavers []int
 	watch(ctx, j, deadlockAfter/2, func() bool {
-		ranks := survey(j)
+		ranks := collect(j)
 		leavers = nil
 		for rank, s := range ranks {
 			if slices.ContainsFunc(s.Blocked, func(b job.Blocked) bool { return b.Leaving }) {
@@ -51,27 +51,27 @@ func WatchLeavers(ctx context.Context, j *job.Job) {
 }
 
 // mayMove reports whether a job whose ranks all sleep may yet go on by itself.
-func mayMove(j *job.Job, ranks []sighting) bool {
-	return slices.ContainsFunc(ranks, func(s sighting) bool { return s.Busy || s.Reading || s.MayEnd || s.live() && !s.answered }) ||
+func mayMove(j *job.Job, ranks []rankState) bool {
+	return slices.ContainsFunc(ranks, func(s rankState) bool { return s.Busy || s.Reading || s.MayEnd || s.live() && !s.answered }) ||
 		j.InProcess() && Busy(j)
 }
 
 func watch(ctx context.Context, j *job.Job, after time.Duration, busy func() bool, stuck func(report string)) {
-	ticker := time.NewTicker(max(after/looks, time.Millisecond))
+	ticker := time.NewTicker(max(after/samples, time.Millisecond))
 	defer ticker.Stop()
-	var last stillness
+	var last sleepState
 	for same := 0; !j.Failed(); {
 		select {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
 		}
-		now := look(j)
+		now := sample(j)
 		// Twice, since one sample may catch a goroutine between two tasks.
-		if same++; now != last || now.sleepers == 0 || (same == looks/2 || same == looks) && busy() {
+		if same++; now != last || now.sleepers == 0 || (same == samples/2 || same == samples) && busy() {
 			last, same = now, 0
-		} else if same == looks {
-			if report := Describe(j); look(j) == now && ctx.Err() == nil && !j.Failed() {
+		} else if same == samples {
+			if report := Describe(j); sample(j) == now && ctx.Err() == nil && !j.Failed() {
 				stuck(report)
 			}
 		}
@@ -80,26 +80,26 @@ func watch(ctx context.Context, j *job.Job, after time.Duration, busy func() boo
 
 // A stillness sums up a job whose unfinished ranks all sleep, and is zero for
 // any other. Naps only grow, so two that are equal mean that nobody woke.
-type stillness struct {
+type sleepState struct {
 	sleepers int
-	naps     uint64
+	sleeps   uint64
 }
 
 // AllBlocked reports whether every rank that has not finished is asleep in a call.
-func AllBlocked(j *job.Job) bool { return look(j).sleepers != 0 }
+func AllBlocked(j *job.Job) bool { return sample(j).sleepers != 0 }
 
-func look(j *job.Job) (s stillness) {
+func sample(j *job.Job) (s sleepState) {
 	for rank := range j.Config.Ranks {
 		m := j.Member(rank)
 		if m.State() == job.Finished {
 			continue
 		}
-		sleeping, naps := m.Sleeping()
+		sleeping, sleeps := m.Sleeping()
 		if !sleeping {
-			return stillness{}
+			return sleepState{}
 		}
 		s.sleepers++
-		s.naps += naps
+		s.sleeps += sleeps
 	}
 	return s
 }

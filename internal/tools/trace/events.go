@@ -43,10 +43,10 @@ func (m microseconds) MarshalJSON() ([]byte, error) {
 
 // A track is a lane of a rank. Each is a thread of one process, since Perfetto
 // keeps threads in order and in view, but not processes. ID zero is special.
-type track struct{ rank, lane int }
+type track struct{ rank, row int }
 
 func (t track) event(phase, name string, at time.Duration) event {
-	return event{Phase: phase, Name: name, Process: 1, Thread: t.lane*job.MaxRanks + t.rank + 1, Time: microseconds(at)}
+	return event{Phase: phase, Name: name, Process: 1, Thread: t.row*job.MaxRanks + t.rank + 1, Time: microseconds(at)}
 }
 
 // Opening is how every trace starts.

@@ -8,7 +8,7 @@ import (
 
 // grain is the least time between two of a rank's events. It leaves room for an
 // arrow's end inside every slice, even where the clock is coarse.
-const grain = 20 * time.Nanosecond
+const minGap = 20 * time.Nanosecond
 
 // A journal writes a rank's part.
 type journal struct {
@@ -18,9 +18,9 @@ type journal struct {
 	records []record
 	last    time.Duration
 
-	lanes     int32
-	freeLanes []int32 // sorted
-	waiters   int
+	rows     int32
+	freeRows []int32 // sorted
+	waiters  int
 }
 
 func newJournal(part []byte, ranks int) *journal {
@@ -31,7 +31,7 @@ func newJournal(part []byte, ranks int) *journal {
 }
 
 func (j *journal) tick() time.Duration {
-	j.last = max(now(), j.last+grain)
+	j.last = max(now(), j.last+minGap)
 	return j.last
 }
 
@@ -51,7 +51,7 @@ func (j *journal) begin(call record) *record {
 	defer j.mu.Unlock()
 	r := j.next()
 	if call.start = j.tick(); call.flags&half == 0 {
-		call.lane = j.takeLane()
+		call.row = j.takeRow()
 	}
 	if call.flags&blocks != 0 {
 		if j.waiters++; j.waiters == 1 {
@@ -63,14 +63,14 @@ func (j *journal) begin(call record) *record {
 }
 
 // takeLane returns the lowest free lane, so one goroutine's calls share a track.
-func (j *journal) takeLane() (lane int32) {
-	if len(j.freeLanes) == 0 {
-		j.lanes++
-		return j.lanes - 1
+func (j *journal) takeRow() (row int32) {
+	if len(j.freeRows) == 0 {
+		j.rows++
+		return j.rows - 1
 	}
-	lane = j.freeLanes[0]
-	j.freeLanes = slices.Delete(j.freeLanes, 0, 1)
-	return lane
+	row = j.freeRows[0]
+	j.freeRows = slices.Delete(j.freeRows, 0, 1)
+	return row
 }
 
 // end records that a call has returned.
@@ -78,8 +78,8 @@ func (j *journal) end(r *record) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if r.end = j.tick(); r.flags&half == 0 {
-		i, _ := slices.BinarySearch(j.freeLanes, r.lane)
-		j.freeLanes = slices.Insert(j.freeLanes, i, r.lane)
+		i, _ := slices.BinarySearch(j.freeRows, r.row)
+		j.freeRows = slices.Insert(j.freeRows, i, r.row)
 	}
 	if r.flags&blocks != 0 {
 		if j.waiters--; j.waiters == 0 {

@@ -21,7 +21,7 @@ type order struct {
 
 // A merger turns parts into events.
 type merger struct {
-	parts      []*reading
+	parts      []*partView
 	zero, over time.Duration // when the first rank began, and the job ended
 	orders     map[channel]order
 	arrows     int64
@@ -92,14 +92,14 @@ func (m *merger) name(what string, t track, name string) {
 func (m *merger) draw(rank int) {
 	// Perfetto puts the thread's ID after its name.
 	m.name("thread_name", track{rank, 0}, fmt.Sprintf("rank %d, track", rank))
-	lanes := 1
+	rows := 1
 	for _, r := range m.parts[rank].records {
-		if int(r.lane) == lanes {
-			m.name("thread_name", track{rank, lanes}, fmt.Sprintf("rank %d at the same time, track", rank))
-			lanes++
+		if int(r.row) == rows {
+			m.name("thread_name", track{rank, rows}, fmt.Sprintf("rank %d at the same time, track", rank))
+			rows++
 		}
 		if r.start != 0 { // or the rank was killed as it took the record
-			m.drawCall(track{rank, int(r.lane)}, &r)
+			m.drawCall(track{rank, int(r.row)}, &r)
 		}
 	}
 }
@@ -107,7 +107,7 @@ func (m *merger) draw(rank int) {
 // drawCall writes a call's slice, and its end of an arrow. A message that leaves
 // or arrives during another call has a moment's slice of its own inside that one.
 func (m *merger) drawCall(t track, r *record) {
-	const moment, inset = grain / 2, grain / 4
+	const moment, inset = minGap / 2, minGap / 4
 	start, end := r.start-m.zero, cmp.Or(r.end, m.over)-m.zero
 	slice := func(name, category string, start, end time.Duration) {
 		e := t.event("X", name, start)
@@ -125,7 +125,7 @@ func (m *merger) drawCall(t track, r *record) {
 		slice(r.name.String(), "nonblocking", start, end)
 	}
 	if r.flags&(receives|matched|blocks) == receives|matched {
-		t.lane, end = 0, r.done-m.zero+moment
+		t.row, end = 0, r.done-m.zero+moment
 		slice("received", "message", end-moment, end)
 	}
 

@@ -37,7 +37,7 @@ type record struct {
 	comm       uint64
 	bytes      int64
 	peer, tag  int32 // a world rank; for a receive that has matched, the message's
-	lane       int32 // no two calls in a lane overlap
+	row        int32 // no two calls in a lane overlap
 	flags      flags
 	name       label
 	commName   label
@@ -82,15 +82,15 @@ func split(part []byte, ranks int) (*header, []traffic, []record) {
 
 // A reading is a part as the launcher finds it. That of a rank which never began
 // to record is empty.
-type reading struct {
+type partView struct {
 	header
 	sent    []traffic
 	records []record // those listed, still in shared memory
 }
 
-func readPart(part []byte, ranks int) *reading {
+func readPart(part []byte, ranks int) *partView {
 	h, sent, records := split(part, ranks)
-	p := &reading{header: *h, sent: sent}
+	p := &partView{header: *h, sent: sent}
 	p.records = records[:min(max(p.listed, 0), int64(len(records)))]
 	return p
 }

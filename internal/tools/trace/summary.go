@@ -13,7 +13,7 @@ import (
 const heaviest = 3
 
 // summarize tabulates the parts of a job that ended at the given time.
-func summarize(parts []*reading, over time.Duration) string {
+func summarize(parts []*partView, over time.Duration) string {
 	var out strings.Builder
 	var unlisted int64
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
@@ -37,7 +37,7 @@ func summarize(parts []*reading, over time.Duration) string {
 	return out.String()
 }
 
-func peersOf(parts []*reading, rank int) string {
+func peersOf(parts []*partView, rank int) string {
 	type peer struct {
 		rank            int
 		messages, bytes int64

@@ -61,14 +61,14 @@ func TestOverlappingWaitsCountOnce(t *testing.T) {
 	j.end(second)
 	busy := j.begin(record{})
 	j.end(busy)
-	if j.waited != second.end-first.start || first.lane != 0 || second.lane != 1 || busy.lane != 0 {
+	if j.waited != second.end-first.start || first.row != 0 || second.row != 1 || busy.row != 0 {
 		t.Errorf("waited %v for %+v, %+v and %+v", j.waited, first, second, busy)
 	}
 }
 
 func TestSummary(t *testing.T) {
 	const s = time.Second
-	got := summarize([]*reading{
+	got := summarize([]*partView{
 		{header: header{began: s, ended: 3 * s, waited: s / 2}, sent: []traffic{{messages: 1, bytes: 9999}, {messages: 1, bytes: 8}, {messages: 2, bytes: 1024}}},
 		{header: header{began: s, waited: s, waitingSince: 3 * s}, sent: []traffic{{messages: 1, bytes: 2}, {}, {}}},
 		{sent: make([]traffic, 3)},

@@ -39,7 +39,7 @@ func Activity(j *job.Job) (works, reads bool) {
 	// Each entry starts "COUNT @ PC PC...", and its labels are on the next line.
 	for line := range strings.Lines(profile.String()) {
 		if strings.HasPrefix(line, "# labels:") && strings.Contains(line, ours) {
-			busy, reading := goesOn(stack)
+			busy, reading := classify(stack)
 			works, reads = works || busy && !reading, reads || reading
 		}
 		_, stack, _ = strings.Cut(line, " @ ")
@@ -48,7 +48,7 @@ func Activity(j *job.Job) (works, reads bool) {
 }
 
 // goesOn judges a goroutine by its program counters, innermost first.
-func goesOn(stack string) (busy, reading bool) {
+func classify(stack string) (busy, reading bool) {
 	var pcs []uintptr
 	for field := range strings.FieldsSeq(stack) {
 		if pc, err := strconv.ParseUint(field, 0, 64); err == nil {

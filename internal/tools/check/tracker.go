@@ -14,7 +14,7 @@ import (
 
 // A ledger remembers where the requests that may still leak came from. Its lock
 // is not held around calls to the pool, which can run hooks that start operations.
-type ledger struct {
+type tracker struct {
 	pool *request.Pool
 
 	mu            sync.Mutex
@@ -34,46 +34,46 @@ type entry struct {
 	canceled atomic.Bool
 }
 
-func (l *ledger) add(r request.Request, ctx context.Context, o *origin, a access) {
+func (t *tracker) add(r request.Request, ctx context.Context, o *origin, a access) {
 	e := &entry{origin: o, access: a, request: r, ctx: ctx}
-	l.pool.After(r, func(_ request.Status, err error) { e.canceled.Store(errors.Is(err, fault.ErrCanceled)) })
+	t.pool.After(r, func(_ request.Status, err error) { e.canceled.Store(errors.Is(err, fault.ErrCanceled)) })
 
-	l.mu.Lock()
-	l.entries = append(l.entries, e)
-	l.index(e)
-	if len(l.entries) < l.pruneAt {
-		l.mu.Unlock()
+	t.mu.Lock()
+	t.entries = append(t.entries, e)
+	t.index(e)
+	if len(t.entries) < t.pruneAt {
+		t.mu.Unlock()
 		return
 	}
-	old := l.entries
-	l.entries = nil
-	l.mu.Unlock()
+	old := t.entries
+	t.entries = nil
+	t.mu.Unlock()
 
-	old = slices.DeleteFunc(old, func(e *entry) bool { return e.canceled.Load() || null(l.pool, e.request) })
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.entries = append(old, l.entries...)
-	l.pruneAt = 2*len(l.entries) + 64 // so each request is looked at about twice
-	l.read, l.written = nil, nil
-	for _, e := range l.entries {
-		l.index(e)
+	old = slices.DeleteFunc(old, func(e *entry) bool { return e.canceled.Load() || null(t.pool, e.request) })
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.entries = append(old, t.entries...)
+	t.pruneAt = 2*len(t.entries) + 64 // so each request is looked at about twice
+	t.read, t.written = nil, nil
+	for _, e := range t.entries {
+		t.index(e)
 	}
 }
 
-func (l *ledger) index(e *entry) {
-	l.read, l.written = l.read.with(e.reads, e), l.written.with(e.writes, e)
+func (t *tracker) index(e *entry) {
+	t.read, t.written = t.read.with(e.reads, e), t.written.with(e.writes, e)
 }
 
 // conflict returns a request that still has memory that a new operation writes, or
 // still writes memory that it reads, or else nil.
-func (l *ledger) conflict(a access) *origin {
+func (t *tracker) conflict(a access) *origin {
 	var earlier []*entry
-	l.mu.Lock()
-	l.read = l.read.without(a.writes, &earlier)
-	l.written = l.written.without(a.writes, &earlier).without(a.reads, &earlier)
-	l.mu.Unlock()
+	t.mu.Lock()
+	t.read = t.read.without(a.writes, &earlier)
+	t.written = t.written.without(a.writes, &earlier).without(a.reads, &earlier)
+	t.mu.Unlock()
 	for _, e := range earlier {
-		if !e.withdrawn() && l.pool.Borrowing(e.request) {
+		if !e.withdrawn() && t.pool.Borrowing(e.request) {
 			return e.origin
 		}
 	}
@@ -84,12 +84,12 @@ func (l *ledger) conflict(a access) *origin {
 func (e *entry) withdrawn() bool { return e.canceled.Load() || e.ctx != nil && e.ctx.Err() != nil }
 
 // leaks returns the requests that the program has forgotten.
-func (l *ledger) leaks() (origins []*origin) {
-	l.mu.Lock()
-	entries := slices.Clone(l.entries)
-	l.mu.Unlock()
+func (t *tracker) leaks() (origins []*origin) {
+	t.mu.Lock()
+	entries := slices.Clone(t.entries)
+	t.mu.Unlock()
 	for _, e := range entries {
-		if !e.withdrawn() && l.pool.Neglected(e.request) {
+		if !e.withdrawn() && t.pool.Neglected(e.request) {
 			origins = append(origins, e.origin)
 		}
 	}

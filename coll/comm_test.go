@@ -10,22 +10,22 @@ import (
 )
 
 // Another goroutine's Free can get in between a call's checks and its turn.
-func TestACollectiveBehindFreeDoesWithoutTheBoard(t *testing.T) {
+func TestACollectiveBehindFreeDoesWithoutTheArea(t *testing.T) {
 	j, err := job.Local(job.Config{Ranks: 1, CPUs: 1})
 	if err != nil {
 		t.Fatal(err)
 	}
 	e := pml.NewEngine(j.Member(0), func(error) {})
-	team := New(e, call.World(0, 1), NewArea(e, 1, false))
-	if team.board == nil {
+	c := New(e, call.World(0, 1), NewArea(e, 1, false))
+	if c.area == nil {
 		t.Fatal("the team has no board")
 	}
 	for range 2 {
 		bcast := &call.Collective{Kind: call.Bcast, Type: datatype.Of[byte](), Block: 1, Recv: []byte{0}}
-		if err := team.Do(t.Context(), "Bcast", bcast); err != nil {
+		if err := c.Do(t.Context(), "Bcast", bcast); err != nil {
 			t.Error(err)
 		}
-		team.Free()
+		c.Free()
 	}
 	if err := e.Close(); err != nil {
 		t.Error(err)

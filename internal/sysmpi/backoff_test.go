@@ -10,25 +10,25 @@ import (
 // wait plays a wait of the given length, in which a poll takes a microsecond, and
 // returns when it first napped, for how long in all, and the longest nap.
 func wait(length time.Duration, bytes int) (first, total, longest time.Duration) {
-	var p pace
+	var p backoff
 	for now := time.Duration(0); now < length; now += time.Microsecond {
-		nap := p.pause(now, now == 0, bytes).nap
-		if nap != 0 && total == 0 {
+		sleep := p.pause(now, now == 0, bytes).sleep
+		if sleep != 0 && total == 0 {
 			first = now
 		}
-		now, total, longest = now+nap, total+nap, max(longest, nap)
+		now, total, longest = now+sleep, total+sleep, max(longest, sleep)
 	}
 	return first, total, longest
 }
 
-func TestALongWaitMostlyNaps(t *testing.T) {
+func TestALongWaitMostlySleeps(t *testing.T) {
 	first, total, longest := wait(time.Second, 0)
 	if first != time.Millisecond || total < 980*time.Millisecond || longest != time.Millisecond {
 		t.Errorf("a wait of a second first naps at %v, for %v in all and %v at most", first, total, longest)
 	}
 }
 
-func TestAPayloadPutsOffNapping(t *testing.T) {
+func TestAPayloadPutsOffSleeping(t *testing.T) {
 	if first, _, _ := wait(time.Second, 10e6); first != 101*time.Millisecond {
 		t.Errorf("with 10 MB in flight the first nap is at %v", first)
 	}

@@ -10,30 +10,30 @@ import (
 
 // A helper is the goroutine that polls while its rank is away. It never becomes
 // the pool's poller, so a goroutine that comes back to wait just takes over.
-type helper struct {
-	pace
-	begun     uint64 // Transport.begun, at its last poll
-	busy      bool
-	dismissed bool
-	wake      chan struct{}
+type asyncProgress struct {
+	backoff
+	begun uint64 // Transport.begun, at its last poll
+	busy  bool
+	quit  bool
+	wake  chan struct{}
 }
 
 // helpEvery is how often the helper looks for work that nobody has told it of.
-const helpEvery = 5 * time.Millisecond
+const asyncEvery = 5 * time.Millisecond
 
-func (t *Transport) startHelper() {
-	t.helper.wake = make(chan struct{}, 1)
+func (t *Transport) startAsyncProgress() {
+	t.async.wake = make(chan struct{}, 1)
 	go func() {
-		for tick := time.Tick(helpEvery); t.standIn(); {
+		for tick := time.Tick(asyncEvery); t.pollWhileAway(); {
 			select {
 			case <-tick:
-			case <-t.helper.wake:
+			case <-t.async.wake:
 			}
 		}
 	}()
 }
 
-func (h *helper) rouse() {
+func (h *asyncProgress) wakeUp() {
 	select {
 	case h.wake <- struct{}{}:
 	default:
@@ -42,22 +42,22 @@ func (h *helper) rouse() {
 
 // standIn polls for as long as something moves, a payload may be moving, or there
 // are requests that must advance. It reports false once the helper is dismissed.
-func (t *Transport) standIn() bool {
+func (t *Transport) pollWhileAway() bool {
 	t.pool.Lock()
-	t.helper.busy = true
-	t.sweepNext()
-	for h := &t.helper; !t.pool.Polled() && !h.dismissed; {
+	t.async.busy = true
+	t.drainOnNextPoll()
+	for h := &t.async; !t.pool.Polled() && !h.quit; {
 		moved := t.poll()
 		next := h.pause(host.Now(), moved || h.begun != t.begun, t.moving)
-		if h.begun = t.begun; !moved && !t.pool.Unattended() && (t.moving == 0 || next.nap != 0) {
+		if h.begun = t.begun; !moved && !t.pool.Unattended() && (t.moving == 0 || next.sleep != 0) {
 			break
 		}
 		t.pool.Unlock()
 		next.take()
 		t.pool.Lock()
 	}
-	more := !t.helper.dismissed
-	t.helper.busy = false
+	more := !t.async.quit
+	t.async.busy = false
 	t.pool.Unlock()
 	return more
 }

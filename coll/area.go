@@ -16,14 +16,14 @@ const (
 	inlineBytes = 2*overlay.Line - 40
 )
 
-type boardHeader struct {
+type areaHeader struct {
 	_      structs.HostLayout
 	broken atomic.Uint32 // a member on which a collective failed stores its rank plus one
 	left   atomic.Uint32 // members add as they free the communicator
 	_      [2*overlay.Line - 8]byte
 }
 
-type station struct {
+type memberSlots struct {
 	_        structs.HostLayout
 	sleepers job.Set // those who wait for the owner add themselves; it removes them
 	slots    [slots]slot
@@ -36,149 +36,149 @@ type slot struct {
 	_         structs.HostLayout
 	stamp     atomic.Uint64 // the step, above the signature's hash
 	signature signature
-	horizon   int64
+	minStep   int64
 	inline    [inlineBytes]byte
 }
 
 // boardSize returns the memory that a board needs: the header, the stations, and
 // then each member's buffers.
-func boardSize(members, chunk int) int {
-	return overlay.Size[boardHeader]() + members*(overlay.Size[station]()+buffers*chunk)
+func areaSize(members, chunk int) int {
+	return overlay.Size[areaHeader]() + members*(overlay.Size[memberSlots]()+buffers*chunk)
 }
 
 // A board is one member's view of its communicator's stations. It never waits;
 // it says what to wait for.
-type board struct {
-	header   *boardHeader
-	stations []station
-	bulk     []byte
-	chunk    int
-	rank     int
+type area struct {
+	header  *areaHeader
+	members []memberSlots
+	bulk    []byte
+	chunk   int
+	rank    int
 
 	step    int64 // our latest post. The first is 1.
-	horizon int64 // every member has posted this step
+	minStep int64 // every member has posted this step
 }
 
-func newBoard(mem []byte, rank, members, chunk int) *board {
-	stations := mem[overlay.Size[boardHeader]():]
-	return &board{
-		header:   overlay.At[boardHeader](mem),
-		stations: overlay.Slice[station](stations, members),
-		bulk:     stations[members*overlay.Size[station]():],
-		chunk:    chunk,
-		rank:     rank,
+func openArea(mem []byte, rank, members, chunk int) *area {
+	rest := mem[overlay.Size[areaHeader]():]
+	return &area{
+		header:  overlay.At[areaHeader](mem),
+		members: overlay.Slice[memberSlots](rest, members),
+		bulk:    rest[members*overlay.Size[memberSlots]():],
+		chunk:   chunk,
+		rank:    rank,
 	}
 }
 
-func (b *board) slot(member int, step int64) *slot {
-	return &b.stations[member].slots[uint64(step)%slots]
+func (a *area) slot(member int, step int64) *slot {
+	return &a.members[member].slots[uint64(step)%slots]
 }
 
 // data returns the n bytes that go with a member's post.
-func (b *board) data(member int, step int64, n int) []byte {
+func (a *area) data(member int, step int64, n int) []byte {
 	if n <= inlineBytes {
-		return b.slot(member, step).inline[:n]
+		return a.slot(member, step).inline[:n]
 	}
-	return b.bulk[(member*buffers+int(uint64(step)%buffers))*b.chunk:][:n]
+	return a.bulk[(member*buffers+int(uint64(step)%buffers))*a.chunk:][:n]
 }
 
 // flag is raised when the member has posted the step.
-func (b *board) flag(member int, step int64) job.Flag {
-	return job.Flag{Word: &b.slot(member, step).stamp, Want: uint64(step) << hashBits, Sleepers: &b.stations[member].sleepers}
+func (a *area) flag(member int, step int64) job.Flag {
+	return job.Flag{Word: &a.slot(member, step).stamp, Want: uint64(step) << hashBits, Sleepers: &a.members[member].sleepers}
 }
 
-func (b *board) posted(member int, step int64) bool {
+func (a *area) published(member int, step int64) bool {
 	// order(post): pairs with the store in publish.
-	return int64(b.slot(member, step).stamp.Load()-uint64(step)<<hashBits) >= 0
+	return int64(a.slot(member, step).stamp.Load()-uint64(step)<<hashBits) >= 0
 }
 
 // breakFor tells the members that a collective has failed here, for a packed cause.
 // It is called at most once.
-func (b *board) breakFor(cause []byte) {
-	own := &b.stations[b.rank]
+func (a *area) markBroken(cause []byte) {
+	own := &a.members[a.rank]
 	own.causeLen = uint64(copy(own.cause[:], cause))
 	// order(broken): the cause is written before the word that names its station.
-	b.header.broken.CompareAndSwap(0, uint32(b.rank)+1)
+	a.header.broken.CompareAndSwap(0, uint32(a.rank)+1)
 }
 
 // brokenBy returns the first member on which a collective failed and why, or -1.
-func (b *board) brokenBy() (member int, cause error) {
+func (a *area) brokenBy() (member int, cause error) {
 	// order(broken): see breakFor.
-	if member = int(b.header.broken.Load()) - 1; member < 0 || member >= len(b.stations) {
+	if member = int(a.header.broken.Load()) - 1; member < 0 || member >= len(a.members) {
 		return -1, nil
 	}
-	theirs := &b.stations[member]
+	theirs := &a.members[member]
 	return member, fault.Unpack(theirs.cause[:min(theirs.causeLen, call.MaxCause)])
 }
 
 // publish posts the next step, whose data is in place.
-func (b *board) publish(s signature, digest uint64) {
-	b.step++
-	own := b.slot(b.rank, b.step)
-	own.signature, own.horizon = s, b.horizon
+func (a *area) publish(s signature, digest uint64) {
+	a.step++
+	own := a.slot(a.rank, a.step)
+	own.signature, own.minStep = s, a.minStep
 	// order(post): the data and the rest of the slot are written before the stamp.
-	own.stamp.Store(uint64(b.step)<<hashBits | hash(digest))
+	own.stamp.Store(uint64(a.step)<<hashBits | hash(digest))
 }
 
 // compare checks a member's post of our latest step, which it has made.
-func (b *board) compare(member int, ours signature) *disagreement {
-	theirs := b.slot(member, b.step)
+func (a *area) compare(member int, ours signature) *disagreement {
+	theirs := a.slot(member, a.step)
 	if s := theirs.signature; !ours.agrees(s) {
 		return &disagreement{ours, s, member}
 	}
-	b.learn(theirs)
+	a.learnMinStep(theirs)
 	return nil
 }
 
 // learn takes the horizon from a post that agrees with ours.
-func (b *board) learn(theirs *slot) { b.horizon = max(b.horizon, min(theirs.horizon, b.step)) }
+func (a *area) learnMinStep(theirs *slot) { a.minStep = max(a.minStep, min(theirs.minStep, a.step)) }
 
 // roomy reports whether n bytes are known to be free for the next step.
-func (b *board) roomy(n int) bool { return b.horizon >= b.needed(n) }
+func (a *area) hasRoom(n int) bool { return a.minStep >= a.minStepFor(n) }
 
 // needed returns the horizon at which n bytes are free for the next step.
-func (b *board) needed(n int) int64 {
+func (a *area) minStepFor(n int) int64 {
 	if n <= inlineBytes {
-		return b.step + 2 - slots
+		return a.step + 2 - slots
 	}
-	return b.step + 2 - buffers
+	return a.step + 2 - buffers
 }
 
 // survey tries to advance the horizon far enough for n bytes. If it cannot, it
 // returns a member that is behind, and the next step that it will post.
-func (b *board) survey(n int) (member int, step int64, d *disagreement) {
-	least := b.step
-	for member := range b.stations {
-		latest, d := b.track(member, b.step)
+func (a *area) advanceMinStep(n int) (member int, step int64, d *disagreement) {
+	least := a.step
+	for member := range a.members {
+		latest, d := a.latestStep(member, a.step)
 		if d != nil {
 			return member, 0, d
 		}
-		if latest < b.needed(n) {
+		if latest < a.minStepFor(n) {
 			return member, latest + 1, nil
 		}
 		least = min(least, latest)
 	}
-	b.horizon = least
+	a.minStep = least
 	return 0, 0, nil
 }
 
 // track returns a member's latest post, up to a limit, and checks it. One that is
 // behind because it was in another collective may never come, so whoever waits
 // for a member tracks it, and waits for only one step at a time.
-func (b *board) track(member int, limit int64) (latest int64, d *disagreement) {
+func (a *area) latestStep(member int, limit int64) (latest int64, d *disagreement) {
 	latest = limit
-	for latest > b.horizon && !b.posted(member, latest) {
+	for latest > a.minStep && !a.published(member, latest) {
 		latest--
 	}
-	return latest, b.comparePast(member, latest)
+	return latest, a.comparePast(member, latest)
 }
 
 // comparePast checks a post that its author may be overwriting. The verdict
 // rests on the stamps alone; the signature only words the error.
 //
 //go:norace
-func (b *board) comparePast(member int, step int64) *disagreement {
-	ours, theirs := b.slot(b.rank, step), b.slot(member, step)
+func (a *area) comparePast(member int, step int64) *disagreement {
+	ours, theirs := a.slot(a.rank, step), a.slot(member, step)
 	if differ := ours.stamp.Load() ^ theirs.stamp.Load(); differ == 0 || differ>>hashBits != 0 {
 		return nil
 	}

@@ -8,10 +8,10 @@ import (
 )
 
 // patience is how long a survey waits after the last answer for one more.
-const patience = time.Second
+const answerTimeout = time.Second
 
 // A sighting is what could be learnt of one rank.
-type sighting struct {
+type rankState struct {
 	job.Report
 	state    job.State
 	pid      int // zero for a goroutine
@@ -19,20 +19,20 @@ type sighting struct {
 	// stirred is set unless the rank slept from before the first answer until after the
 	// last. Whatever is sent to a rank wakes it, so the reports of those that did not
 	// stir were all true at once, and nothing was on its way to them.
-	stirred bool
+	woke bool
 }
 
-func (s *sighting) live() bool { return s.state == job.Running || s.state == job.Finishing }
+func (s *rankState) live() bool { return s.state == job.Running || s.state == job.Finishing }
 
 // survey asks every live rank for its report.
-func survey(j *job.Job) []sighting {
-	ranks := make([]sighting, j.Config.Ranks)
-	tickets := make([]uint32, len(ranks))
-	naps := make([]uint64, len(ranks))
+func collect(j *job.Job) []rankState {
+	ranks := make([]rankState, j.Config.Ranks)
+	queries := make([]uint32, len(ranks))
+	sleeps := make([]uint64, len(ranks))
 	for rank := range ranks {
 		var asleep bool
-		asleep, naps[rank] = j.Member(rank).Sleeping()
-		ranks[rank].stirred = !asleep
+		asleep, sleeps[rank] = j.Member(rank).Sleeping()
+		ranks[rank].woke = !asleep
 	}
 	var silent []int
 	for rank := range ranks {
@@ -41,24 +41,24 @@ func survey(j *job.Job) []sighting {
 			s.pid, _ = m.PID()
 		}
 		if s.state = m.State(); s.live() {
-			tickets[rank] = m.Ask()
+			queries[rank] = m.Ask()
 			silent = append(silent, rank)
 		}
 	}
-	for heard := time.Now(); len(silent) > 0 && time.Since(heard) < patience; {
+	for lastAnswer := time.Now(); len(silent) > 0 && time.Since(lastAnswer) < answerTimeout; {
 		time.Sleep(2 * time.Millisecond)
 		silent = slices.DeleteFunc(silent, func(rank int) bool {
 			m, s := j.Member(rank), &ranks[rank]
-			if report, ok := m.Answer(tickets[rank]); ok {
-				s.Report, s.answered, heard = report, true, time.Now()
+			if report, ok := m.Answer(queries[rank]); ok {
+				s.Report, s.answered, lastAnswer = report, true, time.Now()
 			}
 			s.state = m.State()
 			return s.answered || !s.live()
 		})
 	}
 	for rank := range ranks {
-		if asleep, now := j.Member(rank).Sleeping(); !asleep || now != naps[rank] {
-			ranks[rank].stirred = true
+		if asleep, now := j.Member(rank).Sleeping(); !asleep || now != sleeps[rank] {
+			ranks[rank].woke = true
 		}
 	}
 	return ranks

@@ -8,16 +8,16 @@ import (
 
 // A ballot is a member's signature, and whether all that it has heard from so far
 // are for the library.
-type ballot struct {
+type proposal struct {
 	signature
 	library bool
 }
 
 // elect is agree for a team with a Library. In log n rounds every member hears of
 // every other, so all reach the same verdict, and a barrier needs nothing more.
-func (s *schedule) elect(build func(*schedule)) {
-	library, bytes := s.team.library, datatype.Of[byte]()
-	pair := []ballot{{s.signature, library.Vote(&s.message, &s.Collective)}, {}}
+func (s *schedule) vote(build func(*schedule)) {
+	library, bytes := s.comm.library, datatype.Of[byte]()
+	pair := []proposal{{s.signature, library.Vote(&s.message, &s.Collective)}, {}}
 	ours, theirs := &pair[0], &pair[1]
 	for distance := 1; distance < s.ranks; distance *= 2 {
 		from := s.ahead(-distance)

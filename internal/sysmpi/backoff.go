@@ -13,38 +13,38 @@ import (
 
 // How a goroutine spaces its polls, by the time since anything last moved.
 const (
-	glanceFor = 3 * time.Microsecond  // a lone receive stays in C
-	spinFor   = 10 * time.Microsecond // no pause
-	yieldFor  = time.Millisecond      // it yields, in case the peer needs this CPU
+	spinInCFor = 3 * time.Microsecond  // a lone receive stays in C
+	spinFor    = 10 * time.Microsecond // no pause
+	yieldFor   = time.Millisecond      // it yields, in case the peer needs this CPU
 	// The library moves a payload only while it is polled, and shows no progress
 	// until the end. So each byte in its hands puts off napping, as if at 100 MB/s.
 	yieldPerByte = 10 * time.Nanosecond
 	// Then it naps, for a share of the time already waited, and spins after each
 	// nap, since one poll drains only a few packets.
-	napShare = 16
-	maxNap   = time.Millisecond
+	sleepShare = 16
+	maxSleep   = time.Millisecond
 )
 
 // A pace is the history of one wait.
-type pace struct {
+type backoff struct {
 	moved     time.Duration // when anything last did
 	spinUntil time.Duration
-	napped    bool // in the last pause
+	slept     bool // in the last pause
 }
 
 // A pause is what to do before the next poll. The zero pause is nothing.
 type pause struct {
 	yield bool
-	nap   time.Duration
+	sleep time.Duration
 }
 
 // pause follows a poll, at a time when the library holds some bytes.
-func (p *pace) pause(now time.Duration, moved bool, bytes int) pause {
+func (p *backoff) pause(now time.Duration, moved bool, bytes int) pause {
 	if moved {
 		p.moved = now
 	}
-	if moved || p.napped {
-		p.spinUntil, p.napped = now+spinFor, false
+	if moved || p.slept {
+		p.spinUntil, p.slept = now+spinFor, false
 	}
 	switch waited := now - p.moved; {
 	case now < p.spinUntil:
@@ -52,8 +52,8 @@ func (p *pace) pause(now time.Duration, moved bool, bytes int) pause {
 	case waited < yieldFor+time.Duration(bytes)*yieldPerByte:
 		return pause{yield: true}
 	default:
-		p.napped = true
-		return pause{nap: min(waited/napShare, maxNap)}
+		p.slept = true
+		return pause{sleep: min(waited/sleepShare, maxSleep)}
 	}
 }
 
@@ -61,11 +61,11 @@ func (p pause) take() {
 	switch {
 	case p.yield:
 		yield()
-	case p.nap != 0:
+	case p.sleep != 0:
 		runtime.Gosched() // or those queued behind us would wait for the runtime to notice
 		// Go's timers would round it up to a millisecond. A signal only ends it early.
-		nap := unix.NsecToTimespec(int64(p.nap))
-		_ = unix.Nanosleep(&nap, nil)
+		sleep := unix.NsecToTimespec(int64(p.sleep))
+		_ = unix.Nanosleep(&sleep, nil)
 	default:
 		host.Pause()
 	}

@@ -27,7 +27,7 @@ type group struct {
 }
 
 // fold divides the ranks into groups, in the order of their first members.
-func fold(ranks []sighting) []group {
+func groupRanks(ranks []rankState) []group {
 	var groups []group
 	rest := make([]int, len(ranks))
 	for rank := range rest {

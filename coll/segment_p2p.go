@@ -6,31 +6,31 @@ import "github.com/shmrun/shmrun/internal/base/datatype"
 // that each goes whichever way the engine has found fastest. They are the pairwise
 // ones without a schedule, whose allocations cost as much as copying 100 KiB.
 
-func offeredBcast(x *run) {
+func p2pBcast(x *run) {
 	whole := func(int) []byte { return x.Recv }
-	x.offer(party(x.Root), everyone, whole, whole)
+	x.sendrecv(rankSet(x.Root), allRanks, whole, whole)
 }
 
-func offeredGather(x *run) {
-	x.offer(everyone, party(x.Root), func(int) []byte { return x.Send }, x.RecvBlock)
+func p2pGather(x *run) {
+	x.sendrecv(allRanks, rankSet(x.Root), func(int) []byte { return x.Send }, x.RecvBlock)
 }
 
-func offeredScatter(x *run) {
-	x.offer(party(x.Root), everyone, x.SendBlock, func(int) []byte { return x.Recv })
+func p2pScatter(x *run) {
+	x.sendrecv(rankSet(x.Root), allRanks, x.SendBlock, func(int) []byte { return x.Recv })
 }
 
-func offeredAllgather(x *run) {
-	x.offer(everyone, everyone, func(int) []byte { return x.Send }, x.RecvBlock)
+func p2pAllgather(x *run) {
+	x.sendrecv(allRanks, allRanks, func(int) []byte { return x.Send }, x.RecvBlock)
 }
 
-func offeredAlltoall(x *run) { x.offer(everyone, everyone, x.SendBlock, x.RecvBlock) }
+func p2pAlltoall(x *run) { x.sendrecv(allRanks, allRanks, x.SendBlock, x.RecvBlock) }
 
 // offer moves send(reader) on each writer to recv(writer) on each reader.
-func (x *run) offer(writers, readers party, send, recv func(member int) []byte) {
-	if !x.meet() {
+func (x *run) sendrecv(writers, readers rankSet, send, recv func(member int) []byte) {
+	if !x.barrier() {
 		return
 	}
-	t, m := x.team, x.message
+	t, m := x.comm, x.message
 	m.Tag, m.Type = x.signature.tag(), datatype.Of[byte]() // the types have been compared
 	writes, reads := writers.has(x.rank), readers.has(x.rank)
 	for distance := 1; distance < x.ranks; distance++ {
@@ -49,7 +49,7 @@ func (x *run) offer(writers, readers party, send, recv func(member int) []byte) 
 	for _, r := range x.requests {
 		if _, err := t.pool.WaitIn(r, m.Name); err != nil && x.err == nil {
 			x.err = err
-			t.breakDown(err) // which ends the others
+			t.revoke(err) // which ends the others
 		}
 	}
 	x.requests = x.requests[:0]

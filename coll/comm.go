@@ -25,15 +25,15 @@ type Comm struct {
 	library call.Library // base, if that is the system's MPI
 	group   *call.Group
 	policy  policy
-	board   *board
+	area    *area
 	ref     job.Ref
 
 	broken    atomic.Pointer[error]
-	boardMu   sync.Mutex // lets breakDown use the board out of turn
+	areaMu    sync.Mutex // lets breakDown use the board out of turn
 	committed sync.Mutex // held while other members may touch our buffers
 
 	// The fields after this belong to the collective whose turn it is.
-	turns   turns
+	queue   callQueue
 	count   uint64 // of it and those before
 	digest  uint64 // of its signature
 	run     run
@@ -52,43 +52,43 @@ func NewArea(base call.Base, members int, world bool) job.Ref {
 	}
 	j := e.Member().Job()
 	if world {
-		return j.WorldArea(boardSize(members, j.Tuning.Chunk))
+		return j.WorldArea(areaSize(members, j.Tuning.Chunk))
 	}
-	return j.NewArea(boardSize(members, j.Tuning.Chunk))
+	return j.NewArea(areaSize(members, j.Tuning.Chunk))
 }
 
 // New returns the team of a group. Without a board it uses only messages.
 func New(base call.Base, g *call.Group, ref job.Ref) *Comm {
 	t := &Comm{base: base, pool: base.Pool(), group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
-	t.run = run{team: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
+	t.run = run{comm: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
 	t.library, _ = base.(call.Library)
 	if t.engine, _ = base.(*pml.Engine); t.engine == nil {
 		return t
 	}
 	j := t.job()
 	t.policy.adopt(j)
-	if mem := j.Heap().Resolve(ref, boardSize(g.Size(), j.Tuning.Chunk)); mem != nil {
-		t.board = newBoard(mem, g.Rank, g.Size(), j.Tuning.Chunk)
+	if mem := j.Heap().Resolve(ref, areaSize(g.Size(), j.Tuning.Chunk)); mem != nil {
+		t.area = openArea(mem, g.Rank, g.Size(), j.Tuning.Chunk)
 	}
 	return t
 }
 
 // Do runs a collective for the named call. ctx is nil if it can never end.
 func (t *Comm) Do(ctx context.Context, name string, c *call.Collective) error {
-	if !t.turns.take() {
-		turn, grant := t.pool.Begin(progress.General{Ctx: ctx})
+	if !t.queue.tryAcquire() {
+		atFront, grant := t.pool.Begin(progress.General{Ctx: ctx})
 		t.enqueue(ctx, func() bool {
 			grant(request.Status{}, nil)
 			return false
 		})
-		_, _ = t.pool.WaitIn(turn, name) // it is granted with no error
+		_, _ = t.pool.WaitIn(atFront, name) // it is granted with no error
 	}
 	if c.Op == call.UserOp {
-		defer t.turns.pass() // even if it calls Abort
+		defer t.queue.release() // even if it calls Abort
 		return t.run.do(ctx, name, c)
 	}
 	err := t.run.do(ctx, name, c)
-	t.turns.pass()
+	t.queue.release()
 	return err
 }
 
@@ -130,14 +130,14 @@ func (t *Comm) start(m *call.Message, c *call.Collective, how mode) request.Requ
 
 // Free gives up the board once the collectives that have begun have ended.
 func (t *Comm) Free() {
-	t.turns.queue(func() bool {
-		t.boardMu.Lock()
-		b := t.board
-		t.board = nil
-		t.boardMu.Unlock()
+	t.queue.add(func() bool {
+		t.areaMu.Lock()
+		a := t.area
+		t.area = nil
+		t.areaMu.Unlock()
 		clear(t.run.choices[:])
-		if b != nil && int(b.header.left.Add(1)) == len(b.stations) {
-			t.job().FreeArea(t.ref, boardSize(len(b.stations), b.chunk))
+		if a != nil && int(a.header.left.Add(1)) == len(a.members) {
+			t.job().FreeArea(t.ref, areaSize(len(a.members), a.chunk))
 		}
 		if t.library != nil {
 			t.library.Disconnect(t.group)
@@ -151,17 +151,17 @@ func (t *Comm) heap() job.Heap { return t.job().Heap() }
 
 // enqueue calls begin when all earlier collectives have ended. If ctx ends
 // first, it breaks the team, which ends them.
-func (t *Comm) enqueue(ctx context.Context, begin turn) {
+func (t *Comm) enqueue(ctx context.Context, begin starter) {
 	if ctx == nil {
-		t.turns.queue(begin)
+		t.queue.add(begin)
 		return
 	}
 	stop := context.AfterFunc(ctx, func() {
 		t.committed.Lock()
 		defer t.committed.Unlock()
-		t.breakDown(ctx.Err())
+		t.revoke(ctx.Err())
 	})
-	t.turns.queue(func() bool {
+	t.queue.add(func() bool {
 		stop()
 		return begin()
 	})
@@ -176,9 +176,9 @@ func (t *Comm) next(c *call.Collective, how mode) signature {
 
 // publish posts the next step and wakes those who sleep waiting for it.
 func (t *Comm) publish(s signature) {
-	t.board.publish(s, t.digest)
+	t.area.publish(s, t.digest)
 	// order(flag): see job.Flag.
-	if sleepers := &t.board.stations[t.group.Rank].sleepers; !sleepers.Empty(t.group.Size()) {
+	if sleepers := &t.area.members[t.group.Rank].sleepers; !sleepers.Empty(t.group.Size()) {
 		j := t.job()
 		for rank := range sleepers.Below(t.group.Size()) {
 			sleepers.Remove(rank)
@@ -190,10 +190,10 @@ func (t *Comm) publish(s signature) {
 // Count returns how many collectives the rank has called on the team. It reports
 // false if one is still in progress.
 func (t *Comm) Count() (uint64, bool) {
-	if !t.turns.take() {
+	if !t.queue.tryAcquire() {
 		return 0, false
 	}
-	defer t.turns.pass()
+	defer t.queue.release()
 	return t.count, true
 }
 
