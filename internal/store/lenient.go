@@ -39,7 +39,7 @@ type lenient struct {
 // excuse returns err, unless it says that the operation does not exist here, as
 // ENOSYS, EOPNOTSUPP, EINVAL and the given errors do. Then it notes the shortfall.
 func (l *lenient) excuse(err error, shortfall string, also ...error) error {
-	if err == nil || !slices.ContainsFunc(append(also, errors.ErrUnsupported, syscall.EINVAL), func(kind error) bool { return errors.Is(err, kind) }) {
+	if err == nil || !slices.ContainsFunc(append(also, errors.ErrUnsupported, syscall.EINVAL, errNoSuchOperation), func(kind error) bool { return errors.Is(err, kind) }) {
 		return err
 	}
 	l.mu.Lock()

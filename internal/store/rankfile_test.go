@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"strings"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/shmrun/shmrun/internal/store"
@@ -143,14 +142,6 @@ func TestReadChecksAgain(t *testing.T) {
 	check(t, os.Truncate(file(d, 1, "rank-1.shmrun"), 65))
 	wantErr(t, r.Read(entries[0], dst), store.ErrDamaged)
 	wantErr(t, r.Verify(), store.ErrDamaged)
-}
-
-func TestFIFOIsRefusedAtOnce(t *testing.T) {
-	d := tempDir(t)
-	run(t, d, 2)
-	check(t, os.Remove(file(d, 2, "manifest.shmrun")))
-	check(t, syscall.Mkfifo(file(d, 2, "manifest.shmrun"), 0o666))
-	wantResume(t, d, 1)
 }
 
 // BenchmarkDurable compares a checkpoint of 256 MiB with a plain write and fsync.

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-
-	"golang.org/x/sys/unix"
 )
 
 // OS is the real file system.
@@ -23,12 +21,13 @@ func (OS) OpenFile(path string, flag int) (File, error) {
 	return osFile{f}, nil
 }
 
-// openRegular neither hangs on a FIFO nor writes through a symbolic link.
+// openRegular opens a file, and fails unless it is a regular one. Where the system
+// has the flags for it, it neither hangs on a FIFO nor writes through a symbolic link.
 func openRegular(path string, flag int) (*os.File, error) {
 	if flag != os.O_RDONLY {
-		flag |= unix.O_NOFOLLOW
+		flag |= openNoFollow
 	}
-	f, err := os.OpenFile(path, flag|unix.O_NONBLOCK, 0o666)
+	f, err := os.OpenFile(path, flag|openNoWait, 0o666)
 	if err != nil {
 		return nil, err
 	}
@@ -56,34 +55,24 @@ func (OS) Remove(path string) error { return os.Remove(path) }
 
 // SyncDir implements [FS].
 func (OS) SyncDir(path string) error {
-	f, err := os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY, 0)
+	f, err := os.OpenFile(path, openDirToSync, 0)
 	if err != nil {
 		return err
 	}
 	return cmp.Or(f.Sync(), f.Close())
 }
 
-// Lock implements [FS] with flock, which belongs to the open file and so also
-// excludes other jobs in this process. The descriptor is closed on exec.
+// Lock implements [FS]. The lock belongs to the open file, so it also excludes other
+// jobs in this process. Child processes do not inherit the file.
 func (OS) Lock(path string) (Lock, error) {
 	f, err := openRegular(path, os.O_RDWR|os.O_CREATE)
 	if err != nil {
 		return nil, err
 	}
-	if err := flock(f, unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		if errors.Is(err, unix.EWOULDBLOCK) {
-			err = ErrLocked
-		}
+	if err := lockFile(f); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return osLock{f}, nil
-}
-
-func flock(f *os.File, how int) error {
-	if err := unix.Flock(int(f.Fd()), how); err != nil {
-		return &fs.PathError{Op: "flock", Path: f.Name(), Err: err}
-	}
-	return nil
 }
 
 type osLock struct{ f *os.File }
@@ -98,9 +87,9 @@ func (l osLock) Held() bool {
 	return err == nil && os.SameFile(locked, named)
 }
 
-// Close unlocks first, because a child between fork and exec shares the open
-// file and would keep the lock alive.
-func (l osLock) Close() error { return cmp.Or(flock(l.f, unix.LOCK_UN), l.f.Close()) }
+// Close unlocks first. A child between fork and exec shares the open file and would
+// keep the lock alive, and Windows may be slow to drop the locks of a closed file.
+func (l osLock) Close() error { return cmp.Or(unlockFile(l.f), l.f.Close()) }
 
 type osFile struct{ *os.File }
 
