@@ -10,8 +10,8 @@ import (
 type Option struct{ apply func(*trial) }
 
 // Processes makes each rank a process; see the package's description. It is for
-// tests, not benchmarks. Where the test binary cannot execute itself, as under
-// some emulators, the test is skipped.
+// tests, not benchmarks. The test is skipped on systems other than Linux, and where
+// the test binary cannot execute itself, as under some emulators.
 func Processes() Option {
 	return Option{func(tr *trial) { tr.start = startProcesses }}
 }

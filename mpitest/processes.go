@@ -14,6 +14,10 @@ import (
 
 // startProcesses is the starter of process ranks.
 func startProcesses(tr *trial) (outcome, error) {
+	if launcher.Unavailable != nil {
+		fmt.Fprintln(tr.t.Output(), launcher.Unavailable)
+		return skipped, nil
+	}
 	if cannotExecute.Load() {
 		return skipProcesses(tr)
 	}

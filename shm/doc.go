@@ -12,4 +12,6 @@
 // Each process maps it at a different address, so what is stored in it refers
 // to other parts by offset. Another process gets it by inheriting
 // [Segment.File].
+//
+// On other systems the same names exist, and fail with [errors.ErrUnsupported].
 package shm

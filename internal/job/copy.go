@@ -4,8 +4,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
@@ -35,19 +34,13 @@ func (m *Member) Quiesce() {
 	}
 }
 
-// A rank that copies holds a lock on its own byte of the segment's file. The kernel
-// drops that when the last of its threads has left, which a process ID cannot tell from
-// another namespace, or of a zombie.
-func (m *Member) lifeLock(command int, kind int16) (unix.Flock_t, error) {
-	lock := unix.Flock_t{Type: kind, Start: int64(m.rank), Len: 1}
-	err := unix.FcntlFlock(m.job.File().Fd(), command, &lock)
-	return lock, err
-}
-
+// showLife makes a rank that copies hold a lock on its own byte of the segment's file.
+// The kernel drops the lock when the rank's last thread has exited. A process ID could
+// not show that from another PID namespace, or for a zombie.
 func (m *Member) showLife() {
 	if !m.job.InProcess() {
 		// Where there are no locks, alive gets an error too.
-		m.job.lifeShown.Do(func() { _, _ = m.lifeLock(unix.F_SETLK, unix.F_RDLCK) })
+		m.job.lifeShown.Do(func() { _ = host.LockByte(m.job.File(), m.rank) })
 	}
 }
 
@@ -56,8 +49,8 @@ func (m *Member) alive() bool {
 	if m.job.InProcess() {
 		return true
 	}
-	lock, err := m.lifeLock(unix.F_GETLK, unix.F_WRLCK)
-	return err != nil || lock.Type != unix.F_UNLCK
+	locked, err := host.ByteLocked(m.job.File(), m.rank)
+	return err != nil || locked
 }
 
 // Claims returns the words by which the rank and its receivers settle whether a send

@@ -1,3 +1,5 @@
+//go:build linux
+
 package launcher
 
 import (
@@ -24,7 +26,7 @@ type attempt struct {
 	spareLine   lifeline // tied to none, so that a rank may open and close it
 	listing     *os.File
 	mark        *os.File // see join.Mark
-	ticket      string
+	contact     string   // the value of join.EnvJob
 
 	relaying     context.Context
 	stopRelaying context.CancelFunc
@@ -71,13 +73,13 @@ func (a *attempt) publish() (err error) {
 			return err
 		}
 	}
-	ticket, err := join.NewTicket(
+	contact, err := join.NewContact(
 		join.Handover{FD: a.descriptors.segment, File: a.job.File(), Spare: a.job.File()},
 		join.Handover{FD: a.descriptors.lifeline, File: a.lifeline.r, Spare: a.spareLine.r})
 	if err != nil {
 		return err
 	}
-	a.ticket = ticket.String()
+	a.contact = contact.String()
 	a.listing, err = a.list()
 	return err
 }
@@ -116,7 +118,7 @@ func (a *attempt) start(r *rank) (err error) {
 		return err
 	}
 	c := a.commands[r.Rank()]
-	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvJob + "=" + a.ticket})
+	env := slices.Concat(c.env, []string{join.EnvRank + "=" + strconv.Itoa(r.Rank()), join.EnvJob + "=" + a.contact})
 	fds := a.descriptors.fill(standard, a.job.File(), branch)
 	fork := func() (err error) {
 		r.child, err = c.start(func(c *command) (*process, error) { return spawn(c, env, a.Dir, standard[0], fds) })

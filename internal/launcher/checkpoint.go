@@ -1,7 +1,8 @@
+//go:build linux
+
 package launcher
 
 import (
-	"errors"
 	"slices"
 	"time"
 
@@ -24,12 +25,6 @@ func (a *attempt) requestCheckpoint() {
 		return
 	}
 	a.streams.remark("ignoring SIGUSR1: %v\n", errNoCheckpoints)
-}
-
-var errNoCheckpoints = errors.New("the job has no checkpoint directory; start it with --ckpt-dir")
-
-func mayCheckpoint(j *job.Job) bool {
-	return j.Config.CheckpointDir != "" || j.Checkpoints().Dir() != ""
 }
 
 // holdTerm turns a TERM into a request to checkpoint and stop, if the ranks have

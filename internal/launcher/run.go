@@ -1,3 +1,5 @@
+//go:build linux
+
 package launcher
 
 import (
@@ -8,6 +10,9 @@ import (
 
 	"github.com/shmrun/shmrun/internal/job"
 )
+
+// Unavailable is why this system cannot run ranks as processes. It is nil on Linux.
+var Unavailable error
 
 // A launcher is what lasts through all the attempts at a job.
 type launcher struct {

@@ -6,32 +6,12 @@ import (
 	"math"
 	"os"
 	"path"
-	"runtime/metrics"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
-
-// A Limit is a bound on what this process may take.
-type Limit struct {
-	Name string // as a user would look it up
-	Left int64  // the bytes that are safe to take now; may be negative
-}
-
-var noLimit = Limit{Name: "no limit", Left: math.MaxInt64}
-
-// Tightest returns the limit that leaves least.
-func Tightest(limits ...Limit) Limit {
-	return slices.MinFunc(limits, func(a, b Limit) int { return cmp.Compare(a.Left, b.Left) })
-}
-
-// newLimit holds some of what is free in reserve, for the stacks, page tables and
-// buffers that a program takes without asking.
-func newLimit(name string, size, free int64) Limit {
-	return Limit{name, free - min(max(size/16, 8<<20), 256<<20)}
-}
 
 // SpareMemory returns how much more memory this process can touch before the
 // kernel kills it, or refuses. It reads several files.
@@ -83,12 +63,7 @@ func AddressSpace() Limit {
 // GoHeapSpace returns how much more Go's heap can hold, touched or not, before the
 // runtime dies for want of a mapping.
 func GoHeapSpace() Limit {
-	limit := Tightest(AddressSpace(), processLimit("ulimit -d", unix.RLIMIT_DATA, "VmData"), commitLimit(os.DirFS("/")))
-	// The runtime never unmaps. An object goes in what it has freed, or in a new mapping.
-	idle := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
-	metrics.Read(idle)
-	limit.Left = max(limit.Left, int64(idle[0].Value.Uint64()+idle[1].Value.Uint64()))
-	return limit
+	return orIdleHeap(Tightest(AddressSpace(), processLimit("ulimit -d", unix.RLIMIT_DATA, "VmData"), commitLimit(os.DirFS("/"))))
 }
 
 // FileSize returns how large a file this process can make.
@@ -130,10 +105,4 @@ func counters(root fs.FS, file string) map[string]int64 {
 		}
 	}
 	return found
-}
-
-// PunchesHoles reports whether the system takes back memory from a file of the
-// given size, as gVisor does not. It changes nothing in the file.
-func PunchesHoles(file *os.File, size int) bool {
-	return unix.Fallocate(int(file.Fd()), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, int64(size), 1) == nil
 }

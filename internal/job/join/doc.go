@@ -1,5 +1,5 @@
 // Package join is how a process finds its job: the launcher's half of the
-// handshake is a [Ticket], and the rank's half is [Join].
+// handshake is a [Contact], and the rank's half is [Join].
 //
 // A rank inherits two descriptors, and its environment says what they are:
 //
@@ -10,7 +10,7 @@
 // up, and the rank then exits. A pidfd would tell only of the first, and cannot
 // be opened from another PID namespace.
 //
-//  1. A descriptor is trusted only if its inode is the ticket's. A wrapper may
+//  1. A descriptor is trusted only if its inode is the contact's. A wrapper may
 //     have closed or reused the number; a spare that the launcher holds is then
 //     opened through /proc.
 //  2. A process that shows any sign of having been started as one of several

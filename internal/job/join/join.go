@@ -30,11 +30,11 @@ func Join() (m *job.Member, launched bool, err error) {
 }
 
 func attach(text string) (*job.Member, error) {
-	t, err := parseTicket(text)
+	c, err := parseContact(text)
 	if err != nil {
 		return nil, err
 	}
-	segment, err := t.open(t.segment, os.O_RDWR)
+	segment, err := c.open(c.segment, os.O_RDWR)
 	if err != nil {
 		return nil, err
 	}
@@ -42,24 +42,26 @@ func attach(text string) (*job.Member, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := t.claim(j)
+	m, err := c.takeRank(j)
 	if err != nil {
 		return nil, errors.Join(err, j.Close())
 	}
 	return m, nil
 }
 
-// claim takes this process's place in the job.
-func (t Ticket) claim(j *job.Job) (*job.Member, error) {
+// takeRank makes this process the rank that its environment names.
+func (c Contact) takeRank(j *job.Job) (*job.Member, error) {
 	rank, err := strconv.Atoi(os.Getenv(EnvRank))
 	if err != nil || rank < 0 || rank >= j.Config.Ranks {
 		return nil, fmt.Errorf("%s=%q is not a rank of a job of %d", EnvRank, os.Getenv(EnvRank), j.Config.Ranks)
 	}
-	lifeline, err := t.openLifeline()
+	lifeline, err := c.open(c.lifeline, os.O_RDONLY|host.Nonblock) // so that waiting on it takes no thread
 	if err != nil {
 		return nil, err
 	}
-	t.admitPeers()
+	if c.pidSpace == host.PIDNamespace() {
+		host.AllowTracer(c.pid) // the peers, which descend from the launcher, copy to and from us
+	}
 	m := j.Member(rank)
 	if err := m.Join(); err != nil {
 		return nil, errors.Join(fmt.Errorf("%w; a program that a rank starts needs a shmrun of its own, or %s and %s unset",

@@ -1,3 +1,5 @@
+//go:build linux
+
 package join
 
 import (
@@ -13,9 +15,9 @@ import (
 // kept stays open. Closing a lifeline would end the test process.
 var kept []*os.File
 
-// offer makes a job and puts its ticket in the environment. Nothing is
+// publish makes a job and puts its contact in the environment. Nothing is
 // inherited, so Join must reopen the files as it does behind a wrapper.
-func offer(t *testing.T, rank string, alter func(*Ticket)) *job.Job {
+func publish(t *testing.T, rank string, alter func(*Contact)) *job.Job {
 	const unopened = 1 << 20
 	j, err := job.Create(job.Config{Ranks: 3, CPUs: 1, Tuning: "heap=1M"})
 	if err != nil {
@@ -27,12 +29,12 @@ func offer(t *testing.T, rank string, alter func(*Ticket)) *job.Job {
 	}
 	kept = append(kept, r, w)
 	t.Cleanup(func() { _ = j.Close() })
-	ticket, err := NewTicket(Handover{unopened, j.File(), j.File()}, Handover{unopened, r, r})
+	contact, err := NewContact(Handover{unopened, j.File(), j.File()}, Handover{unopened, r, r})
 	if err != nil {
 		t.Fatal(err)
 	}
-	alter(&ticket)
-	t.Setenv(EnvJob, ticket.String())
+	alter(&contact)
+	t.Setenv(EnvJob, contact.String())
 	t.Setenv(EnvRank, rank)
 	return j
 }
@@ -45,7 +47,7 @@ func refused(t *testing.T, want string) {
 }
 
 func TestJoinsOnce(t *testing.T) {
-	j := offer(t, "2", func(*Ticket) {})
+	j := publish(t, "2", func(*Contact) {})
 	m, launched, err := Join()
 	if err != nil || !launched || m.Rank() != 2 || j.Member(2).State() != job.Running {
 		t.Fatalf("Join() = %v, %v, %v", m, launched, err)
@@ -56,10 +58,10 @@ func TestJoinsOnce(t *testing.T) {
 	}
 }
 
-func TestRefusesABadTicket(t *testing.T) {
-	offer(t, "3", func(*Ticket) {})
+func TestRefusesABadContact(t *testing.T) {
+	publish(t, "3", func(*Contact) {})
 	refused(t, `SHMRUN_RANK="3"`)
-	offer(t, "0", func(t *Ticket) { t.segment.spare.inode++ })
+	publish(t, "0", func(t *Contact) { t.segment.spare.Inode++ })
 	refused(t, "the launcher has ended")
 	t.Setenv(EnvJob, os.Getenv(EnvJob)+":1")
 	refused(t, "not from this release")

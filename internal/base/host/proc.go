@@ -8,21 +8,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sys/unix"
 )
-
-// PIDNamespace identifies the namespace in which this process's ID means this
-// process. It is zero if that cannot be told.
-func PIDNamespace() uint64 {
-	const path = "/proc/self/ns/pid"
-	var stat unix.Stat_t
-	// Older releases of gVisor make up a new number for each question.
-	if link, _ := os.Readlink(path); unix.Stat(path, &stat) != nil || link != fmt.Sprintf("pid:[%d]", stat.Ino) {
-		return 0
-	}
-	return stat.Ino
-}
 
 // A Stat is what /proc/PID/stat tells any user about a process.
 type Stat struct {
@@ -80,12 +66,8 @@ func Descriptors(process string) (map[int]string, error) {
 	return targets, err
 }
 
-// Inheritable reports whether a descriptor is open and stays so across exec. Go
-// opens none like that, so it is one that this process inherited.
-func Inheritable(fd int) bool {
-	flags, err := unix.FcntlInt(uintptr(fd), unix.F_GETFD, 0)
-	return err == nil && flags&unix.FD_CLOEXEC == 0
-}
+// A FileID tells a file from every other on the machine.
+type FileID struct{ Dev, Inode uint64 }
 
 // MemfdPath returns the path that /proc shows for a memfd.
 func MemfdPath(name string) string { return "/memfd:" + name + " (deleted)" }

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/job"
 )
@@ -18,13 +16,7 @@ const markName = "shmrun-launcher"
 
 // Mark declares, until the file is closed, that every child of this process is
 // one of several ranks. No wrapper can take that evidence away from a rank.
-func Mark() (*os.File, error) {
-	fd, err := unix.MemfdCreate(markName, unix.MFD_CLOEXEC)
-	if err != nil {
-		return nil, os.NewSyscallError("memfd_create", err)
-	}
-	return os.NewFile(uintptr(fd), markName), nil
-}
+func Mark() (*os.File, error) { return host.Memfd(markName) }
 
 // inheritedSegment reports whether a job's segment was handed to this process.
 // One that it made itself, as a launcher, is close-on-exec.
