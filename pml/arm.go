@@ -23,7 +23,7 @@ func (w watch) changed() bool { return overlay.RacyLoad(w.word) != w.seen }
 func (e *Engine) arm(fresh bool) progress.Pause {
 	d := &e.idler
 	if fresh {
-		e.self.Wake()
+		e.self.MarkAwake()
 		d.stage, d.yields, d.nap = yielding, 0, 0
 		if d.spins() {
 			d.stage = spinning
@@ -43,9 +43,9 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 		return progress.ShortPause
 	}
 	// order(wake): announce, then look.
-	e.self.Doze()
+	e.self.MarkAsleep()
 	if !e.settle() {
-		e.self.Wake()
+		e.self.MarkAwake()
 		return progress.NoPause
 	}
 	d.nap = e.nudgePeers(d.nap)

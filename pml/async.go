@@ -48,7 +48,7 @@ func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
 			break
 		}
 		e.pool.Unlock()
-		if cpu, ok := e.self.Invitation(); ok {
+		if cpu, ok := e.self.LentCPU(); ok {
 			host.MoveTo(cpu)
 		}
 		if !moved {
@@ -70,7 +70,7 @@ func (e *Engine) standDown() bool {
 		return true
 	}
 	// order(wake): announce, then look.
-	e.self.Leave()
+	e.self.MarkAway()
 	return e.settle()
 }
 

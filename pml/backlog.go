@@ -41,7 +41,7 @@ func (e *Engine) block(p *peer) {
 		e.blocked = append(e.blocked, p)
 		// order(wake): p reads this set after it has announced its sleep.
 		p.member.Stalled().Add(e.rank)
-		p.member.Ring()
+		p.member.Wake()
 	}
 	e.pool.Interrupt()
 }

@@ -35,7 +35,7 @@ func (e *Engine) drain(p *peer, limit int) {
 func (p *peer) release() {
 	p.heard = true
 	if p.in.Release() {
-		p.member.Ring()
+		p.member.Wake()
 	}
 }
 
@@ -54,7 +54,7 @@ func (e *Engine) handle(p *peer, l label, record []byte) {
 	case labelOffer:
 		f := offer{send: id(word(record, 2)), size: int(word(record, 3) &^ claimBit), address: word(record, 4), ref: job.Ref(word(record, 5))}
 		f.sync, f.claimable = word(record, 1)&syncBit != 0, word(record, 3)&claimBit != 0
-		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage || f.claimable && f.send.index() >= job.Claims {
+		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage || f.claimable && f.send.index() >= job.MatchWords {
 			e.corrupt(p, "an offer of %d bytes for send %#x", int64(word(record, 3)), f.send)
 			return
 		}

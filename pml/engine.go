@@ -65,7 +65,7 @@ type Engine struct {
 func NewEngine(self *job.Member, onFail func(error)) *Engine {
 	j := self.Job()
 	e := &Engine{
-		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.News(),
+		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.Events(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
 		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]revocation{},
 	}

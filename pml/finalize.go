@@ -52,7 +52,7 @@ func (e *Engine) seeOff() {
 		}
 		// Its last records were written before its state, so they may be newer
 		// than our look at the talkers. They come first.
-		if e.self.Talkers().Has(p.rank) {
+		if e.self.Senders().Has(p.rank) {
 			e.listen(p)
 		}
 		for p.in != nil && p.in.Ready() && !e.job.Failed() {

@@ -82,7 +82,7 @@ func (d *idler) spins() bool {
 
 func (d *idler) interrupt() {
 	d.kicked.Store(true)
-	d.self.Ring()
+	d.self.Wake()
 }
 
 func (d *idler) stirred() bool {
@@ -107,7 +107,7 @@ func (d *idler) idle() {
 		}
 	case sleeping:
 		d.self.Sleep(d.nap)
-		d.self.Wake()
+		d.self.MarkAwake()
 	}
 }
 

@@ -80,8 +80,8 @@ func (e *Engine) commit(p *peer, l label) {
 	e.jitter()
 	// order(talk): we publish, then check that p polls our ring; p stops polling
 	// it, then looks at it once more (sweep). One of us sees the other.
-	if p.member.Talkers().Has(e.rank) {
-		p.member.Ring()
+	if p.member.Senders().Has(e.rank) {
+		p.member.Wake()
 	} else {
 		e.introduce(p)
 	}
@@ -89,7 +89,7 @@ func (e *Engine) commit(p *peer, l label) {
 
 // introduce has p start to poll our ring.
 func (e *Engine) introduce(p *peer) {
-	p.member.Talkers().Add(e.rank)
+	p.member.Senders().Add(e.rank)
 	p.member.Notify()
 }
 
@@ -102,7 +102,7 @@ func (e *Engine) fragmentsOf(p *peer) *ring.FreeList {
 
 // meetTalkers starts to poll the rings that have been written to.
 func (e *Engine) meetTalkers() {
-	for rank := range e.self.Talkers().Below(len(e.peers)) {
+	for rank := range e.self.Senders().Below(len(e.peers)) {
 		if rank != e.rank {
 			e.listen(e.peer(rank))
 		}
@@ -137,10 +137,10 @@ func (e *Engine) sweep() {
 			return false
 		}
 		// order(talk): see commit.
-		e.self.Talkers().Remove(p.rank)
+		e.self.Senders().Remove(p.rank)
 		e.jitter()
 		if p.in.Ready() {
-			e.self.Talkers().Add(p.rank)
+			e.self.Senders().Add(p.rank)
 			return false
 		}
 		p.polled = false
@@ -152,7 +152,7 @@ func (e *Engine) sweep() {
 // returnCredit lets p see that we have read all that we have.
 func (p *peer) returnCredit() {
 	if p.in.Flush() {
-		p.member.Ring()
+		p.member.Wake()
 	}
 }
 

@@ -71,7 +71,7 @@ func (d *driver) Idle()                         { d.idler.idle() }
 func (d *driver) Interrupt()                    { d.idler.interrupt() }
 func (d *driver) Missed() bool                  { return (*Engine)(d).missed() }
 func (d *driver) Yield()                        { d.idler.yield() }
-func (d *driver) Rest(mayPoll bool) bool        { return (*Engine)(d).rest(mayPoll) }
+func (d *driver) HandOff(mayPoll bool) bool     { return (*Engine)(d).rest(mayPoll) }
 
 func (d *driver) Cancel(w progress.Work) {
 	o := w.(*op)

@@ -16,7 +16,7 @@ import (
 // claimWord returns the word for one of a rank's sends, or nil if there is none.
 func (p *peer) claimWord(send id) *atomic.Uint64 {
 	if p.claims == nil {
-		p.claims = p.member.Claims()
+		p.claims = p.member.MatchWords()
 	}
 	if uint(send.index()) >= uint(len(p.claims)) {
 		return nil

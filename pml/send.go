@@ -55,8 +55,8 @@ func (e *Engine) sendNow(m *call.Message) bool {
 	copy(record[envelopeBytes:], m.Buf)
 	envelopeFor(m).put(record)
 	p.out.Commit(labelEager)
-	if p.member.Talkers().Has(e.rank) { // order(talk)
-		p.member.Ring()
+	if p.member.Senders().Has(e.rank) { // order(talk)
+		p.member.Wake()
 	} else {
 		e.introduce(p)
 	}

@@ -185,7 +185,7 @@ func (e *Engine) copyChunk(o *op) {
 	case e.transfer(o, off, min(s.chunk, len(o.rest)-off)):
 		// order(chunk): the chunk is copied before it counts as done.
 		if s.over(s.cell.Add(1 << doneShift)) {
-			p.member.Ring()
+			p.member.Wake()
 			e.complete(o)
 		}
 	case e.job.Failed(): // the next poll ends the operation
@@ -193,7 +193,7 @@ func (e *Engine) copyChunk(o *op) {
 		// The kernel has stopped helping us. The receiver takes the chunk.
 		s.able, p.kernel = false, unreachable
 		s.cell.Add(^uint64(0) << shift)
-		p.member.Ring()
+		p.member.Wake()
 	default:
 		// Our chunk stays claimed, so the sender cannot think that all is done
 		// before it reads that it must stream the whole payload instead.

@@ -68,7 +68,7 @@ func (e *Engine) hurryPeers() {
 // Otherwise the helper would take turns with the computation that it stands in for.
 func (e *Engine) invite(m *job.Member) {
 	if config := &e.job.Config; e.pool.Polled() && config.Ranks >= config.CPUs && !e.job.InProcess() {
-		m.Invite(host.CurrentCPU())
+		m.LendCPU(host.CurrentCPU())
 	}
 }
 

@@ -59,7 +59,7 @@ func (p *Pool) unlockSlow() {
 	deferred := p.deferred
 	p.deferred = nil
 	p.runHooks()
-	for polls := 4; p.Unattended() && !p.running && !p.driver.Rest(polls > 0); polls-- {
+	for polls := 4; p.Unattended() && !p.running && !p.driver.HandOff(polls > 0); polls-- {
 		p.runHooks()
 	}
 	deferred, p.deferred = append(deferred, p.deferred...), nil

@@ -16,7 +16,7 @@ func copyOn(m *Member) error {
 	for !m.job.Failed() {
 		time.Sleep(time.Millisecond)
 	}
-	if m.Claims()[0].Store(1); m.rank == 2 {
+	if m.MatchWords()[0].Store(1); m.rank == 2 {
 		os.Exit(0)
 	}
 	m.EndCopy()
@@ -30,7 +30,7 @@ func quiesce(t *testing.T, j *Job, rank int) {
 	m, wait := j.Member(rank), play(t, j, "copy", rank)
 	eventually(t, "the copy", func() bool { return m.State() == Running })
 	j.Fail(0)
-	if finishes(t, "Quiesce", m.Quiesce); m.Claims()[0].Load() != 1 {
+	if finishes(t, "Quiesce", m.Quiesce); m.MatchWords()[0].Load() != 1 {
 		t.Error("Quiesce returned in the middle of a copy")
 	}
 	wait()

@@ -18,7 +18,7 @@ const (
 )
 
 // Ring tells the rank that something it may be waiting for has been stored.
-func (m *Member) Ring() {
+func (m *Member) Wake() {
 	if m.presence.Load() != awake {
 		m.rouse()
 	}
@@ -53,7 +53,7 @@ func (j *Job) Active() int { return j.Config.Ranks - int(j.header.resting.Load()
 // its peers' states and the job's.
 func (m *Member) Notify() {
 	m.news.Add(1)
-	m.Ring()
+	m.Wake()
 }
 
 // alarm is Notify and WakeProgress for a job in which a rank may have died between
@@ -67,11 +67,11 @@ func (m *Member) alarm() {
 }
 
 // News returns the word that Notify changes.
-func (m *Member) News() *atomic.Uint64 { return &m.news }
+func (m *Member) Events() *atomic.Uint64 { return &m.news }
 
 // Doze announces that the rank's poller is about to Sleep. It must look for
 // work once more in between, and call Wake if it finds any.
-func (m *Member) Doze() {
+func (m *Member) MarkAsleep() {
 	m.naps.Add(1)
 	m.become(asleep)
 }
@@ -84,10 +84,10 @@ func (m *Member) Sleep(timeout time.Duration) {
 
 // Leave announces that nobody polls, so Ring is to wake the helper. The caller
 // must look for work once more afterwards.
-func (m *Member) Leave() { m.become(away) }
+func (m *Member) MarkAway() { m.become(away) }
 
 // Wake undoes Doze or Leave.
-func (m *Member) Wake() {
+func (m *Member) MarkAwake() {
 	if m.presence.Load() != awake {
 		m.become(awake)
 	}
@@ -107,10 +107,10 @@ func (m *Member) WakeProgress() {
 }
 
 // Invite offers the rank's helper a CPU on which the caller is only waiting.
-func (m *Member) Invite(cpu int) { m.invited.Store(int32(cpu) + 1) }
+func (m *Member) LendCPU(cpu int) { m.invited.Store(int32(cpu) + 1) }
 
 // Invitation takes the latest offer, if there is one.
-func (m *Member) Invitation() (cpu int, ok bool) {
+func (m *Member) LentCPU() (cpu int, ok bool) {
 	if m.invited.Load() == 0 {
 		return 0, false
 	}

@@ -17,12 +17,12 @@ import (
 func TestRingBeforeSleepIsNotLost(t *testing.T) {
 	bothKinds(t, smallest, func(t *testing.T, j *Job) {
 		m := j.Member(0)
-		m.Doze()
+		m.MarkAsleep()
 		if sleeping, naps := m.Sleeping(); !sleeping || naps != 1 {
 			t.Errorf("after Doze, Sleeping gives %v and %d", sleeping, naps)
 		}
 		finishes(t, "a sleep with a timeout", func() { m.Sleep(time.Millisecond); m.AwaitProgressWork(time.Millisecond) })
-		m.Ring()
+		m.Wake()
 		finishes(t, "a sleep after Ring", func() { m.Sleep(0) })
 		m.WakeProgress()
 		finishes(t, "a sleep after WakeProgress", func() { m.AwaitProgressWork(0) })
@@ -35,13 +35,13 @@ func TestRingNudgesOnlyARankThatIsAway(t *testing.T) {
 		nudged uint32
 	}{
 		"awake":  {func(*Member) {}, 0},
-		"asleep": {(*Member).Doze, 0},
-		"away":   {(*Member).Leave, 1},
-		"back":   {func(m *Member) { m.Leave(); m.Wake() }, 0},
+		"asleep": {(*Member).MarkAsleep, 0},
+		"away":   {(*Member).MarkAway, 1},
+		"back":   {func(m *Member) { m.MarkAway(); m.MarkAwake() }, 0},
 	} {
 		m := must(Local(smallest)).Member(0)
 		c.before(m)
-		if m.Ring(); m.nudged.Load() != c.nudged || m.presence.Load() != awake {
+		if m.Wake(); m.nudged.Load() != c.nudged || m.presence.Load() != awake {
 			t.Errorf("%s: Ring left nudged at %d and presence at %d", name, m.nudged.Load(), m.presence.Load())
 		}
 	}
@@ -59,14 +59,14 @@ func rally(m *Member) error {
 	}
 	slept := 0
 	for stroke := range uint64(strokes) {
-		announce, sleep := m.Doze, m.Sleep
+		announce, sleep := m.MarkAsleep, m.Sleep
 		if stroke%3 == 0 {
-			announce, sleep = m.Leave, m.AwaitProgressWork
+			announce, sleep = m.MarkAway, m.AwaitProgressWork
 		}
-		for due := stroke + uint64(m.Rank()); m.News().Load() < due; m.Wake() {
+		for due := stroke + uint64(m.Rank()); m.Events().Load() < due; m.MarkAwake() {
 			stumble()
 			announce()
-			if stumble(); m.News().Load() < due {
+			if stumble(); m.Events().Load() < due {
 				stumble()
 				sleep(0)
 				slept++
@@ -106,7 +106,7 @@ func TestFailWakesThoseWhoseWakerDied(t *testing.T) {
 		m := j.Member(0)
 		var sleepers sync.WaitGroup
 		sleepers.Go(func() {
-			for m.Doze(); !j.Failed(); m.Doze() {
+			for m.MarkAsleep(); !j.Failed(); m.MarkAsleep() {
 				m.Sleep(0)
 			}
 		})
@@ -135,7 +135,7 @@ func TestActiveCountsRanksThatWantACPU(t *testing.T) {
 		do   func()
 		want int
 	}{
-		{a.Doze, 2}, {a.Doze, 2}, {b.Doze, 1}, {a.Ring, 2}, {a.Wake, 2}, {b.Leave, 3}, {b.Ring, 3},
+		{a.MarkAsleep, 2}, {a.MarkAsleep, 2}, {b.MarkAsleep, 1}, {a.Wake, 2}, {a.MarkAwake, 2}, {b.MarkAway, 3}, {b.Wake, 3},
 		{func() { a.Advance(Finishing) }, 3}, {func() { a.Advance(Finished) }, 2},
 	} {
 		if step.do(); j.Active() != step.want {

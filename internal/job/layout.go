@@ -15,7 +15,7 @@ const (
 	// Cells is how many transfers a rank can share with its senders at once.
 	Cells = 128
 	// Claims is how many of a rank's sends can have a claim word at once.
-	Claims = 4096
+	MatchWords = 4096
 
 	// magic is "shmrun" above 16 bits of layout version. The version changes
 	// with anything that processes share: these structs, the ring's records
@@ -116,7 +116,7 @@ func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
 	heap := overlay.RoundUp(max(t.Heap, 0), granule)
 	l.control = carve(1, overlay.Size[header]()+ranks*overlay.Size[block](), pair).at(0)
 	l.cells = carve(ranks, Cells*overlay.Size[Cell](), pair)
-	l.claims = carve(ranks, Claims*8, pair)
+	l.claims = carve(ranks, MatchWords*8, pair)
 	l.reports = carve(ranks, reportBytes, pair)
 	l.fragments = carve(ranks, ring.FreeListSize(t.Fragments, t.Fragment), 4096)
 	l.rings = carve(ranks*ranks, ring.Size(t.Ring), 4096)

@@ -80,7 +80,7 @@ func (m *Member) Watch(watcher int) State {
 }
 
 // Talkers is the ranks whose rings this rank polls.
-func (m *Member) Talkers() *Set { return &m.talkers }
+func (m *Member) Senders() *Set { return &m.talkers }
 
 // Stalled is the ranks that hold records for this rank that their rings had no
 // room for.

@@ -21,12 +21,12 @@ func TestOnlyOneJoinsAsARank(t *testing.T) {
 func TestWatcherSeesTheStateOrGetsNews(t *testing.T) {
 	const watcher, bystander = 99, 98
 	j := must(Local(Config{Ranks: 100}))
-	news := j.Member(watcher).News()
+	news := j.Member(watcher).Events()
 	if j.Member(0).Watch(watcher); news.Load() != 0 {
 		t.Fatal("news of nothing")
 	}
 	for state, want := range []uint64{Running: 0, Finishing: 1, Finished: 2} {
-		if j.Member(0).Advance(State(state)); news.Load() != want || j.Member(bystander).News().Load() != 0 {
+		if j.Member(0).Advance(State(state)); news.Load() != want || j.Member(bystander).Events().Load() != 0 {
 			t.Fatalf("in state %d the watcher has had news %d times, want %d and the bystander none", state, news.Load(), want)
 		}
 	}

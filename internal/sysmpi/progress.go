@@ -91,7 +91,7 @@ func (d *driver) Missed() bool {
 	return w.misses > maxMisses
 }
 
-func (d *driver) Rest(mayPoll bool) bool {
+func (d *driver) HandOff(mayPoll bool) bool {
 	if d.async.busy {
 		return true
 	}

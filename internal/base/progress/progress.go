@@ -32,9 +32,9 @@ type Driver interface {
 	Missed() bool
 	// Yield gives other ranks a turn.
 	Yield()
-	// Rest arranges for progress with nobody polling. If mayPoll, it may poll
+	// HandOff arranges for progress with nobody polling. If mayPoll, it may poll
 	// instead and return false, to be called again after the hooks have run.
-	Rest(mayPoll bool) bool
+	HandOff(mayPoll bool) bool
 	// Cancel withdraws an operation that is Cancelable, unless it has matched.
 	Cancel(Work)
 }

@@ -50,17 +50,17 @@ func TestWatchReportsEachStandstillOnce(t *testing.T) {
 				t.Fatalf("%s: %d reports, want %d", when, got, want)
 			}
 		}
-		j.Member(0).Doze()
-		j.Member(1).Doze()
+		j.Member(0).MarkAsleep()
+		j.Member(1).MarkAsleep()
 		expect("one rank computes", 5*after, 0)
 		for range 10 {
-			j.Member(2).Doze()
+			j.Member(2).MarkAsleep()
 			expect("one rank keeps waking", after/2, 0)
 		}
 		expect("all asleep, but not for long enough", after/2-time.Second, 0)
 		expect("all asleep", 3*time.Second, 1)
 		expect("still asleep", 5*after, 1)
-		j.Member(2).Wake()
+		j.Member(2).MarkAwake()
 		j.Member(2).Advance(job.Finished)
 		expect("the unfinished ranks asleep", 2*after, 2)
 		j.Member(0).Advance(job.Finished)
@@ -72,7 +72,7 @@ func TestWatchReportsEachStandstillOnce(t *testing.T) {
 func TestWatchEndsWithTheJob(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		j := waitingJob(t, 1)
-		j.Member(0).Doze()
+		j.Member(0).MarkAsleep()
 		time.AfterFunc(time.Second, func() { j.Fail(job.Outside) })
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
