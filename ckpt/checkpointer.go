@@ -39,7 +39,7 @@ type Checkpointer struct {
 	refusal atomic.Pointer[error] // why it cannot go ahead; nil from Restore on
 	host    *core.Rank
 	shared  *job.Checkpoints // nil without a directory, or without shared memory
-	self    *job.Attendance
+	self    *job.CheckpointStatus
 
 	opt       options
 	callbacks map[moment][]func() error

@@ -24,7 +24,7 @@ func (c *Checkpointer) leave() error {
 	close(c.released)
 	if c.shared != nil {
 		c.self.Left.Store(true)
-		c.shared.Announce()
+		c.shared.WakeAll()
 	}
 	c.awaitWrite()
 	if c.owner == nil {
@@ -43,7 +43,7 @@ func (c *Checkpointer) exit(outcome error) error {
 		if err := mpi.Barrier(c.comm); err != nil || c.rank != 0 {
 			return err
 		}
-		c.finish(c.owner.Claim())
+		c.finish(c.owner.Lineage())
 		return nil
 	}
 	// A launcher does the rest itself, once it has seen the exit codes.
@@ -51,11 +51,11 @@ func (c *Checkpointer) exit(outcome error) error {
 		if c.opt.Every > 0 {
 			c.warn("nothing was saved", c.shared.Unused())
 		}
-		c.finish(store.Claim(c.shared.Claim()))
+		c.finish(store.Lineage(c.shared.Lineage()))
 	}
 	return nil
 }
 
-func (c *Checkpointer) finish(claim store.Claim) {
-	c.warn("cannot mark the job finished, so the next run will resume it", c.dir.Finish(claim))
+func (c *Checkpointer) finish(lineage store.Lineage) {
+	c.warn("cannot mark the job finished, so the next run will resume it", c.dir.Finish(lineage))
 }

@@ -83,12 +83,12 @@ func (c *Checkpointer) open() error {
 // lock allows for a job that has just been killed, whose ranks outlive their
 // launcher by the time that it takes to free their memory.
 func (c *Checkpointer) lock() (*store.Owner, error) {
-	var earlier job.Claim // which the launcher hands to a job that it restarts
+	var earlier job.Lineage // which the launcher hands to a job that it restarts
 	if c.host.Engine != nil {
-		earlier = c.job().Checkpoints().Claim()
+		earlier = c.job().Checkpoints().Lineage()
 	}
 	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		if owner, err := c.dir.Relock(store.Claim(earlier)); !errors.Is(err, store.ErrLocked) || time.Since(began) >= c.opt.lockWait {
+		if owner, err := c.dir.Relock(store.Lineage(earlier)); !errors.Is(err, store.ErrLocked) || time.Since(began) >= c.opt.lockWait {
 			return owner, err
 		}
 	}
@@ -120,7 +120,7 @@ func (c *Checkpointer) attend() {
 	c.shared = c.job().Checkpoints()
 	c.self = &c.shared.Ranks[c.rank]
 	if c.owner != nil {
-		c.shared.SetClaim(job.Claim(c.owner.Claim()))
+		c.shared.SetLineage(job.Lineage(c.owner.Lineage()))
 	}
 	if !c.job().InProcess() {
 		deferTerm(c.shared, c.self)

@@ -28,7 +28,7 @@ func (c *Checkpointer) Point() error {
 		return nil
 	}
 	c.shared.Choose(c.rank)
-	if c.shared.Settled() != job.Armed.At(point) {
+	if c.shared.AwaitChoice() != job.Armed.At(point) {
 		return nil
 	}
 	cut, err := c.park(point)

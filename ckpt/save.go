@@ -35,7 +35,7 @@ func (c *Checkpointer) Save() error {
 // assemble parks until every rank has called Save, and makes that the cut.
 func (c *Checkpointer) assemble(name string) error {
 	saves := c.self.Saves.Add(1)
-	c.shared.Announce()
+	c.shared.WakeAll()
 	gone := job.Outside
 	err := c.host.Engine.Park(name, func() bool {
 		all := true
@@ -59,7 +59,7 @@ func (c *Checkpointer) assemble(name string) error {
 	// A resumed job counts its Points from here, so we do too.
 	c.self.Points.Store(0)
 	c.self.Parked.Store(0)
-	for c.rank == 0 && !c.shared.Decide(c.shared.Settled(), job.Cutting.At(0)) {
+	for c.rank == 0 && !c.shared.Decide(c.shared.AwaitChoice(), job.Cutting.At(0)) {
 		continue // a request has just been armed, and this checkpoint will answer it
 	}
 	return nil

@@ -16,7 +16,7 @@ import (
 // It lasts beyond Close, since a rank's SIGTERM may come as late as that. It ends
 // when the launcher means to send a SIGTERM of its own, which it announces with
 // SIGCONT. A handler of the program's gets every SIGTERM all the same.
-func deferTerm(shared *job.Checkpoints, self *job.Attendance) {
+func deferTerm(shared *job.Checkpoints, self *job.CheckpointStatus) {
 	if signal.Ignored(unix.SIGTERM) {
 		return
 	}

@@ -34,8 +34,8 @@ func (p Plan) Phase() Phase { return Phase(p) }
 // At returns the plan that is in this phase for a call of Point.
 func (p Phase) At(point uint64) Plan { return Plan(point<<8) | Plan(p) }
 
-// agenda is the job's part of the checkpoint area.
-type agenda struct {
+// checkpointHeader is the job's part of the checkpoint area.
+type checkpointHeader struct {
 	_ structs.HostLayout
 
 	// Read by every Point, and rarely written.
@@ -48,7 +48,7 @@ type agenda struct {
 	saved      atomic.Uint64    // the last ticket answered with a checkpoint; rank 0 stores
 	generation atomic.Uint64    // the number of that checkpoint; rank 0 stores
 	dirLen     atomic.Uint64    // rank 0 stores
-	claim      [3]atomic.Uint64 // the launcher stores before any rank starts, and then rank 0
+	lineage    [3]atomic.Uint64 // the launcher stores before any rank starts, and then rank 0
 
 	Opened      atomic.Bool // a rank has called ckpt.Open; ranks store
 	TermSeen    atomic.Bool // a rank that defers SIGTERM has had one; ranks store
@@ -60,8 +60,8 @@ type agenda struct {
 // stopBit is set while a request to stop has not been taken.
 const stopBit = 1
 
-// An Attendance is one rank's part of the checkpoint area. That rank stores.
-type Attendance struct {
+// An CheckpointStatus is one rank's part of the checkpoint area. That rank stores.
+type CheckpointStatus struct {
 	_          structs.HostLayout
 	Points     atomic.Uint64 // its calls of Point since the last Save
 	Parked     atomic.Uint64 // the last of those at which it parked
@@ -72,22 +72,22 @@ type Attendance struct {
 }
 
 func checkpointSize(ranks int) int {
-	return overlay.Size[agenda]() + ranks*overlay.Size[Attendance]()
+	return overlay.Size[checkpointHeader]() + ranks*overlay.Size[CheckpointStatus]()
 }
 
 // Checkpoints is where requests for checkpoints are left, and where ranks agree
 // on when to take one. Package ckpt has the protocol. Outsiders only ask and
 // read, so one that dies holds up nobody.
 type Checkpoints struct {
-	*agenda
-	Ranks []Attendance
+	*checkpointHeader
+	Ranks []CheckpointStatus
 	job   *Job
 }
 
 // Checkpoints returns the job's checkpoint area.
 func (j *Job) Checkpoints() *Checkpoints {
 	mem := j.part(j.layout.checkpoints)
-	return &Checkpoints{overlay.At[agenda](mem), overlay.Slice[Attendance](mem[overlay.Size[agenda]():], j.Config.Ranks), j}
+	return &Checkpoints{overlay.At[checkpointHeader](mem), overlay.Slice[CheckpointStatus](mem[overlay.Size[checkpointHeader]():], j.Config.Ranks), j}
 }
 
 // SetDir announces that the job can now take checkpoints, and where.
@@ -109,19 +109,19 @@ func (c *Checkpoints) Dir() string {
 	return ""
 }
 
-// A Claim is a store.Claim: what the job's checkpoints are known by on disk.
-type Claim struct{ Run, FoundRun, FoundNumber uint64 }
+// A Lineage is a store.Lineage: what the job's checkpoints are known by on disk.
+type Lineage struct{ Run, FoundRun, FoundNumber uint64 }
 
-// SetClaim records the claim, for whoever finishes or restarts the job.
-func (c *Checkpoints) SetClaim(claim Claim) {
-	for i, word := range [...]uint64{claim.Run, claim.FoundRun, claim.FoundNumber} {
-		c.claim[i].Store(word)
+// SetLineage records the lineage, for whoever finishes or restarts the job.
+func (c *Checkpoints) SetLineage(lineage Lineage) {
+	for i, word := range [...]uint64{lineage.Run, lineage.FoundRun, lineage.FoundNumber} {
+		c.lineage[i].Store(word)
 	}
 }
 
-// Claim returns what SetClaim was given. The two must not run at the same time.
-func (c *Checkpoints) Claim() Claim {
-	return Claim{c.claim[0].Load(), c.claim[1].Load(), c.claim[2].Load()}
+// Lineage returns what SetLineage was given. The two must not run at the same time.
+func (c *Checkpoints) Lineage() Lineage {
+	return Lineage{c.lineage[0].Load(), c.lineage[1].Load(), c.lineage[2].Load()}
 }
 
 // Unused names the first call that the program has left out, of those without which
@@ -187,8 +187,8 @@ func (c *Checkpoints) Answer(ticket uint64) (generation uint64, answered bool) {
 // Plan returns the present plan.
 func (c *Checkpoints) Plan() Plan { return Plan(c.plan.Load()) }
 
-// Settled returns the plan once nobody is choosing, or the job has failed.
-func (c *Checkpoints) Settled() Plan {
+// AwaitChoice returns the plan once nobody is choosing, or the job has failed.
+func (c *Checkpoints) AwaitChoice() Plan {
 	for {
 		if plan := c.Plan(); plan.Phase() != Choosing || c.job.Failed() {
 			return plan
@@ -228,15 +228,15 @@ func (c *Checkpoints) Decide(from, to Plan) bool {
 	if !c.plan.CompareAndSwap(uint64(from), uint64(to)) {
 		return false
 	}
-	c.Announce()
+	c.WakeAll()
 	return true
 }
 
 // Enter moves on from Cutting or Writing, which nobody waits out or contests.
 func (c *Checkpoints) Enter(p Phase) { c.plan.Store(uint64(p)) }
 
-// Announce has every waiting rank look at the area again.
-func (c *Checkpoints) Announce() {
+// WakeAll has every waiting rank look at the area again.
+func (c *Checkpoints) WakeAll() {
 	for rank := range c.job.members {
 		c.job.members[rank].Notify()
 	}

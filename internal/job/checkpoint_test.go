@@ -17,9 +17,9 @@ func checkpointsOf(t *testing.T, ranks int) *Checkpoints {
 
 func TestCheckpointLayoutIsPinned(t *testing.T) {
 	for _, c := range [][2]string{
-		{offsets[agenda](), "plan:0 asked:8 served:16 succeeded:128 saved:136 generation:144 dirLen:152 claim:160 " +
+		{offsets[checkpointHeader](), "plan:0 asked:8 served:16 succeeded:128 saved:136 generation:144 dirLen:152 lineage:160 " +
 			"Opened:184 TermSeen:188 TermIsFatal:192 dir:256 size:4352"},
-		{offsets[Attendance](), "Points:0 Parked:8 Saves:16 Left:24 DefersTerm:28 size:128"},
+		{offsets[CheckpointStatus](), "Points:0 Parked:8 Saves:16 Left:24 DefersTerm:28 size:128"},
 	} {
 		if c[0] != c[1] {
 			t.Errorf("the layout has changed, and so must layoutVersion:\n got %s\nwant %s", c[0], c[1])

@@ -138,7 +138,7 @@ func (a *attempt) finishCheckpoints() (remark string) {
 	}
 	dir, err := store.At(c.Dir(), store.OS{})
 	if err == nil {
-		err = dir.Finish(store.Claim(c.Claim()))
+		err = dir.Finish(store.Lineage(c.Lineage()))
 	}
 	if err != nil {
 		remark += remarkf("cannot mark the job finished, so the next run will resume it: %v\n", err)

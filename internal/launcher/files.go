@@ -44,7 +44,7 @@ func (p *plan) claimCheckpoints() error {
 	if err != nil {
 		return err
 	}
-	if err := patiently(store.ErrLocked, dir.Vacant); errors.Is(err, store.ErrLocked) {
+	if err := patiently(store.ErrLocked, dir.CheckUnlocked); errors.Is(err, store.ErrLocked) {
 		return err // the ranks report any other
 	}
 	p.resuming = hasCheckpoint(dir.Path())

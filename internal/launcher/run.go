@@ -39,16 +39,16 @@ func Run(ctx context.Context, spec Spec) error {
 		return err
 	}
 	defer l.close()
-	var claim job.Claim // of the last attempt that locked a checkpoint directory
+	var lineage job.Lineage // of the last attempt that locked a checkpoint directory
 	for restart := 1; ; restart++ {
 		a, err := l.newAttempt()
 		if err != nil {
 			return err
 		}
 		l.attempted = time.Now()
-		a.job.Checkpoints().SetClaim(claim)
+		a.job.Checkpoints().SetLineage(lineage)
 		a.supervise(ctx)
-		claim = a.job.Checkpoints().Claim()
+		lineage = a.job.Checkpoints().Lineage()
 		if err := a.close(ctx); a.verdict == nil {
 			return err
 		} else if err != nil {

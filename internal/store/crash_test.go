@@ -86,7 +86,7 @@ func TestFaultAtEveryOperation(t *testing.T) {
 		}},
 		{"after a finished job", 2, func(t *testing.T, d store.Dir) outcome {
 			run(t, d, 2)
-			check(t, d.Finish(store.Claim{}))
+			check(t, d.Finish(store.Lineage{}))
 			return outcome{floor: 2}
 		}},
 	} {
@@ -107,7 +107,7 @@ func faultEverywhere(t *testing.T, base *storetest.Mem, before outcome, crash bo
 		d := at(t, crashDir, storetest.Hook(mem, fault.Before))
 		out := job(d, keep, before)
 		if !fault.Fired() {
-			out.finishing, out.finished = true, d.Finish(store.Claim{}) == nil
+			out.finishing, out.finished = true, d.Finish(store.Lineage{}) == nil
 		}
 		audit(t, mem.AfterKill(), out)
 		audit(t, mem.AfterPowerCut(nil), out)
@@ -154,7 +154,7 @@ func TestFreshStartIsNotUndone(t *testing.T) {
 		mem, fault := storetest.NewMem(), &storetest.Fault{At: k, Crash: true}
 		d := at(t, crashDir, mem)
 		run(t, d, 1)
-		err := at(t, crashDir, storetest.Hook(mem, fault.Before)).Finish(store.Claim{})
+		err := at(t, crashDir, storetest.Hook(mem, fault.Before)).Finish(store.Lineage{})
 		lock(t, d)
 		got, resumeErr := resume(d)
 		check(t, resumeErr)

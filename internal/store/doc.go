@@ -55,7 +55,7 @@
 //     only when it is empty.
 //  6. Before each change, the Owner checks that the lock file's path still names
 //     the file that it locked. If not, it takes the lock anew, and goes on only if
-//     its [Claim] shows that no other job has saved there.
+//     its [Lineage] shows that no other job has saved there.
 //
 // All file operations go through an [FS]. Package storetest has one that fails
 // at a chosen operation and one that loses what was not synced.

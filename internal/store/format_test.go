@@ -118,7 +118,7 @@ func TestBytesAreAsDocumented(t *testing.T) {
 func TestNamesAreAsDocumented(t *testing.T) {
 	d := tempDir(t)
 	check(t, d.Write(run(t, d, 1).Next(), 1, nil))
-	check(t, d.Finish(store.Claim{}))
+	check(t, d.Finish(store.Lineage{}))
 	for path, want := range map[string][]string{
 		d.Path():       {"finished-00000002.shmrun", "gen-00000001", "gen-00000002", "lock.shmrun"},
 		file(d, 1, ""): {"manifest.shmrun", "rank-0.shmrun", "rank-1.shmrun"},

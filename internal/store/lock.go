@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 )
 
-// A Claim tells a job's checkpoints from another job's, at times when no lock
-// does. The zero Claim is that of a new job, which accepts whatever it finds.
-type Claim struct {
+// A Lineage tells a job's checkpoints from another job's, at times when no lock
+// does. The zero Lineage is that of a new job, which accepts whatever it finds.
+type Lineage struct {
 	Run uint64 // the job's own
 
 	// The newest committed generation when the job took the lock, or zeros.
@@ -20,27 +20,27 @@ type Claim struct {
 // process has it. It creates the directory and its empty lock file if they are
 // missing. The lock lasts until Close or the end of the process, and child
 // processes do not inherit it.
-func (d Dir) Lock() (*Owner, error) { return d.Relock(Claim{}) }
+func (d Dir) Lock() (*Owner, error) { return d.Relock(Lineage{}) }
 
-// Relock is Lock for a job that had the directory before, under the given claim.
+// Relock is Lock for a job that had the directory before, under the given lineage.
 // It also fails with [ErrLocked] if another job has saved there since.
-func (d Dir) Relock(earlier Claim) (*Owner, error) {
+func (d Dir) Relock(earlier Lineage) (*Owner, error) {
 	lock, l, err := d.acquire(earlier)
 	if err != nil {
 		return nil, err
 	}
-	claim := Claim{Run: max(rand.Uint64(), 1)}
+	lineage := Lineage{Run: max(rand.Uint64(), 1)}
 	for _, g := range l.gens {
 		if g.committed() {
-			claim.FoundRun, claim.FoundNumber = d.manifest(g).Run, g.number
+			lineage.FoundRun, lineage.FoundNumber = d.manifest(g).Run, g.number
 			break
 		}
 	}
-	return &Owner{dir: d, claim: claim, restarted: earlier != Claim{}, first: l.highest + 1, lock: lock, verified: map[uint64]bool{}}, nil
+	return &Owner{dir: d, lineage: lineage, restarted: earlier != Lineage{}, first: l.highest + 1, lock: lock, verified: map[uint64]bool{}}, nil
 }
 
 // acquire locks the directory, and lists it.
-func (d Dir) acquire(claim Claim) (_ Lock, l listing, _ error) {
+func (d Dir) acquire(lineage Lineage) (_ Lock, l listing, _ error) {
 	if err := mkdirAll(d.fs, d.path); err != nil {
 		return nil, l, err
 	}
@@ -54,7 +54,7 @@ func (d Dir) acquire(claim Claim) (_ Lock, l listing, _ error) {
 		l, err = d.scan()
 	}
 	if err == nil {
-		err = d.checkClaim(claim, l)
+		err = d.checkLineage(lineage, l)
 	}
 	if err != nil {
 		return nil, l, errors.Join(err, lock.Close())
@@ -62,10 +62,10 @@ func (d Dir) acquire(claim Claim) (_ Lock, l listing, _ error) {
 	return lock, l, nil
 }
 
-// checkClaim fails if another job has committed a generation since the claim was
+// checkLineage fails if another job has committed a generation since the lineage was
 // made. Jobs number theirs above all that they find, so the newest one decides.
-func (d Dir) checkClaim(claim Claim, l listing) error {
-	if claim == (Claim{}) {
+func (d Dir) checkLineage(lineage Lineage, l listing) error {
+	if lineage == (Lineage{}) {
 		return nil
 	}
 	for _, g := range l.gens {
@@ -73,9 +73,9 @@ func (d Dir) checkClaim(claim Claim, l listing) error {
 			continue
 		}
 		switch c := d.manifest(g); {
-		case c.Run == claim.Run,
-			c.Err == nil && c.Run == claim.FoundRun && g.number <= claim.FoundNumber,
-			c.Err != nil && g.number == claim.FoundNumber:
+		case c.Run == lineage.Run,
+			c.Err == nil && c.Run == lineage.FoundRun && g.number <= lineage.FoundNumber,
+			c.Err != nil && g.number == lineage.FoundNumber:
 			return nil
 		case !errors.Is(c.Err, ErrDamaged): // a damaged one does not say whose it is
 			return errors.Join(fmt.Errorf("%s: %w, which saved checkpoint %d there", d.path, ErrLocked, g.number), c.Err)
@@ -96,7 +96,7 @@ func (o *Owner) secure() error {
 	}
 	_ = o.lock.Close() // it is of no more use, and nothing was written to it
 	o.lock = noLock{}
-	lock, l, err := o.dir.acquire(o.claim)
+	lock, l, err := o.dir.acquire(o.lineage)
 	if err == nil && l.finished(max(o.first, o.latest+1)) { // our checkpoints would never be resumed
 		err = errors.Join(fmt.Errorf("%s: %w, which marked it finished", o.dir.path, ErrLocked), lock.Close())
 	}

@@ -56,7 +56,7 @@ func TestSecondJobInThisProcessIsRefused(t *testing.T) {
 		_, err := d.Lock()
 		wantErr(t, err, store.ErrLocked)
 	}
-	wantErr(t, d.Finish(store.Claim{}), store.ErrLocked)
+	wantErr(t, d.Finish(store.Lineage{}), store.ErrLocked)
 	check(t, o.Close())
 	lock(t, d)
 	if o.Finish() == nil || o.Sweep() == nil || o.Prune(1) == nil || o.Abandon(o.First(1)) == nil {

@@ -14,7 +14,7 @@ import (
 // It is safe for concurrent use: calls take turns, so Close waits for a Commit.
 type Owner struct {
 	dir       Dir
-	claim     Claim
+	lineage   Lineage
 	restarted bool   // an earlier run of this job had the directory
 	first     uint64 // this run's lowest generation number
 
@@ -24,8 +24,8 @@ type Owner struct {
 	verified map[uint64]bool // generations that Prune has read through
 }
 
-// Claim returns what [Dir.Relock] and [Dir.Finish] know this run by.
-func (o *Owner) Claim() Claim { return o.claim }
+// Lineage returns what [Dir.Relock] and [Dir.Finish] know this run by.
+func (o *Owner) Lineage() Lineage { return o.lineage }
 
 // Close releases the lock. It may be called again; other methods then fail.
 func (o *Owner) Close() error {
@@ -55,13 +55,13 @@ func (o *Owner) Prepare() error { return o.holding(func() error { return nil }) 
 
 // First returns the first generation for this run to write. It touches no file.
 func (o *Owner) First(ranks int) Generation {
-	return Generation{Run: o.claim.Run, Number: o.first, Ranks: ranks}
+	return Generation{Run: o.lineage.Run, Number: o.first, Ranks: ranks}
 }
 
 // checkOpen checks that g is this run's, and newer than all it has committed.
 func (o *Owner) checkOpen(g Generation) error {
 	switch {
-	case g.Run != o.claim.Run || g.Number < o.first:
+	case g.Run != o.lineage.Run || g.Number < o.first:
 		return fmt.Errorf("%s: generation %d belongs to another run", o.dir.path, g.Number)
 	case g.Number <= o.latest:
 		return fmt.Errorf("%s: too late for generation %d, as %d is committed", o.dir.path, g.Number, o.latest)
@@ -129,12 +129,12 @@ func (o *Owner) Finish() error {
 // Finish is [Owner.Finish] for a job that has released the lock, which it takes
 // again as [Dir.Relock] does. It leaves alone a directory that is missing or was
 // never used for checkpoints.
-func (d Dir) Finish(claim Claim) error {
+func (d Dir) Finish(lineage Lineage) error {
 	l, err := d.scan()
 	if err != nil || !l.used() {
 		return ignore(err, fs.ErrNotExist)
 	}
-	o, err := d.Relock(claim)
+	o, err := d.Relock(lineage)
 	if err != nil {
 		return err
 	}

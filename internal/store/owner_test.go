@@ -148,13 +148,13 @@ func TestFinishedJobIsNotResumed(t *testing.T) {
 	}
 	run(t, d, 0)
 	wantFresh(false)
-	check(t, d.Finish(store.Claim{})) // a job too short for any checkpoint
+	check(t, d.Finish(store.Lineage{})) // a job too short for any checkpoint
 	wantFresh(true)
 	run(t, d, 2)
 	wantResume(t, d, 2)
 	spoil(t, d, 2)
 	for range 2 {
-		check(t, d.Finish(store.Claim{}))
+		check(t, d.Finish(store.Lineage{}))
 		wantFresh(true)
 	}
 
@@ -171,7 +171,7 @@ func TestFinishedJobIsNotResumed(t *testing.T) {
 func TestMarkOutlivesWhatCannotBePruned(t *testing.T) {
 	d := tempDir(t)
 	run(t, d, 1)
-	check(t, d.Finish(store.Claim{}))
+	check(t, d.Finish(store.Lineage{}))
 	write(t, file(d, 1, "manifest.shmrun"), preamble("SHMRUNMF", 2))
 	o := lock(t, d)
 	check(t, save(d, o, o.First(ranks)))
@@ -182,9 +182,9 @@ func TestMarkOutlivesWhatCannotBePruned(t *testing.T) {
 
 func TestFinishLeavesOtherDirectoriesAlone(t *testing.T) {
 	d := tempDir(t)
-	check(t, d.Finish(store.Claim{}))
+	check(t, d.Finish(store.Lineage{}))
 	missing := at(t, filepath.Join(d.Path(), "missing"), store.OS{})
-	check(t, missing.Finish(store.Claim{}))
+	check(t, missing.Finish(store.Lineage{}))
 	if got := names(t, store.OS{}, d.Path()); got != nil {
 		t.Errorf("left %v", got)
 	}

@@ -52,8 +52,8 @@ func TestAnotherJobsDirectoryIsLeftAlone(t *testing.T) {
 		refused := func() {
 			t.Helper()
 			before := tree(t, d)
-			_, again := d.Relock(o.Claim())
-			for _, err := range []error{o.Prepare(), o.Commit(g.Next()), o.Abandon(g.Next()), o.Sweep(), o.Prune(1), o.Finish(), d.Finish(o.Claim()), again} {
+			_, again := d.Relock(o.Lineage())
+			for _, err := range []error{o.Prepare(), o.Commit(g.Next()), o.Abandon(g.Next()), o.Sweep(), o.Prune(1), o.Finish(), d.Finish(o.Lineage()), again} {
 				wantErr(t, err, store.ErrLocked)
 			}
 			if !reflect.DeepEqual(before, tree(t, d)) {
@@ -77,20 +77,20 @@ func TestAJobThatSavedNothingKnowsWhatItFound(t *testing.T) {
 	run(t, d, 1)
 	o := lock(t, d)
 	check(t, o.Close())
-	check(t, d.Finish(o.Claim()))
+	check(t, d.Finish(o.Lineage()))
 	wantResume(t, d, 0)
 
 	run(t, d, 1)
-	wantErr(t, d.Finish(o.Claim()), store.ErrLocked)
+	wantErr(t, d.Finish(o.Lineage()), store.ErrLocked)
 	wantResume(t, d, 3)
 }
 
 func TestARestartReplacesWhatItInheritsNewestFirst(t *testing.T) {
 	mem := storetest.NewMem()
 	d := at(t, "/saved", mem)
-	claim := store.Claim{Run: run(t, d, 3).Run}
+	lineage := store.Lineage{Run: run(t, d, 3).Run}
 	for _, wants := range [][][]uint64{{{1, 2, 4}}, {{1, 2, 5}, {1, 5, 6}}, {{1, 5, 7}, {1, 7, 8}, {7, 8, 9}, {8, 9, 10}}} {
-		o, err := d.Relock(claim)
+		o, err := d.Relock(lineage)
 		check(t, err)
 		g := o.First(ranks)
 		for _, want := range wants {
@@ -99,7 +99,7 @@ func TestARestartReplacesWhatItInheritsNewestFirst(t *testing.T) {
 			wantGens(t, mem, d, want...)
 			g = g.Next()
 		}
-		claim = o.Claim()
+		lineage = o.Lineage()
 		check(t, o.Close())
 	}
 }

@@ -2,9 +2,9 @@ package store
 
 import "path/filepath"
 
-// Vacant fails with [ErrLocked] if a job has the directory now. Unlike [Dir.Lock],
+// CheckUnlocked fails with [ErrLocked] if a job has the directory now. Unlike [Dir.Lock],
 // it creates nothing.
-func (d Dir) Vacant() error {
+func (d Dir) CheckUnlocked() error {
 	l, err := d.scan()
 	if err != nil || !l.lock {
 		return err
