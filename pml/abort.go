@@ -54,7 +54,7 @@ func (e *Engine) abort() {
 		e.failure = fmt.Errorf("rank %d failed: %s", f.Rank, f.Cause)
 	}
 	for _, p := range e.known {
-		if p.offers+p.transfers != 0 { // it has the address of a buffer of ours
+		if p.unmatched+p.transfers != 0 { // it has the address of a buffer of ours
 			p.member.Quiesce()
 		}
 	}
@@ -63,8 +63,8 @@ func (e *Engine) abort() {
 	for o := range e.pending() {
 		e.fail(o, o.Errorf(fault.ErrAborted, "%w", e.failure))
 	}
-	if e.goal != nil {
-		e.checkGoal()
+	if e.condition != nil {
+		e.checkCondition()
 	}
 	e.pool.Abort(err)
 }

@@ -41,7 +41,7 @@ func newMidCopy(t *testing.T, j *job.Job, alloc bool) *midCopy {
 	for _, rank := range []int{1, 0} {
 		e := c.engines[rank]
 		e.pool.Lock()
-		e.catchUp()
+		e.checkEvents()
 		e.drain(e.peer(1-rank), 1)
 		e.pool.Unlock()
 	}
@@ -61,7 +61,7 @@ func TestNoChunkIsCopiedOnceTheOtherSideHasFailed(t *testing.T) {
 			if _, err := c.requests[1-copier].Wait(); !errors.Is(err, fault.ErrAborted) {
 				t.Errorf("%s: got %v", name, err)
 			}
-			if !e.advanceShares() || bytes.IndexByte(c.bufs[1], 1) >= 0 {
+			if !e.advanceCopies() || bytes.IndexByte(c.bufs[1], 1) >= 0 {
 				t.Errorf("%s: rank %d had no chunk to copy, or copied it after the other's call had returned", name, copier)
 			}
 			e.pool.Unlock()

@@ -14,35 +14,35 @@ import (
 // wherever they are, so the kernel is slow to undo a split of five and three, and
 // every step of the job then takes a switch longer. Unlike pinning, a visit leaves
 // the kernel free to move a rank that computes.
-type home struct {
+type preferredCPU struct {
 	cpus []int // nil if the job has no homes
 	rank int
 	next atomic.Duration // when to look again
 }
 
 const (
-	visitEvery = 2 * time.Millisecond
+	moveEvery = 2 * time.Millisecond
 	// A long yield means that something computes here, and the kernel knows best.
 	avoidFor = 20 * time.Millisecond
 )
 
-func (h *home) init(self *job.Member) {
+func (c *preferredCPU) init(self *job.Member) {
 	j, cpus := self.Job(), host.Allowed()
 	if n := len(cpus); !j.InProcess() && n > 1 && n == j.Config.CPUs && j.Crowded() && j.Config.Ranks%n == 0 {
-		h.cpus, h.rank = cpus, self.Rank()
+		c.cpus, c.rank = cpus, self.Rank()
 	}
 }
 
-func (h *home) visit(j *job.Job, now time.Duration) {
-	if h.cpus == nil || now < h.next.Load() {
+func (c *preferredCPU) moveBack(j *job.Job, now time.Duration) {
+	if c.cpus == nil || now < c.next.Load() {
 		return
 	}
-	h.next.Store(now + visitEvery)
+	c.next.Store(now + moveEvery)
 	// While many sleep, the homes of the rest may be anything but even.
 	if 4*j.Active() >= 3*j.Config.Ranks {
 		// Neighbours apart, so that a rank can be running when its message is sent.
-		host.MoveTo(h.cpus[h.rank%len(h.cpus)])
+		host.MoveTo(c.cpus[c.rank%len(c.cpus)])
 	}
 }
 
-func (h *home) avoid(from time.Duration) { h.next.Store(from + avoidFor) }
+func (c *preferredCPU) avoid(from time.Duration) { c.next.Store(from + avoidFor) }

@@ -24,16 +24,16 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 	d := &e.idler
 	if fresh {
 		e.self.MarkAwake()
-		d.stage, d.yields, d.nap = yielding, 0, 0
+		d.stage, d.yields, d.timeout = yielding, 0, 0
 		if d.spins() {
 			d.stage = spinning
 		}
 	}
-	if d.kicked.Load() {
-		d.kicked.Store(false)
+	if d.interrupted.Load() {
+		d.interrupted.Store(false)
 	}
-	if d.stage == yielding && d.yields == patience {
-		e.hurryPeers()
+	if d.stage == yielding && d.yields == yieldsBeforeWake {
+		e.wakePeersEarly()
 	}
 	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
 	if d.stage != sleeping {
@@ -44,26 +44,26 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 	}
 	// order(wake): announce, then look.
 	e.self.MarkAsleep()
-	if !e.settle() {
+	if !e.recheck() {
 		e.self.MarkAwake()
 		return progress.NoPause
 	}
-	d.nap = e.nudgePeers(d.nap)
+	d.timeout = e.wakePeers(d.timeout)
 	return progress.LongPause
 }
 
 // settle follows the announcement that a rank no longer polls. It asks to be
 // rung for flags as well, and reports whether there is still nothing to do.
-func (e *Engine) settle() bool {
+func (e *Engine) recheck() bool {
 	e.jitter()
-	for _, o := range e.watches[e.dormant:] {
+	for _, o := range e.flagWaits[e.unpolled:] {
 		o.flag.Sleepers.Add(o.Group.Rank) // order(flag)
 	}
 	quiet := e.watchAll()
-	if quiet && len(e.watches) > fewFlags {
+	if quiet && len(e.flagWaits) > fewFlags {
 		// Whoever raises one of these flags now gives us news, so they need no
 		// polling until there is some.
-		e.dormant = len(e.watches)
+		e.unpolled = len(e.flagWaits)
 	}
 	return quiet
 }
@@ -76,8 +76,8 @@ const fewFlags = 16
 // of what it stands for, so no change falls in between.
 func (e *Engine) watchAll() bool {
 	list := e.idler.watches[:0]
-	list = append(list, watch{e.newsWord, e.news})
-	quiet := e.newsWord.Load() == e.news
+	list = append(list, watch{e.events, e.seenEvents})
+	quiet := e.events.Load() == e.seenEvents
 	if e.failure == nil {
 		for _, p := range e.polled {
 			list = append(list, watchFor(p.in.Signal()))
@@ -87,12 +87,12 @@ func (e *Engine) watchAll() bool {
 			list = append(list, watchFor(p.out.Signal()))
 			quiet = quiet && p.out.Reserve(p.out.MaxPayload()) == nil
 		}
-		for _, o := range e.shares {
-			w := watchFor(o.share.cell)
+		for _, o := range e.copies {
+			w := watchFor(o.shared.cell)
 			list = append(list, w)
-			quiet = quiet && !o.share.over(w.seen) && !o.share.open(w.seen)
+			quiet = quiet && !o.shared.finished(w.seen) && !o.shared.open(w.seen)
 		}
-		for _, o := range e.watches[e.dormant:] {
+		for _, o := range e.flagWaits[e.unpolled:] {
 			list = append(list, watchFor(o.flag.Word))
 			quiet = quiet && !o.flag.Raised()
 		}

@@ -9,41 +9,41 @@ import (
 // A helper is the goroutine that makes progress while its rank is away. It never
 // becomes the poller, so a goroutine that comes back to wait does not queue
 // behind it; the helper just stops.
-type helper struct {
-	busy      bool
-	dismissed bool
-	done      chan struct{}
+type asyncProgress struct {
+	busy    bool
+	stopped bool
+	done    chan struct{}
 }
 
 // linger is how long the helper polls a transfer that has stopped moving.
 const linger = 200 * time.Microsecond
 
-func (e *Engine) help() {
-	defer close(e.helper.done)
-	for nap, more := time.Duration(0), true; more; {
-		e.self.AwaitProgressWork(nap)
+func (e *Engine) progressLoop() {
+	defer close(e.async.done)
+	for timeout, more := time.Duration(0), true; more; {
+		e.self.AwaitProgressWork(timeout)
 		if e.self.Serve(e.report); e.self.Released() {
-			e.release()
+			e.cancelLeaving()
 		}
-		nap, more = e.standIn(nap)
+		timeout, more = e.progressAsync(timeout)
 	}
 }
 
-// standIn polls for as long as that achieves something. It returns how long to
+// progressAsync polls for as long as that achieves something. It returns how long to
 // sleep before looking again, which is zero unless a peer must be nudged again.
-func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
+func (e *Engine) progressAsync(timeout time.Duration) (next time.Duration, more bool) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
-	e.helper.busy = true
-	defer func() { e.helper.busy = false }()
+	e.async.busy = true
+	defer func() { e.async.busy = false }()
 
-	for last := host.Now(); !e.pool.Polled() && !e.helper.dismissed; {
+	for last := host.Now(); !e.pool.Polled() && !e.async.stopped; {
 		moved := e.poll()
 		if now := host.Now(); moved {
-			last, nap = now, 0
-		} else if (!e.transferring() || now-last > linger) && e.standDown() {
+			last, timeout = now, 0
+		} else if (!e.transferring() || now-last > linger) && e.armAsync() {
 			if e.pool.Unattended() {
-				next = e.nudgePeers(nap)
+				next = e.wakePeers(timeout)
 			}
 			break
 		}
@@ -60,30 +60,30 @@ func (e *Engine) standIn(nap time.Duration) (next time.Duration, more bool) {
 	for _, p := range e.polled {
 		p.returnCredit()
 	}
-	return next, !e.helper.dismissed
+	return next, !e.async.stopped
 }
 
-// standDown has senders wake the helper if the rank has requests that nobody
+// armAsync has senders wake the helper if the rank has requests that nobody
 // waits for. It reports false if there is work already.
-func (e *Engine) standDown() bool {
+func (e *Engine) armAsync() bool {
 	if !e.pool.Unattended() {
 		return true
 	}
 	// order(wake): announce, then look.
 	e.self.MarkAway()
-	return e.settle()
+	return e.recheck()
 }
 
 // rest is called as a goroutine leaves such requests behind. Small steps it
 // takes itself, which is cheaper than waking a thread.
-func (e *Engine) rest(mayPoll bool) bool {
-	if e.helper.busy {
+func (e *Engine) handOff(mayPoll bool) bool {
+	if e.async.busy {
 		return true
 	}
 	if mayPoll && !e.transferring() && e.poll() {
 		return false
 	}
-	if !e.standDown() || e.needsAnyone() {
+	if !e.armAsync() || e.needsAnyone() {
 		e.self.WakeProgress()
 	}
 	return true

@@ -54,7 +54,7 @@ func (e *Engine) flush() bool {
 			p.backlog.pop()
 			moved = true
 		}
-		if !p.streams.empty() && e.stream(p) {
+		if !p.streams.empty() && e.sendPiece(p) {
 			moved = true
 		}
 	}
@@ -72,5 +72,5 @@ func (e *Engine) retry(p *peer, b *backlogged) bool {
 		return e.write(p, b.label, &b.words, b.tail...)
 	}
 	o := e.lookup(b.send)
-	return o == nil || e.launch(o) // nil if it was withdrawn
+	return o == nil || e.sendEnvelope(o) // nil if it was withdrawn
 }

@@ -11,7 +11,7 @@ func TestAControlRecordNeverOvertakesTheBacklog(t *testing.T) {
 	}
 	sender, receiver := engines[0], engines[1]
 	to, from := sender.peer(1), receiver.peer(0)
-	receiver.listen(from)
+	receiver.startPolling(from)
 
 	var sent, received uint64
 	send := func() {

@@ -33,23 +33,23 @@ func (e *Engine) Flush(name string) error {
 
 // InFlight returns copies of the messages to this rank, in order of arrival. They
 // stay to be received. Every rank must have called Flush and sent nothing since.
-func (e *Engine) InFlight(name string) (letters []call.SavedMessage, _ error) {
+func (e *Engine) InFlight(name string) (saved []call.SavedMessage, _ error) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	err := e.park(name, func() bool {
-		return e.current() && !slices.ContainsFunc(e.polled, func(p *peer) bool { return p.in.Ready() })
+		return e.upToDate() && !slices.ContainsFunc(e.polled, func(p *peer) bool { return p.in.Ready() })
 	})
 	if err != nil {
 		return nil, err
 	}
 	for m := range e.unexpected.messages() {
-		if m.key.lane() == call.UserLane && m.offer.send == 0 {
-			letters = append(letters, call.SavedMessage{
+		if m.key.lane() == call.UserLane && m.rts.send == 0 {
+			saved = append(saved, call.SavedMessage{
 				Group: m.key.group(), Source: int(m.key.source), Tag: int(m.key.tag), Type: m.typ, Payload: slices.Clone(m.payload),
 			})
 		}
 	}
-	return letters, nil
+	return saved, nil
 }
 
 // Replay makes a saved message arrive again.
@@ -66,7 +66,7 @@ func (e *Engine) park(name string, done func() bool) error {
 		_, _ = e.pool.Await(r, name) // a pull fails only with the job
 	}
 	if err == nil && e.failure != nil {
-		return e.pursue(name, done) // says so
+		return e.waitUntil(name, done) // says so
 	}
 	return err
 }
@@ -81,14 +81,14 @@ type puller struct {
 }
 
 func (p *puller) pullUntil(done func() bool) error {
-	for over := false; !over; {
+	for finished := false; !finished; {
 		for p.failure == nil && p.next() != nil {
 			p.pull()
 		}
-		err := p.pursue(p.name, func() bool {
-			offered := p.next() != nil
-			over = !offered && done()
-			return offered || over
+		err := p.waitUntil(p.name, func() bool {
+			pullable := p.next() != nil
+			finished = !pullable && done()
+			return pullable || finished
 		})
 		if err != nil {
 			return err
@@ -106,8 +106,8 @@ func (p *puller) next() *message {
 	}
 	for ; l != nil && l != &q.all.head; l = l.next {
 		switch m := l.item; {
-		case m.key.lane() != call.UserLane || m.offer.sync: // may leave the queue under us
-		case m.offer.send != 0:
+		case m.key.lane() != call.UserLane || m.rts.sync: // may leave the queue under us
+		case m.rts.send != 0:
 			return m
 		default:
 			p.last = m
@@ -127,15 +127,15 @@ func (p *puller) pull() {
 		p.complete(o)
 		return
 	}
-	f, before := m.offer, m.cost()
-	if f.claimable && !p.peers[m.key.source].stands(f, true) {
+	f, before := m.rts, m.cost()
+	if f.hasMatchWord && !p.peers[m.key.source].stillValid(f, true) {
 		p.unexpected.remove(m)
-		p.discard(m)
+		p.freeMessage(m)
 		p.complete(o)
 		return
 	}
-	p.unexpected.unlistOffer(m)
-	m.payload, m.offer = datatype.Aligned(f.size), offer{}
+	p.unexpected.unlistRTS(m)
+	m.payload, m.rts = datatype.Aligned(f.size), rts{}
 	p.inbox.held += m.cost() - before
 	o.Buf = m.payload
 	p.accept(o, p.peers[m.key.source], envelope{m.key.context, m.key.tag, m.typ}, f)

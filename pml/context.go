@@ -4,7 +4,7 @@ import "context"
 
 // A cohort is operations that began one after another with the same context. They
 // share one watch on it, so that its end costs one goroutine however many they are.
-type cohort struct {
+type contextWatch struct {
 	done <-chan struct{} // tells the context from others
 	ops  list[op]
 	stop func() bool
@@ -15,19 +15,19 @@ func (e *Engine) watchContext(o *op) {
 	if o.phase == idle {
 		return
 	}
-	if e.cohort == nil || e.cohort.done != o.Ctx.Done() {
-		c := &cohort{done: o.Ctx.Done()}
+	if e.ctxWatch == nil || e.ctxWatch.done != o.Ctx.Done() {
+		c := &contextWatch{done: o.Ctx.Done()}
 		c.stop = context.AfterFunc(o.Ctx, func() { e.expire(c) })
-		e.cohort = c
+		e.ctxWatch = c
 	}
-	o.cohort = e.cohort
-	o.cohort.ops.push(&o.inCohort)
+	o.ctxWatch = e.ctxWatch
+	o.ctxWatch.ops.push(&o.inCtxWatch)
 }
 
-func (e *Engine) expire(c *cohort) {
+func (e *Engine) expire(c *contextWatch) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
-	e.closeCohort(c)
+	e.closeWatch(c)
 	for o := range c.ops.items {
 		e.withdraw(o, o.Canceled())
 	}
@@ -35,17 +35,17 @@ func (e *Engine) expire(c *cohort) {
 
 // unwatchContext undoes watchContext.
 func (e *Engine) unwatchContext(o *op) {
-	c := o.cohort
-	o.inCohort.unlink()
-	if o.cohort, o.inCohort = nil, (link[op]{item: o}); c.ops.head.next == &c.ops.head {
+	c := o.ctxWatch
+	o.inCtxWatch.unlink()
+	if o.ctxWatch, o.inCtxWatch = nil, (link[op]{item: o}); c.ops.head.next == &c.ops.head {
 		c.stop()
-		e.closeCohort(c)
+		e.closeWatch(c)
 	}
 }
 
-// closeCohort keeps later operations out of a cohort whose context is no longer watched.
-func (e *Engine) closeCohort(c *cohort) {
-	if e.cohort == c {
-		e.cohort = nil
+// closeWatch keeps later operations out of a cohort whose context is no longer watched.
+func (e *Engine) closeWatch(c *contextWatch) {
+	if e.ctxWatch == c {
+		e.ctxWatch = nil
 	}
 }

@@ -60,11 +60,11 @@ func (e *Engine) preferKernel(o *op) bool {
 		return false
 	case e.tuning.Copy == tuning.CopyKernel:
 		return true
-	case n < minContested:
+	case n < minTuned:
 		return false
 	}
-	if p.timing == nil {
-		p.timing = new(timing)
+	if p.tuner == nil {
+		p.tuner = new(copyTuner)
 	}
 	// Traffic in both directions competes for the same two cores and caches, so
 	// neither would gain by changing its way alone. The lower rank chooses for both.
@@ -72,12 +72,12 @@ func (e *Engine) preferKernel(o *op) bool {
 		p.hasAsked = e.sendingTo(p)
 		return p.asked == kernel
 	}
-	return p.timing.begin(n, host.Now) == kernel
+	return p.tuner.begin(n, host.Now) == kernel
 }
 
-// noteWay records how p asked for a payload of ours.
-func (p *peer) noteWay(w way, length uint64) {
-	if length >= minContested {
-		p.asked, p.hasAsked = w, true
+// notePath records how p asked for a payload of ours.
+func (p *peer) notePath(path copyPath, length uint64) {
+	if length >= minTuned {
+		p.asked, p.hasAsked = path, true
 	}
 }

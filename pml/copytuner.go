@@ -10,17 +10,17 @@ import (
 // Which wins depends on the kernel and on whether the two cores share a cache, by
 // a factor of three either way, and the second changes as ranks are moved. So a
 // receiver times the real transfers from each peer.
-type way uint8
+type copyPath uint8
 
 const (
-	pipeline way = iota
+	pipeline copyPath = iota
 	kernel
-	ways
+	copyPaths
 )
 
 const (
-	// minContested is the size below which a system call never pays.
-	minContested = 32 << 10
+	// minTuned is the size below which a system call never pays.
+	minTuned = 32 << 10
 	// A trial is this many bursts, since the first finds the caches as the other
 	// way left them, or has page faults to pay.
 	trialBursts = 3
@@ -28,80 +28,80 @@ const (
 	// has the better record; of the two, fragments are the safer one to stay with.
 	handicap = 1.15
 	// The loser gets another trial when the time that it is expected to lose is
-	// one part in trialShare of that since its last, or after trialEvery bursts.
-	trialShare = 100
-	trialEvery = 1024
+	// one part in trialFraction of that since its last, or after trialEvery bursts.
+	trialFraction = 100
+	trialEvery    = 1024
 )
 
 // A timing is what we know of the ways from one peer. Transfers that overlap are
 // one burst: they go the same way, and are timed together. Our sends to that peer
 // prolong it, or a way would win by hurrying its receive at their expense.
-type timing struct {
-	contests [5]contest // by the size of a burst's first transfer
+type copyTuner struct {
+	classes [5]sizeClass // by the size of a burst's first transfer
 
-	contest *contest // the burst's; nil between bursts
-	way     way
-	began   time.Duration
-	bytes   int
+	class *sizeClass // the burst's; nil between bursts
+	path  copyPath
+	began time.Duration
+	bytes int
 }
 
 // begin returns the way for a transfer of n bytes.
-func (t *timing) begin(n int, clock func() time.Duration) way {
-	if t.contest == nil {
-		t.contest = &t.contests[min((bits.Len(uint(n/minContested))-1)/2, len(t.contests)-1)]
+func (t *copyTuner) begin(n int, clock func() time.Duration) copyPath {
+	if t.class == nil {
+		t.class = &t.classes[min((bits.Len(uint(n/minTuned))-1)/2, len(t.classes)-1)]
 		t.began = clock()
-		t.way, t.bytes = t.contest.choose(t.began), 0
+		t.path, t.bytes = t.class.choose(t.began), 0
 	}
 	t.bytes += n
-	return t.way
+	return t.path
 }
 
 // end is called when no transfer with the peer is left, in either direction.
-func (t *timing) end(clock func() time.Duration) {
-	if t.contest != nil {
-		t.contest.learn(t.way, t.bytes, clock()-t.began)
-		t.contest = nil
+func (t *copyTuner) end(clock func() time.Duration) {
+	if t.class != nil {
+		t.class.learn(t.path, t.bytes, clock()-t.began)
+		t.class = nil
 	}
 }
 
 // A contest is between the ways, for one class of sizes.
-type contest struct {
-	costs     [ways]float64 // nanoseconds a byte
-	bytes     int           // in the last burst
-	holder    way
+type sizeClass struct {
+	costs     [copyPaths]float64 // nanoseconds a byte
+	bytes     int                // in the last burst
+	current   copyPath
 	bursts    int // since the last trial began
 	lastTrial time.Duration
 	warm      bool // the first holder has been timed
 }
 
-func (c *contest) choose(now time.Duration) way {
-	challenger := 1 - c.holder
+func (c *sizeClass) choose(now time.Duration) copyPath {
+	other := 1 - c.current
 	if !c.warm {
 		if c.bursts++; c.bursts <= trialBursts {
-			return c.holder
+			return c.current
 		}
 		c.warm, c.bursts = true, trialEvery
 	}
 	if c.bursts >= trialBursts {
-		if c.costs[challenger] != 0 && c.costs[challenger] < c.costs[c.holder] {
-			c.holder, challenger = challenger, c.holder
+		if c.costs[other] != 0 && c.costs[other] < c.costs[c.current] {
+			c.current, other = other, c.current
 		}
-		loss := max(c.costs[challenger]-c.costs[c.holder], c.costs[c.holder]/8) * float64(trialBursts*c.bytes)
-		if c.bursts >= trialEvery || float64(now-c.lastTrial) > trialShare*loss && c.bursts >= 8*trialBursts {
-			c.bursts, c.lastTrial, c.costs[challenger] = 0, now, 0
+		loss := max(c.costs[other]-c.costs[c.current], c.costs[c.current]/8) * float64(trialBursts*c.bytes)
+		if c.bursts >= trialEvery || float64(now-c.lastTrial) > trialFraction*loss && c.bursts >= 8*trialBursts {
+			c.bursts, c.lastTrial, c.costs[other] = 0, now, 0
 		}
 	}
 	if c.bursts++; c.bursts <= trialBursts {
-		return challenger
+		return other
 	}
-	return c.holder
+	return c.current
 }
 
 // learn believes a short time at once, since noise only adds, and a long one by
 // degrees.
-func (c *contest) learn(w way, bytes int, took time.Duration) {
-	cost, sample := &c.costs[w], float64(took)/float64(bytes)
-	if w == kernel {
+func (c *sizeClass) learn(path copyPath, bytes int, took time.Duration) {
+	cost, sample := &c.costs[path], float64(took)/float64(bytes)
+	if path == kernel {
 		sample *= handicap
 	}
 	if c.bytes = bytes; *cost == 0 || sample < *cost {

@@ -7,34 +7,34 @@ import (
 
 // A machine is a clock on which transfers take a set time for each way.
 type machine struct {
-	timing
+	copyTuner
 	now  time.Duration
-	took [ways]time.Duration
+	took [copyPaths]time.Duration
 }
 
 // run makes transfers, and returns how many went each way.
-func (m *machine) run(transfers, size int) (went [ways]int) {
+func (m *machine) run(transfers, size int) (went [copyPaths]int) {
 	clock := func() time.Duration { return m.now }
 	for range transfers {
-		w := m.begin(size, clock)
-		m.now += m.took[w]
+		path := m.begin(size, clock)
+		m.now += m.took[path]
 		m.end(clock)
-		went[w]++
+		went[path]++
 	}
 	return went
 }
 
-func TestTheFasterWayWinsAsTheMachineChanges(t *testing.T) {
+func TestTheFasterPathWinsAsTheMachineChanges(t *testing.T) {
 	const us, transfers = time.Microsecond, 4000
 	var m machine
 	for _, phase := range []struct {
-		took   [ways]time.Duration
-		winner way
+		took   [copyPaths]time.Duration
+		winner copyPath
 	}{
-		{[ways]time.Duration{pipeline: 50 * us, kernel: 65 * us}, pipeline},
-		{[ways]time.Duration{pipeline: 250 * us, kernel: 75 * us}, kernel},
-		{[ways]time.Duration{pipeline: 50 * us, kernel: 65 * us}, pipeline},
-		{[ways]time.Duration{pipeline: 50 * us, kernel: 49 * us}, pipeline}, // within the handicap
+		{[copyPaths]time.Duration{pipeline: 50 * us, kernel: 65 * us}, pipeline},
+		{[copyPaths]time.Duration{pipeline: 250 * us, kernel: 75 * us}, kernel},
+		{[copyPaths]time.Duration{pipeline: 50 * us, kernel: 65 * us}, pipeline},
+		{[copyPaths]time.Duration{pipeline: 50 * us, kernel: 49 * us}, pipeline}, // within the handicap
 	} {
 		m.took = phase.took
 		m.run(trialEvery+2*trialBursts, 1<<20)
@@ -46,31 +46,31 @@ func TestTheFasterWayWinsAsTheMachineChanges(t *testing.T) {
 	}
 }
 
-func TestBothWaysAreTriedAtOnce(t *testing.T) {
-	m := machine{took: [ways]time.Duration{pipeline: time.Second, kernel: time.Millisecond}}
+func TestBothPathsAreTriedAtOnce(t *testing.T) {
+	m := machine{took: [copyPaths]time.Duration{pipeline: time.Second, kernel: time.Millisecond}}
 	if went := m.run(4*trialBursts, 1<<30); went[pipeline] != trialBursts {
 		t.Errorf("the first transfers went %v, want %d through fragments", went, trialBursts)
 	}
 }
 
 func TestSizesAreJudgedApart(t *testing.T) {
-	m := machine{took: [ways]time.Duration{pipeline: 200, kernel: 100}}
+	m := machine{took: [copyPaths]time.Duration{pipeline: 200, kernel: 100}}
 	m.run(10, 4<<20)
-	m.took = [ways]time.Duration{pipeline: 100, kernel: 200}
-	m.run(10, minContested)
-	if small, large := m.run(1, minContested), m.run(1, 4<<20); small[pipeline] != 1 || large[kernel] != 1 {
+	m.took = [copyPaths]time.Duration{pipeline: 100, kernel: 200}
+	m.run(10, minTuned)
+	if small, large := m.run(1, minTuned), m.run(1, 4<<20); small[pipeline] != 1 || large[kernel] != 1 {
 		t.Errorf("a small transfer went %v and a large one %v", small, large)
 	}
 }
 
-func TestOverlappingTransfersGoOneWay(t *testing.T) {
+func TestOverlappingTransfersTakeOnePath(t *testing.T) {
 	var m machine
 	for range 4 * trialBursts {
 		clock := func() time.Duration { m.now++; return m.now }
 		first := m.begin(1<<20, clock)
 		for range 4 * trialBursts {
-			if w := m.begin(minContested, clock); w != first {
-				t.Fatalf("a burst began by way %d and went on by way %d", first, w)
+			if path := m.begin(minTuned, clock); path != first {
+				t.Fatalf("a burst began by path %d and went on by path %d", first, path)
 			}
 		}
 		m.end(clock)

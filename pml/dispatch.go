@@ -51,31 +51,31 @@ func (e *Engine) handle(p *peer, l label, record []byte) {
 			e.arriveEager(p, envelopeOf(record), payload)
 			p.fragments.Return(index)
 		}
-	case labelOffer:
-		f := offer{send: id(word(record, 2)), size: int(word(record, 3) &^ claimBit), address: word(record, 4), ref: job.Ref(word(record, 5))}
-		f.sync, f.claimable = word(record, 1)&syncBit != 0, word(record, 3)&claimBit != 0
-		if f.send == 0 || f.size < 0 || uint64(f.size) > maxMessage || f.claimable && f.send.index() >= job.MatchWords {
-			e.corrupt(p, "an offer of %d bytes for send %#x", int64(word(record, 3)), f.send)
+	case labelRTS:
+		r := rts{send: id(word(record, 2)), size: int(word(record, 3) &^ matchWordBit), address: word(record, 4), ref: job.Ref(word(record, 5))}
+		r.sync, r.hasMatchWord = word(record, 1)&syncBit != 0, word(record, 3)&matchWordBit != 0
+		if r.send == 0 || r.size < 0 || uint64(r.size) > maxMessage || r.hasMatchWord && r.send.index() >= job.MatchWords {
+			e.corrupt(p, "an offer of %d bytes for send %#x", int64(word(record, 3)), r.send)
 			return
 		}
-		e.arriveOffer(p, envelopeOf(record), f)
+		e.arriveRTS(p, envelopeOf(record), r)
 	case labelRetract:
-		if send := id(word(record, 2)); e.dropOffer(p, envelopeOf(record), send) {
+		if send := id(word(record, 2)); e.dropRTS(p, envelopeOf(record), send) {
 			e.control(p, labelRetracted, words{uint64(send)})
 		}
 	case labelRetracted:
-		e.retracted(p, id(word(record, 0)))
+		e.arriveRetracted(p, id(word(record, 0)))
 	case labelDropped:
-		e.dropped(p, id(word(record, 0)))
-	case labelClear:
-		e.cleared(p, id(word(record, 0)), id(word(record, 1)), word(record, 2))
-	case labelShare:
-		e.shared(p, id(word(record, 0)), ticket(word(record, 1)), word(record, 2), word(record, 3), job.Ref(word(record, 4)))
+		e.arriveDropped(p, id(word(record, 0)))
+	case labelCTS:
+		e.arriveCTS(p, id(word(record, 0)), id(word(record, 1)), word(record, 2))
+	case labelSharedCTS:
+		e.arriveSharedCTS(p, id(word(record, 0)), descriptor(word(record, 1)), word(record, 2), word(record, 3), job.Ref(word(record, 4)))
 	case labelData:
-		e.pour(p, id(word(record, 0)), record[wordBytes:])
+		e.arrivePiece(p, id(word(record, 0)), record[wordBytes:])
 	case labelDataFragment:
 		if payload, index := e.fragment(p, word(record, 1), word(record, 2)); payload != nil {
-			e.pour(p, id(word(record, 0)), payload)
+			e.arrivePiece(p, id(word(record, 0)), payload)
 			p.fragments.Return(index)
 		}
 	case labelRevoke:

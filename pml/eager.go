@@ -33,7 +33,7 @@ func (e *Engine) arriveEager(p *peer, v envelope, payload []byte) {
 	if o := e.match(p, v); o != nil && o.kind == Recv {
 		e.fill(o, p, v, payload)
 	} else {
-		e.shelve(o, e.keep(p, v, payload, offer{}))
+		e.arriveUnexpected(o, e.newMessage(p, v, payload, rts{}))
 	}
 }
 

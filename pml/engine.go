@@ -20,8 +20,8 @@ type Engine struct {
 	rank   int
 	tuning tuning.Tuning
 
-	newsWord *atomic.Uint64
-	news     uint64 // as last read
+	events     *atomic.Uint64
+	seenEvents uint64 // as last read
 
 	peers   []*peer // by world rank; nil until first named
 	known   []*peer
@@ -38,14 +38,14 @@ type Engine struct {
 	unexpected unexpected
 	inbox      inbox
 	probes     posted // those that leave their message in the queue
-	watches    []*op
-	dormant    int // how many of the first watches are not polled; see settle
-	shares     []*op
+	flagWaits  []*op
+	unpolled   int // how many of the first watches are not polled; see settle
+	copies     []*op
 	copier     copier
-	cohort     *cohort // the one that the next operation may join, or nil
-	goal       *goal
-	ledger     atomic.Pointer[ledger] // nil unless the rank takes checkpoints
-	claimed    atomic.Int64           // messages that matched probes hold
+	ctxWatch   *contextWatch // the one that the next operation may join, or nil
+	condition  *condition
+	tracker    atomic.Pointer[tracker] // nil unless the rank takes checkpoints
+	claimed    atomic.Int64            // messages that matched probes hold
 
 	groups  map[uint64]*call.Group
 	freed   groupSet
@@ -54,10 +54,10 @@ type Engine struct {
 	failure error       // why the job failed, once we know
 	onFail  func(error) // runs under the lock
 
-	idler  idler
-	tester tester
-	helper helper
-	_      overlay.Pad
+	idler    idler
+	testLoop testLoop
+	async    asyncProgress
+	_        overlay.Pad
 }
 
 // NewEngine starts the engine of a rank that has joined its job. It calls
@@ -65,14 +65,14 @@ type Engine struct {
 func NewEngine(self *job.Member, onFail func(error)) *Engine {
 	j := self.Job()
 	e := &Engine{
-		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, newsWord: self.Events(),
+		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, events: self.Events(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
 		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]revocation{},
 	}
 	e.pool = request.NewPool(progress.Owner{Rank: e.rank, Driver: (*driver)(e)})
 	e.idler.init(self)
-	e.helper.done = make(chan struct{})
-	go e.help()
+	e.async.done = make(chan struct{})
+	go e.progressLoop()
 	return e
 }
 

@@ -16,7 +16,7 @@ func (e *Engine) Close() error {
 		return fault.New(fault.ErrArgument, e.rank, name, "the rank has already called Finalize")
 	}
 	e.closing = true
-	e.catchUp()
+	e.checkEvents()
 	for o := range e.pending() {
 		if o.kind != Send {
 			e.withdraw(o, o.Errorf(fault.ErrCanceled, "the rank has called Finalize"))
@@ -25,25 +25,25 @@ func (e *Engine) Close() error {
 		}
 	}
 	// Peers take Finishing to mean that our rings hold all that we will ever say.
-	err := e.pursue(name, func() bool { return len(e.blocked) == 0 })
+	err := e.waitUntil(name, func() bool { return len(e.blocked) == 0 })
 	if err == nil {
 		e.self.Advance(job.Finishing)
-		err = e.pursue(name, func() bool { return len(e.blocked)+e.live == 0 })
+		err = e.waitUntil(name, func() bool { return len(e.blocked)+e.live == 0 })
 	}
 	e.pool.Abort(fault.New(fault.ErrCanceled, e.rank, "NewRequest", "the rank has called Finalize"))
-	e.helper.dismissed = true
+	e.async.stopped = true
 	e.pool.Unlock()
 
 	e.self.WakeProgress()
-	<-e.helper.done
+	<-e.async.done
 	if err == nil {
 		e.self.Advance(job.Finished)
 	}
 	return err
 }
 
-// seeOff fails the operations that wait in vain for peers that have finished.
-func (e *Engine) seeOff() {
+// handleFinishedPeers fails the operations that wait in vain for peers that have finished.
+func (e *Engine) handleFinishedPeers() {
 	someone := false
 	for _, p := range e.known {
 		state := p.member.State()
@@ -53,7 +53,7 @@ func (e *Engine) seeOff() {
 		// Its last records were written before its state, so they may be newer
 		// than our look at the talkers. They come first.
 		if e.self.Senders().Has(p.rank) {
-			e.listen(p)
+			e.startPolling(p)
 		}
 		for p.in != nil && p.in.Ready() && !e.job.Failed() {
 			e.drain(p, batch)
@@ -74,7 +74,7 @@ func (e *Engine) seeOff() {
 		case o.peer == nil || o.peer.state < job.Finishing:
 		case o.phase == retracting:
 			e.complete(o)
-		case o.phase == offered:
+		case o.phase == rtsSent:
 			e.fail(o, peerDone(o))
 		default:
 			e.withdraw(o, peerDone(o))

@@ -15,9 +15,9 @@ import (
 func (e *Engine) Spin(word *atomic.Uint64, want uint64) bool {
 	if !e.idler.spins() {
 		w := watchFor(word)
-		return job.Reached(w.seen, want) || e.idler.glance(w) && job.Reached(word.Load(), want)
+		return job.Reached(w.seen, want) || e.idler.spinOn(w) && job.Reached(word.Load(), want)
 	}
-	for range glanceSpins {
+	for range briefSpins {
 		if job.Reached(word.Load(), want) {
 			return true
 		}
@@ -45,8 +45,8 @@ func (e *Engine) Watch(m *call.Message, f *job.Flag) request.Request {
 func (e *Engine) startWatch(m *call.Message, f *job.Flag) request.Request {
 	o := e.begin(Collective, m)
 	r := o.slot.Request()
-	o.flag, o.phase, o.place = *f, watching, len(e.watches)
-	e.watches = append(e.watches, o)
+	o.flag, o.phase, o.place = *f, watching, len(e.flagWaits)
+	e.flagWaits = append(e.flagWaits, o)
 	if err := e.refusal(m); err != nil || f.Raised() {
 		e.withdraw(o, err)
 	} else if o.peer.state >= job.Finishing {
@@ -57,21 +57,21 @@ func (e *Engine) startWatch(m *call.Message, f *job.Flag) request.Request {
 }
 
 // unwatch takes o out of Engine.watches, and keeps the dormant ones first.
-func (e *Engine) unwatch(o *op) {
+func (e *Engine) removeFlagWait(o *op) {
 	hole := o.place
-	if hole < e.dormant {
-		e.dormant--
-		e.watches[hole] = e.watches[e.dormant]
-		e.watches[hole].place, hole = hole, e.dormant
+	if hole < e.unpolled {
+		e.unpolled--
+		e.flagWaits[hole] = e.flagWaits[e.unpolled]
+		e.flagWaits[hole].place, hole = hole, e.unpolled
 	}
-	if e.watches = spare.Remove(e.watches, hole); hole < len(e.watches) {
-		e.watches[hole].place = hole
+	if e.flagWaits = spare.Remove(e.flagWaits, hole); hole < len(e.flagWaits) {
+		e.flagWaits[hole].place = hole
 	}
 }
 
-func (e *Engine) checkWatches() (moved bool) {
-	for i := len(e.watches) - 1; i >= e.dormant; i-- {
-		if o := e.watches[i]; o.flag.Raised() {
+func (e *Engine) checkFlags() (moved bool) {
+	for i := len(e.flagWaits) - 1; i >= e.unpolled; i-- {
+		if o := e.flagWaits[i]; o.flag.Raised() {
 			e.complete(o)
 			moved = true
 		}

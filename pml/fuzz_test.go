@@ -24,7 +24,7 @@ const (
 	sendID
 	retractingID
 	heapRef
-	kernelTicket
+	kernelDescriptor
 	farCell
 	tooLong
 	allOnes
@@ -64,7 +64,7 @@ func newVictim(t *testing.T) *victim {
 	v.retract(v.ops[3], fault.ErrCanceled)
 	v.values = map[byte]uint64{
 		receiveID: uint64(v.ops[0].id), sendID: uint64(v.ops[2].id), retractingID: uint64(v.ops[3].id),
-		heapRef: uint64(ref), kernelTicket: uint64(viaKernel), farCell: job.Cells, tooLong: maxMessage + 1, allOnes: math.MaxUint64,
+		heapRef: uint64(ref), kernelDescriptor: uint64(viaKernel), farCell: job.Cells, tooLong: maxMessage + 1, allOnes: math.MaxUint64,
 	}
 	return v
 }
@@ -76,7 +76,7 @@ func (v *victim) read(t *testing.T, forgery []byte) {
 	v.pool.Lock()
 	defer v.pool.Unlock()
 	out := must(ring.NewProducer(v.job.Ring(1, 0)))
-	v.listen(v.peer(1))
+	v.startPolling(v.peer(1))
 	for len(forgery) >= 2 && !v.job.Failed() {
 		l, n := forgery[0], min(int(forgery[1])%32, len(forgery)-2)
 		record := out.Reserve(n * wordBytes)
@@ -129,8 +129,8 @@ func suffer(t *testing.T, forgery []byte) (failure error) {
 
 func record(l label, words ...byte) []byte { return append([]byte{l, byte(len(words))}, words...) }
 
-// offerOf16 has the first receive wait for a stream of 16 bytes.
-var offerOf16 = record(labelOffer, 0, 0, 1, 16, 0, 0)
+// rtsOf16 has the first receive wait for a stream of 16 bytes.
+var rtsOf16 = record(labelRTS, 0, 0, 1, 16, 0, 0)
 
 // forgeries gives what the failure must mention, or "" for one that could be true.
 var forgeries = []struct {
@@ -140,32 +140,32 @@ var forgeries = []struct {
 	{"label 0", [][]byte{record(0, 0, 0)}},
 	{"label 12", [][]byte{record(labelRevoke+1, 0, 0)}},
 	{"8 bytes with label 1", [][]byte{record(labelEager, 0)}},
-	{"40 bytes with label 3", [][]byte{record(labelOffer, 0, 0, 1, 16, 0)}},
+	{"40 bytes with label 3", [][]byte{record(labelRTS, 0, 0, 1, 16, 0)}},
 	{"in fragment 2", [][]byte{record(labelEagerFragment, 0, 0, 2, 8)}},
 	{"65 bytes in fragment 0", [][]byte{record(labelEagerFragment, 0, 0, 0, 65)}},
-	{"for send 0x0", [][]byte{record(labelOffer, 0, 0, 0, 16, 0, 0)}},
-	{"an offer of -1", [][]byte{record(labelOffer, 0, 0, 1, allOnes, 0, 0)}},
-	{"an offer of 281474976710657", [][]byte{record(labelOffer, 0, 0, 1, tooLong, 0, 0)}},
-	{"outside the shared heap", [][]byte{record(labelOffer, 0, 0, 1, 16, 0, 8)}},
-	{"a request for 8", [][]byte{record(labelClear, receiveID, 1, 8)}},
-	{"a request for 129", [][]byte{record(labelClear, sendID, 1, victimBytes+1)}},
-	{"a request for 9", [][]byte{record(labelClear, sendID, 1, 8), record(labelClear, sendID, 1, 9)}},
-	{"a request for 8", [][]byte{record(labelShare, allOnes, 0, 8, 0, heapRef)}},
-	{"a share of 8", [][]byte{record(labelShare, sendID, farCell, 8, 0, heapRef)}},
-	{"a share of 0", [][]byte{record(labelShare, sendID, 0, 0, 0, heapRef)}},
-	{"a share of 9", [][]byte{record(labelShare, sendID, 0, 8, 0, 0), record(labelShare, sendID, 0, 9, 0, 0)}},
-	{"outside the shared heap", [][]byte{record(labelShare, sendID, 0, 8, 0, allOnes)}},
+	{"for send 0x0", [][]byte{record(labelRTS, 0, 0, 0, 16, 0, 0)}},
+	{"an offer of -1", [][]byte{record(labelRTS, 0, 0, 1, allOnes, 0, 0)}},
+	{"an offer of 281474976710657", [][]byte{record(labelRTS, 0, 0, 1, tooLong, 0, 0)}},
+	{"outside the shared heap", [][]byte{record(labelRTS, 0, 0, 1, 16, 0, 8)}},
+	{"a request for 8", [][]byte{record(labelCTS, receiveID, 1, 8)}},
+	{"a request for 129", [][]byte{record(labelCTS, sendID, 1, victimBytes+1)}},
+	{"a request for 9", [][]byte{record(labelCTS, sendID, 1, 8), record(labelCTS, sendID, 1, 9)}},
+	{"a request for 8", [][]byte{record(labelSharedCTS, allOnes, 0, 8, 0, heapRef)}},
+	{"a share of 8", [][]byte{record(labelSharedCTS, sendID, farCell, 8, 0, heapRef)}},
+	{"a share of 0", [][]byte{record(labelSharedCTS, sendID, 0, 0, 0, heapRef)}},
+	{"a share of 9", [][]byte{record(labelSharedCTS, sendID, 0, 8, 0, 0), record(labelSharedCTS, sendID, 0, 9, 0, 0)}},
+	{"outside the shared heap", [][]byte{record(labelSharedCTS, sendID, 0, 8, 0, allOnes)}},
 	{"8 bytes for receive", [][]byte{record(labelData, receiveID, 7)}},
-	{"8 bytes for receive", [][]byte{record(labelClear, sendID, 1, 8), record(labelData, sendID, 7)}},
-	{"24 bytes for receive", [][]byte{offerOf16, record(labelData, receiveID, 7, 7, 7)}},
-	{"17 bytes for receive", [][]byte{offerOf16, record(labelDataFragment, receiveID, 0, 17)}},
+	{"8 bytes for receive", [][]byte{record(labelCTS, sendID, 1, 8), record(labelData, sendID, 7)}},
+	{"24 bytes for receive", [][]byte{rtsOf16, record(labelData, receiveID, 7, 7, 7)}},
+	{"17 bytes for receive", [][]byte{rtsOf16, record(labelDataFragment, receiveID, 0, 17)}},
 
 	{"", [][]byte{record(labelEager, make([]byte, 31)...)}},
-	{"", [][]byte{offerOf16, record(labelData, receiveID, 7), record(labelDataFragment, receiveID, 1, 8)}},
-	{"", [][]byte{record(labelOffer, 0, 0, 1, 200, 0, heapRef)}},
-	{"", [][]byte{record(labelOffer, 2, 0, 1, 16, 0, 0), record(labelRetract, 2, 0, 1)}},
+	{"", [][]byte{rtsOf16, record(labelData, receiveID, 7), record(labelDataFragment, receiveID, 1, 8)}},
+	{"", [][]byte{record(labelRTS, 0, 0, 1, 200, 0, heapRef)}},
+	{"", [][]byte{record(labelRTS, 2, 0, 1, 16, 0, 0), record(labelRetract, 2, 0, 1)}},
 	{"", [][]byte{record(labelRetracted, sendID), record(labelRetracted, retractingID)}},
-	{"", [][]byte{record(labelShare, sendID, kernelTicket, 8, 8, 0), record(labelClear, sendID, 1, 8)}},
+	{"", [][]byte{record(labelSharedCTS, sendID, kernelDescriptor, 8, 8, 0), record(labelCTS, sendID, 1, 8)}},
 	{"", [][]byte{record(labelDropped, receiveID), record(labelDropped, sendID), record(labelDropped, retractingID)}},
 	{"", [][]byte{record(labelRevoke, 0)}},
 }

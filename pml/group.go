@@ -45,21 +45,21 @@ func (e *Engine) dropAll(context uint64) {
 
 // drop discards a message that is in no queue, and tells its sender if that waits.
 func (e *Engine) drop(m *message) {
-	switch p, send := e.peers[m.key.source], m.offer.send; {
+	switch p, send := e.peers[m.key.source], m.rts.send; {
 	case send == 0:
 	case p.rank == e.rank:
-		e.dropped(p, send)
+		e.arriveDropped(p, send)
 	default:
 		e.control(p, labelDropped, words{uint64(send)})
 	}
-	e.discard(m)
+	e.freeMessage(m)
 }
 
 // dropped ends a send that p can never receive. A standard one succeeds, as it would
 // have if it had been eager.
-func (e *Engine) dropped(p *peer, send id) {
+func (e *Engine) arriveDropped(p *peer, send id) {
 	switch o := e.lookup(send); {
-	case o == nil || o.peer != p || o.phase != offered && o.phase != retracting: // it has been withdrawn
+	case o == nil || o.peer != p || o.phase != rtsSent && o.phase != retracting: // it has been withdrawn
 	case o.phase == retracting:
 		e.complete(o)
 	case o.Lane == call.CollectiveLane:

@@ -14,15 +14,15 @@ import (
 const (
 	// Spinning answers within a cache miss. It is skipped when the ranks that
 	// are awake outnumber the CPUs, since the peer may need this one.
-	glanceSpins = 64
-	spinFor     = 5 * time.Microsecond
+	briefSpins = 64
+	spinFor    = 5 * time.Microsecond
 	// A wait for many things first pauses once for each, which is less than they
 	// take to come. Polling right behind a sender would stall its every store.
 	maxHoldOff = 48
 	// Yielding answers within a system call, and lets a peer on this CPU run.
-	glanceYields = 8
-	patience     = 48 // then the peers that we need may be computing, so we wake their helpers
-	maxYields    = 256
+	briefYields      = 8
+	yieldsBeforeWake = 48 // then the peers that we need may be computing, so we wake their helpers
+	maxYields        = 256
 	// A yield this long went to something that computes, and cost us its whole
 	// time slice. A sleeper would have been woken ahead of it, so we stop
 	// yielding for a while, and for longer each time that it happens again.
@@ -31,8 +31,8 @@ const (
 	minPenalty = time.Millisecond
 	maxPenalty = time.Second
 	// A sleeper that needs a peer nudges it again after these.
-	minNap = time.Millisecond
-	maxNap = 100 * time.Millisecond
+	minTimeout = time.Millisecond
+	maxTimeout = 100 * time.Millisecond
 )
 
 type stage uint8
@@ -46,20 +46,20 @@ const (
 // An idler is how the poller passes time without the lock. Its fields, but for
 // the atomic ones and those that never change, are the poller's.
 type idler struct {
-	self      *job.Member
-	job       *job.Job
-	roomy     bool // there is a CPU for every rank
-	longYield time.Duration
-	inProcess bool
-	soleP     bool // other goroutines run only if we let them
+	self       *job.Member
+	job        *job.Job
+	cpuPerRank bool // there is a CPU for every rank
+	longYield  time.Duration
+	inProcess  bool
+	soleP      bool // other goroutines run only if we let them
 
-	home home
+	cpu preferredCPU
 
-	stage   stage
-	holdOff int // pauses before the first look
-	watches []watch
-	kicked  private.Bool
-	nap     time.Duration // the timeout of the next sleep, or 0
+	stage       stage
+	holdOff     int // pauses before the first look
+	watches     []watch
+	interrupted private.Bool
+	timeout     time.Duration // the timeout of the next sleep, or 0
 
 	yields   int
 	noYields private.Duration // until when
@@ -69,29 +69,29 @@ type idler struct {
 func (d *idler) init(self *job.Member) {
 	j := self.Job()
 	d.self, d.inProcess = self, j.InProcess()
-	d.home.init(self)
+	d.cpu.init(self)
 	d.soleP = runtime.GOMAXPROCS(0) == 1
-	d.job, d.roomy = j, !j.Crowded() && j.Config.Ranks > 1
+	d.job, d.cpuPerRank = j, !j.Crowded() && j.Config.Ranks > 1
 	d.longYield = max(longYield, turn*time.Duration(j.Config.Ranks/max(j.Config.CPUs, 1)))
 }
 
 // spins reports whether the peer that we wait for is likely to have a CPU.
 func (d *idler) spins() bool {
-	return d.roomy || d.job.Config.CPUs > 1 && d.job.Config.Ranks > 1 && d.job.Active() <= d.job.Config.CPUs
+	return d.cpuPerRank || d.job.Config.CPUs > 1 && d.job.Config.Ranks > 1 && d.job.Active() <= d.job.Config.CPUs
 }
 
 func (d *idler) interrupt() {
-	d.kicked.Store(true)
+	d.interrupted.Store(true)
 	d.self.Wake()
 }
 
-func (d *idler) stirred() bool {
+func (d *idler) changed() bool {
 	for _, w := range d.watches {
 		if w.changed() {
 			return true
 		}
 	}
-	return d.kicked.Load()
+	return d.interrupted.Load()
 }
 
 // idle returns when something has changed or its stage is over.
@@ -106,22 +106,22 @@ func (d *idler) idle() {
 			d.stage = sleeping
 		}
 	case sleeping:
-		d.self.Sleep(d.nap)
+		d.self.Sleep(d.timeout)
 		d.self.MarkAwake()
 	}
 }
 
 // glance waits a moment for one word to change, and reports whether it did. Most
 // waits end here, before they have cost a request. Any goroutine may call it.
-func (d *idler) glance(w watch) bool {
+func (d *idler) spinOn(w watch) bool {
 	if !d.spins() {
 		now := host.Now()
-		for i := 0; i < glanceYields && !w.changed() && d.timedYield(&now); {
+		for i := 0; i < briefYields && !w.changed() && d.timedYield(&now); {
 			i++
 		}
 		return w.changed()
 	}
-	for range glanceSpins {
+	for range briefSpins {
 		if w.changed() {
 			return true
 		}
@@ -136,7 +136,7 @@ func (d *idler) spin() bool {
 	}
 	for deadline := time.Duration(0); ; {
 		for range 16 {
-			if d.stirred() {
+			if d.changed() {
 				return true
 			}
 			host.Pause()
@@ -151,7 +151,7 @@ func (d *idler) spin() bool {
 
 func (d *idler) keepYielding() bool {
 	for now := host.Now(); d.yields < maxYields && d.timedYield(&now); {
-		if d.yields++; d.stirred() || d.yields == patience {
+		if d.yields++; d.changed() || d.yields == yieldsBeforeWake {
 			return true
 		}
 	}
@@ -165,7 +165,7 @@ func (d *idler) timedYield(now *time.Duration) bool {
 	if since < 0 {
 		return false
 	}
-	d.home.visit(d.job, before)
+	d.cpu.moveBack(d.job, before)
 	d.yield()
 	if *now = host.Now(); *now-before > d.longYield {
 		penalty := d.penalty.Load()
@@ -174,7 +174,7 @@ func (d *idler) timedYield(now *time.Duration) bool {
 		}
 		penalty = min(max(4*penalty, minPenalty), maxPenalty)
 		d.penalty.Store(penalty)
-		d.home.avoid(*now + penalty)
+		d.cpu.avoid(*now + penalty)
 		d.noYields.Store(*now + penalty)
 	}
 	return true
@@ -183,7 +183,7 @@ func (d *idler) timedYield(now *time.Duration) bool {
 // yield may be called by any goroutine.
 func (d *idler) yield() {
 	if d.inProcess || d.soleP {
-		runtime.Gosched()
+		host.Gosched()
 	}
 	if !d.inProcess {
 		host.Yield()

@@ -7,11 +7,11 @@ import (
 // jitter, in tests, widens the gaps between the steps of a protocol.
 func (e *Engine) jitter() {
 	if e.tuning.Jitter != 0 {
-		e.stumble()
+		e.maybeYield()
 	}
 }
 
-func (e *Engine) stumble() {
+func (e *Engine) maybeYield() {
 	if rand.IntN(e.tuning.Jitter) == 0 {
 		e.idler.yield()
 	}

@@ -91,7 +91,7 @@ func (q *posted) first(message key) (earliest *op) {
 type unexpected struct {
 	table   table[message]
 	indexed [patterns]bool
-	offers  table[message] // by offerKey
+	bySend  table[message] // by rtsKey
 	all     list[message]  // in order of arrival
 	count   int
 }
@@ -100,9 +100,9 @@ func (q *unexpected) add(m *message) {
 	q.count++
 	m.arrival.item = m
 	q.all.push(&m.arrival)
-	if m.offer.send != 0 {
-		m.offered.item = m
-		q.offers.push(offerKey(m.key, m.offer.send), &m.offered)
+	if m.rts.send != 0 {
+		m.bySend.item = m
+		q.bySend.push(rtsKey(m.key, m.rts.send), &m.bySend)
 	}
 	for p := range pattern(patterns) {
 		if q.indexed[p] {
@@ -119,7 +119,7 @@ func (q *unexpected) index(m *message, p pattern) {
 func (q *unexpected) remove(m *message) {
 	q.count--
 	m.arrival.unlink()
-	q.unlistOffer(m)
+	q.unlistRTS(m)
 	for p := range pattern(patterns) {
 		if q.indexed[p] {
 			q.table.remove(m.key.under(p), &m.links[p])
@@ -127,12 +127,12 @@ func (q *unexpected) remove(m *message) {
 	}
 }
 
-func offerKey(k key, send id) key { return key{uint64(send), k.source, k.tag} }
+func rtsKey(k key, send id) key { return key{uint64(send), k.source, k.tag} }
 
-// unlistOffer keeps offer from finding m, if it could.
-func (q *unexpected) unlistOffer(m *message) {
-	if m.offer.send != 0 {
-		q.offers.remove(offerKey(m.key, m.offer.send), &m.offered)
+// unlistRTS keeps offer from finding m, if it could.
+func (q *unexpected) unlistRTS(m *message) {
+	if m.rts.send != 0 {
+		q.bySend.remove(rtsKey(m.key, m.rts.send), &m.bySend)
 	}
 }
 
@@ -154,8 +154,8 @@ func (q *unexpected) find(k key) *message {
 }
 
 // offer returns the message that a send with this exact key and id offered, or nil.
-func (q *unexpected) offer(k key, send id) *message {
-	for m := range q.offers.queue(offerKey(k, send)) {
+func (q *unexpected) findRTS(k key, send id) *message {
+	for m := range q.bySend.queue(rtsKey(k, send)) {
 		if m.key == k {
 			return m
 		}

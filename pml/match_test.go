@@ -77,7 +77,7 @@ func TestAReceiveFindsTheEarliestMessageThatMatches(t *testing.T) {
 		}
 		sends := rapid.Custom(func(t *rapid.T) id { return id(rapid.IntRange(1, 3).Draw(t, "send")) })
 		arrive := func(t *rapid.T) {
-			m := &message{key: drawKey(t, 0), offer: offer{send: sends.Draw(t, "id")}}
+			m := &message{key: drawKey(t, 0), rts: rts{send: sends.Draw(t, "id")}}
 			q.add(m)
 			model = append(model, m)
 		}
@@ -89,7 +89,7 @@ func TestAReceiveFindsTheEarliestMessageThatMatches(t *testing.T) {
 			},
 			"retract": func(t *rapid.T) {
 				k, send := drawKey(t, 0), sends.Draw(t, "id")
-				take(t, q.offer(k, send), firstOf(model, func(m *message) bool { return m.key == k && m.offer.send == send }))
+				take(t, q.findRTS(k, send), firstOf(model, func(m *message) bool { return m.key == k && m.rts.send == send }))
 			},
 			"": func(t *rapid.T) {
 				if !slices.Equal(slices.Collect(q.messages()), model) {

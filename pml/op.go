@@ -22,12 +22,12 @@ const (
 	probing    // Engine.probes
 	watching   // Engine.watches
 	queued     // a send that its receiver does not hold: one in peer.backlog, or one that was dropped
-	offered    // a send whose envelope has gone
+	rtsSent    // a send whose envelope has gone
 	retracting // the same, but we have asked for it back
 
 	// Matched.
 	streaming // a send, in peer.streams, or the receive of one
-	sharing   // Engine.shares
+	copying   // Engine.shares
 )
 
 // An id names an operation to a peer: a count of uses above its index in
@@ -39,16 +39,16 @@ func (i id) index() uint32 { return uint32(i) }
 // An op is the engine's record of one operation. It belongs to its slot.
 type op struct {
 	call.Message
-	slot   *request.Slot
-	id     id
-	kind   Kind
-	phase  phase
-	peer   *peer   // nil while the source is wild
-	cohort *cohort // nil unless Ctx is being watched
+	slot     *request.Slot
+	id       id
+	kind     Kind
+	phase    phase
+	peer     *peer         // nil while the source is wild
+	ctxWatch *contextWatch // nil unless Ctx is being watched
 
-	inProgress link[op]
-	claimable  bool // a send whose offer has a claim word
-	indexed    bool // Engine.index has it
+	inProgress   link[op]
+	hasMatchWord bool // a send whose offer has a claim word
+	indexed      bool // Engine.index has it
 
 	// A receive or probe.
 	key    key
@@ -62,12 +62,12 @@ type op struct {
 	// is not nil, even once it is empty, in any that has a share or is being timed.
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
-	share   share
+	shared  sharedCopy
 
 	flag  job.Flag
 	place int // in Engine.watches
 
-	inCohort, byPage, byContext link[op]
+	inCtxWatch, byPage, byContext link[op]
 }
 
 // Cancelable implements progress.Work.
@@ -88,11 +88,11 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	if m.Peer >= 0 {
 		o.peer = e.peer(m.Group.WorldRank(m.Peer))
 	}
-	if e.live++; e.ledger.Load() != nil {
-		e.noteOp(o)
+	if e.live++; e.tracker.Load() != nil {
+		e.trackOp(o)
 	}
-	if news := e.newsWord.Load(); news != e.news {
-		e.readNews(news)
+	if events := e.events.Load(); events != e.seenEvents {
+		e.handleEvents(events)
 	}
 	e.inProgress.push(&o.inProgress) // only now, since the news must not end what our caller holds
 	return o
@@ -113,7 +113,7 @@ func (e *Engine) newOp(s *request.Slot) (o *op) {
 
 func blankOp() *op {
 	o := new(op)
-	o.link.item, o.inProgress.item, o.inCohort.item, o.byPage.item, o.byContext.item = o, o, o, o, o
+	o.link.item, o.inProgress.item, o.inCtxWatch.item, o.byPage.item, o.byContext.item = o, o, o, o, o
 	return o
 }
 
@@ -151,20 +151,20 @@ func (e *Engine) move(o *op, to phase) {
 	case probing:
 		e.probes.remove(o)
 	case watching:
-		e.unwatch(o)
+		e.removeFlagWait(o)
 		o.flag = job.Flag{} // or an idle op would keep a freed board from the collector
-	case offered, retracting:
-		o.peer.offers--
-	case sharing:
-		e.shares = without(e.shares, o)
+	case rtsSent, retracting:
+		o.peer.unmatched--
+	case copying:
+		e.copies = without(e.copies, o)
 		fallthrough
 	case streaming:
 		o.peer.transfers--
 	}
 	switch o.phase = to; to {
-	case offered, retracting:
-		o.peer.offers++
-	case streaming, sharing:
+	case rtsSent, retracting:
+		o.peer.unmatched++
+	case streaming, copying:
 		o.peer.transfers++
 	}
 }
@@ -179,13 +179,13 @@ func (e *Engine) complete(o *op) {
 	if o.phase != begun {
 		e.move(o, begun)
 	}
-	if o.cohort != nil {
+	if o.ctxWatch != nil {
 		e.unwatchContext(o)
 	}
 	if o.rest != nil {
-		e.releaseShare(o)
-		if p := o.peer; p.timing != nil && p.transfers == 0 {
-			p.timing.end(host.Now)
+		e.releaseCell(o)
+		if p := o.peer; p.tuner != nil && p.transfers == 0 {
+			p.tuner.end(host.Now)
 		}
 		o.rest = nil
 	}
@@ -217,7 +217,7 @@ func (e *Engine) withdraw(o *op, err error) {
 		fallthrough
 	case waiting, probing, queued:
 		e.fail(o, err)
-	case offered:
+	case rtsSent:
 		e.retract(o, err)
 	}
 }

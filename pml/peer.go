@@ -24,25 +24,25 @@ type peer struct {
 	backlog fifo[backlogged]
 	streams fifo[*op]
 
-	offers    int       // our unmatched sends whose envelopes have gone
-	transfers int       // matched operations, in either direction
-	state     job.State // as we have acted on it
-	kernel    reach
-	asked     way // for our last large send, if hasAsked
-	hasAsked  bool
-	timing    *timing         // nil until it sends us something large
-	claims    []atomic.Uint64 // its own; nil until needed
-	_         overlay.Pad
+	unmatched  int       // our unmatched sends whose envelopes have gone
+	transfers  int       // matched operations, in either direction
+	state      job.State // as we have acted on it
+	kernel     reach
+	asked      copyPath // for our last large send, if hasAsked
+	hasAsked   bool
+	tuner      *copyTuner      // nil until it sends us something large
+	matchWords []atomic.Uint64 // its own; nil until needed
+	_          overlay.Pad
 }
 
 func (e *Engine) peer(rank int) *peer {
 	if p := e.peers[rank]; p != nil {
 		return p
 	}
-	return e.meet(rank)
+	return e.addPeer(rank)
 }
 
-func (e *Engine) meet(rank int) *peer {
+func (e *Engine) addPeer(rank int) *peer {
 	p := &peer{rank: rank, member: e.job.Member(rank)}
 	e.peers[rank] = p
 	if rank != e.rank {
@@ -78,17 +78,17 @@ func (e *Engine) reserve(p *peer, n int) []byte {
 func (e *Engine) commit(p *peer, l label) {
 	p.out.Commit(l)
 	e.jitter()
-	// order(talk): we publish, then check that p polls our ring; p stops polling
+	// order(senders): we publish, then check that p polls our ring; p stops polling
 	// it, then looks at it once more (sweep). One of us sees the other.
 	if p.member.Senders().Has(e.rank) {
 		p.member.Wake()
 	} else {
-		e.introduce(p)
+		e.joinSenders(p)
 	}
 }
 
 // introduce has p start to poll our ring.
-func (e *Engine) introduce(p *peer) {
+func (e *Engine) joinSenders(p *peer) {
 	p.member.Senders().Add(e.rank)
 	p.member.Notify()
 }
@@ -100,16 +100,16 @@ func (e *Engine) fragmentsOf(p *peer) *ring.FreeList {
 	return p.fragments
 }
 
-// meetTalkers starts to poll the rings that have been written to.
-func (e *Engine) meetTalkers() {
+// pollNewSenders starts to poll the rings that have been written to.
+func (e *Engine) pollNewSenders() {
 	for rank := range e.self.Senders().Below(len(e.peers)) {
 		if rank != e.rank {
-			e.listen(e.peer(rank))
+			e.startPolling(e.peer(rank))
 		}
 	}
 }
 
-func (e *Engine) listen(p *peer) {
+func (e *Engine) startPolling(p *peer) {
 	if p.in == nil {
 		p.in = must(ring.NewConsumer(e.job.Ring(p.rank, e.rank)))
 	}
@@ -136,7 +136,7 @@ func (e *Engine) sweep() {
 			p.heard = false
 			return false
 		}
-		// order(talk): see commit.
+		// order(senders): see commit.
 		e.self.Senders().Remove(p.rank)
 		e.jitter()
 		if p.in.Ready() {

@@ -15,7 +15,7 @@ const (
 
 // stream sends one piece of the oldest stream to p, so that the receiver copies
 // it out while we copy in the next, and reports whether there was room.
-func (e *Engine) stream(p *peer) bool {
+func (e *Engine) sendPiece(p *peer) bool {
 	o := *p.streams.front()
 	n := min(len(o.rest), e.tuning.Fragment)
 	if p.streams.len() == 1 {
@@ -43,7 +43,7 @@ func (e *Engine) stream(p *peer) bool {
 const uncached = 8 << 20
 
 // pour adds a piece of a stream to its receive.
-func (e *Engine) pour(p *peer, receive id, piece []byte) {
+func (e *Engine) arrivePiece(p *peer, receive id, piece []byte) {
 	o := e.lookup(receive)
 	if o == nil || o.kind != Recv || o.peer != p || o.phase != streaming || len(piece) > len(o.rest) {
 		e.corrupt(p, "%d bytes for receive %#x", len(piece), receive)

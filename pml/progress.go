@@ -7,13 +7,13 @@ import (
 )
 
 // current reports whether there is no news, and no reason to refuse a call.
-func (e *Engine) current() bool {
-	return e.newsWord.Load() == e.news && e.failure == nil && !e.closing
+func (e *Engine) upToDate() bool {
+	return e.events.Load() == e.seenEvents && e.failure == nil && !e.closing
 }
 
 // poll advances everything a little, and reports whether anything moved.
 func (e *Engine) poll() bool {
-	moved := e.catchUp()
+	moved := e.checkEvents()
 	if e.failure != nil {
 		return moved
 	}
@@ -26,13 +26,13 @@ func (e *Engine) poll() bool {
 	if len(e.blocked) != 0 && e.flush() {
 		moved = true
 	}
-	if len(e.shares) != 0 && e.advanceShares() {
+	if len(e.copies) != 0 && e.advanceCopies() {
 		moved = true
 	}
-	if len(e.watches) != 0 && e.checkWatches() {
+	if len(e.flagWaits) != 0 && e.checkFlags() {
 		moved = true
 	}
-	if e.goal != nil && e.checkGoal() {
+	if e.condition != nil && e.checkCondition() {
 		moved = true
 	}
 	if len(e.polled) > fewPeers {
@@ -41,25 +41,25 @@ func (e *Engine) poll() bool {
 	return moved
 }
 
-// catchUp reads the news, if there is any.
-func (e *Engine) catchUp() bool {
-	news := e.newsWord.Load()
-	if news == e.news {
+// checkEvents reads the news, if there is any.
+func (e *Engine) checkEvents() bool {
+	events := e.events.Load()
+	if events == e.seenEvents {
 		return false
 	}
-	e.readNews(news)
+	e.handleEvents(events)
 	return true
 }
 
-func (e *Engine) readNews(news uint64) {
-	e.news, e.dormant = news, 0
+func (e *Engine) handleEvents(events uint64) {
+	e.seenEvents, e.unpolled = events, 0
 	e.pool.Interrupt()
 	if e.job.Failed() {
 		e.abort()
 		return
 	}
-	e.meetTalkers()
-	e.seeOff()
+	e.pollNewSenders()
+	e.handleFinishedPeers()
 }
 
 // driver is the Engine as its pool sees it.
@@ -71,7 +71,7 @@ func (d *driver) Idle()                         { d.idler.idle() }
 func (d *driver) Interrupt()                    { d.idler.interrupt() }
 func (d *driver) Missed() bool                  { return (*Engine)(d).missed() }
 func (d *driver) Yield()                        { d.idler.yield() }
-func (d *driver) HandOff(mayPoll bool) bool     { return (*Engine)(d).rest(mayPoll) }
+func (d *driver) HandOff(mayPoll bool) bool     { return (*Engine)(d).handOff(mayPoll) }
 
 func (d *driver) Cancel(w progress.Work) {
 	o := w.(*op)
@@ -79,18 +79,18 @@ func (d *driver) Cancel(w progress.Work) {
 }
 
 // A goal is a state of the engine that a goroutine waits for.
-type goal struct {
-	reached func() bool
-	slot    *request.Slot
+type condition struct {
+	holds func() bool
+	slot  *request.Slot
 }
 
 // pursue makes progress until reached, which runs under the lock, holds. One
 // goroutine may pursue a goal at a time.
-func (e *Engine) pursue(name string, reached func() bool) error {
+func (e *Engine) waitUntil(name string, holds func() bool) error {
 	if e.failure == nil {
-		e.goal = &goal{reached, e.pool.Get()}
+		e.condition = &condition{holds, e.pool.Get()}
 		e.pool.Interrupt()
-		_, _ = e.pool.Await(e.goal.slot.Request(), name) // a goal has no result of its own
+		_, _ = e.pool.Await(e.condition.slot.Request(), name) // a goal has no result of its own
 	}
 	if e.failure != nil {
 		return fault.New(fault.ErrAborted, e.rank, name, "%w", e.failure)
@@ -98,11 +98,11 @@ func (e *Engine) pursue(name string, reached func() bool) error {
 	return nil
 }
 
-func (e *Engine) checkGoal() bool {
-	if e.failure == nil && !e.goal.reached() {
+func (e *Engine) checkCondition() bool {
+	if e.failure == nil && !e.condition.holds() {
 		return false
 	}
-	e.pool.Complete(e.goal.slot, noStatus, nil)
-	e.goal = nil
+	e.pool.Complete(e.condition.slot, noStatus, nil)
+	e.condition = nil
 	return true
 }

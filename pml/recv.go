@@ -15,13 +15,13 @@ import (
 // would be on another goroutine, and so has no order with it.
 func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	e.pool.Lock()
-	p := e.onlyBusiness(m)
+	p := e.directPeer(m)
 	if p != nil {
 		if w := watchFor(p.in.Signal()); !p.in.Ready() {
 			e.pool.Unlock()
-			e.idler.glance(w)
+			e.idler.spinOn(w)
 			e.pool.Lock()
-			p = e.onlyBusiness(m)
+			p = e.directPeer(m)
 		}
 	}
 	if p != nil {
@@ -40,12 +40,12 @@ func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	return status, err
 }
 
-// onlyBusiness returns the sender of m if the rank has nothing else in progress.
-func (e *Engine) onlyBusiness(m *call.Message) *peer {
+// directPeer returns the sender of m if the rank has nothing else in progress.
+func (e *Engine) directPeer(m *call.Message) *peer {
 	if e.live|e.unexpected.count|len(e.blocked) != 0 || m.Peer < 0 || m.Match != nil || m.Lane != call.UserLane || !e.pool.Quiet() {
 		return nil
 	}
-	if p := e.peers[m.Group.WorldRank(m.Peer)]; p != nil && p.polled && e.current() {
+	if p := e.peers[m.Group.WorldRank(m.Peer)]; p != nil && p.polled && e.upToDate() {
 		return p
 	}
 	return nil
@@ -68,9 +68,9 @@ func (p *peer) takeNext(m *call.Message) (request.Status, bool) {
 	return request.Status{Source: m.Peer, Tag: int(v.tag), Count: count}, true
 }
 
-// catchUpEvery is how many receives are posted between looks at a ring. Each look
+// drainEvery is how many receives are posted between looks at a ring. Each look
 // at an empty one takes from the sender the line that it is about to write.
-const catchUpEvery = 16
+const drainEvery = 16
 
 // Irecv borrows m.Buf until the request completes.
 //
@@ -79,17 +79,17 @@ const catchUpEvery = 16
 // in a stream the next can.
 func (e *Engine) Irecv(m *call.Message) (r request.Request) {
 	e.pool.Lock()
-	if p := e.onlyBusiness(m); p != nil {
+	if p := e.directPeer(m); p != nil {
 		if status, ok := p.takeNext(m); ok {
-			if r = e.pool.Done(status); e.ledger.Load() != nil {
-				e.note(debt{name: m.Name, group: m.Group, request: r})
+			if r = e.pool.Done(status); e.tracker.Load() != nil {
+				e.track(unwaited{name: m.Name, group: m.Group, request: r})
 			}
 			e.pool.Unlock()
 			return r
 		}
 	}
 	r = e.startRecv(Recv, m)
-	if m.Peer >= 0 && e.failure == nil && e.live%catchUpEvery == 0 {
+	if m.Peer >= 0 && e.failure == nil && e.live%drainEvery == 0 {
 		if p := e.peers[m.Group.WorldRank(m.Peer)]; p.polled && p.in.Ready() {
 			e.drain(p, min(e.live, batch))
 			e.pool.Interrupt()
@@ -162,11 +162,11 @@ func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 func (e *Engine) findUnexpected(o *op) *message {
 	for {
 		m := e.unexpected.find(o.key)
-		if m == nil || !m.offer.claimable || e.peers[m.key.source].stands(m.offer, !o.peeks()) {
+		if m == nil || !m.rts.hasMatchWord || e.peers[m.key.source].stillValid(m.rts, !o.peeks()) {
 			return m
 		}
 		e.unexpected.remove(m)
-		e.discard(m)
+		e.freeMessage(m)
 	}
 }
 
@@ -188,10 +188,10 @@ func (e *Engine) deliver(o *op, m *message) {
 		return
 	}
 	v := envelope{context: m.key.context, tag: m.key.tag, typ: m.typ}
-	if p := e.peers[m.key.source]; m.offer.send != 0 {
-		e.accept(o, p, v, m.offer)
+	if p := e.peers[m.key.source]; m.rts.send != 0 {
+		e.accept(o, p, v, m.rts)
 	} else {
 		e.fill(o, p, v, m.payload)
 	}
-	e.discard(m)
+	e.freeMessage(m)
 }

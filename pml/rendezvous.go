@@ -5,46 +5,46 @@ import (
 )
 
 // An offer is a message whose payload is still in its sender's buffer.
-type offer struct {
+type rts struct {
 	send    id
 	size    int
 	address uint64  // in the sender's process
 	ref     job.Ref // zero unless we can address the buffer ourselves
 	sync    bool    // only a receive may complete the send
 
-	claimable bool // it has a claim word
+	hasMatchWord bool // it has a claim word
 }
 
-func (e *Engine) arriveOffer(p *peer, v envelope, f offer) {
-	if f.claimable && !p.stands(f, e.posted.first(key{v.context, int32(p.rank), v.tag}) != nil) {
+func (e *Engine) arriveRTS(p *peer, v envelope, r rts) {
+	if r.hasMatchWord && !p.stillValid(r, e.posted.first(key{v.context, int32(p.rank), v.tag}) != nil) {
 		return
 	}
 	if o := e.match(p, v); o != nil && o.kind == Recv {
-		e.accept(o, p, v, f)
+		e.accept(o, p, v, r)
 	} else {
-		e.shelve(o, e.keep(p, v, nil, f))
+		e.arriveUnexpected(o, e.newMessage(p, v, nil, r))
 	}
 }
 
 // accept starts to move an offered payload to the receive that matched it. Only
 // what the receive takes is moved, which after an error may be nothing.
-func (e *Engine) accept(o *op, p *peer, v envelope, f offer) {
+func (e *Engine) accept(o *op, p *peer, v envelope, r rts) {
 	o.peer = p
-	o.rest, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, f.size)
+	o.rest, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, r.size)
 	switch {
 	case p.rank == e.rank:
-		send := e.lookup(f.send)
+		send := e.lookup(r.send)
 		copy(o.rest, send.Buf)
 		e.complete(send)
 		e.complete(o)
-	case len(o.rest) == 0 || !e.startShare(o, f):
-		e.clear(o, f.send)
+	case len(o.rest) == 0 || !e.startSharedCopy(o, r):
+		e.sendCTS(o, r.send)
 	}
 }
 
 // clear asks the sender to stream the payload.
-func (e *Engine) clear(o *op, send id) {
-	e.control(o.peer, labelClear, words{uint64(send), uint64(o.id), uint64(len(o.rest))})
+func (e *Engine) sendCTS(o *op, send id) {
+	e.control(o.peer, labelCTS, words{uint64(send), uint64(o.id), uint64(len(o.rest))})
 	if e.move(o, streaming); len(o.rest) == 0 {
 		e.complete(o)
 	}
@@ -55,7 +55,7 @@ func (e *Engine) clear(o *op, send id) {
 func (e *Engine) matched(p *peer, send id, length uint64) *op {
 	o := e.lookup(send)
 	if o == nil || o.kind != Send || o.peer != p || length > uint64(len(o.Buf)) ||
-		o.phase != offered && o.phase != retracting && o.phase != sharing {
+		o.phase != rtsSent && o.phase != retracting && o.phase != copying {
 		e.corrupt(p, "a request for %d bytes of send %#x", length, send)
 		return nil
 	}
@@ -63,13 +63,13 @@ func (e *Engine) matched(p *peer, send id, length uint64) *op {
 	return o
 }
 
-func (e *Engine) cleared(p *peer, send, receive id, length uint64) {
+func (e *Engine) arriveCTS(p *peer, send, receive id, length uint64) {
 	switch o := e.matched(p, send, length); {
 	case o == nil:
 	case length == 0:
 		e.complete(o)
 	default:
-		p.noteWay(pipeline, length)
+		p.notePath(pipeline, length)
 		o.partner = receive
 		e.move(o, streaming)
 		p.streams.push(o)

@@ -57,7 +57,7 @@ func (e *Engine) report() job.Report {
 
 // release ends the waits of goroutines that are on their way out of a job that
 // cannot move. The rank may have an error to report, which is why it cannot.
-func (e *Engine) release() {
+func (e *Engine) cancelLeaving() {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	leaving := map[*request.Slot]bool{}
@@ -94,7 +94,7 @@ func (e *Engine) describeWait(b wait) job.Blocked {
 	for _, s := range b.slots {
 		awaited[s] = true
 	}
-	finalizing := e.goal != nil && awaited[e.goal.slot]
+	finalizing := e.condition != nil && awaited[e.condition.slot]
 	for o := range e.pending() {
 		switch {
 		case !finalizing && !awaited[o.slot] && !awaited[o.slot.Parent()]:

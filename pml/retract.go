@@ -13,23 +13,23 @@ import (
 // Any other asks for its offer back, and waits for the answer. So does one for which
 // there is no word, because the rank has thousands of requests.
 
-// claimWord returns the word for one of a rank's sends, or nil if there is none.
-func (p *peer) claimWord(send id) *atomic.Uint64 {
-	if p.claims == nil {
-		p.claims = p.member.MatchWords()
+// matchWord returns the word for one of a rank's sends, or nil if there is none.
+func (p *peer) matchWord(send id) *atomic.Uint64 {
+	if p.matchWords == nil {
+		p.matchWords = p.member.MatchWords()
 	}
-	if uint(send.index()) >= uint(len(p.claims)) {
+	if uint(send.index()) >= uint(len(p.matchWords)) {
 		return nil
 	}
-	return &p.claims[send.index()]
+	return &p.matchWords[send.index()]
 }
 
 // stake readies a send's claim word, if it is to have one.
-func (e *Engine) stake(o *op) bool {
+func (e *Engine) setMatchWord(o *op) bool {
 	if o.Ctx == nil {
 		return false
 	}
-	word := e.peer(e.rank).claimWord(o.id)
+	word := e.peer(e.rank).matchWord(o.id)
 	if word != nil {
 		word.Store(uint64(o.id))
 	}
@@ -38,12 +38,12 @@ func (e *Engine) stake(o *op) bool {
 
 // stands reports whether p has not withdrawn an offer that has a claim word. If it
 // does so with claim, p never will.
-func (p *peer) stands(f offer, claim bool) bool {
-	word := p.claimWord(f.send)
-	if claim {
-		return word.CompareAndSwap(uint64(f.send), 0) // order(claim)
+func (p *peer) stillValid(r rts, match bool) bool {
+	word := p.matchWord(r.send)
+	if match {
+		return word.CompareAndSwap(uint64(r.send), 0) // order(match)
 	}
-	return word.Load() == uint64(f.send)
+	return word.Load() == uint64(r.send)
 }
 
 // retract fails a send with err, now or when its receiver answers, unless its offer
@@ -51,17 +51,17 @@ func (p *peer) stands(f offer, claim bool) bool {
 func (e *Engine) retract(o *op, err error) {
 	p, v := o.peer, envelopeFor(&o.Message)
 	if p.rank == e.rank {
-		if e.dropOffer(p, v, o.id) {
+		if e.dropRTS(p, v, o.id) {
 			e.fail(o, err)
 		}
 		return
 	}
-	// order(claim): see stands.
-	if o.claimable && !e.peer(e.rank).claimWord(o.id).CompareAndSwap(uint64(o.id), 0) {
+	// order(match): see stands.
+	if o.hasMatchWord && !e.peer(e.rank).matchWord(o.id).CompareAndSwap(uint64(o.id), 0) {
 		return
 	}
 	e.control(p, labelRetract, words{v.context, v.packed(), uint64(o.id)})
-	if o.claimable {
+	if o.hasMatchWord {
 		e.fail(o, err) // the record only frees the receiver's memory
 		return
 	}
@@ -70,20 +70,20 @@ func (e *Engine) retract(o *op, err error) {
 	p.member.WakeProgress() // nobody here may be waiting, to do it later
 }
 
-// dropOffer removes an offer that is still unmatched, and reports whether its sender
+// dropRTS removes an offer that is still unmatched, and reports whether its sender
 // waits to hear of that.
-func (e *Engine) dropOffer(p *peer, v envelope, send id) (answer bool) {
-	m := e.unexpected.offer(key{v.context, int32(p.rank), v.tag}, send)
+func (e *Engine) dropRTS(p *peer, v envelope, send id) (answer bool) {
+	m := e.unexpected.findRTS(key{v.context, int32(p.rank), v.tag}, send)
 	if m == nil {
 		return false
 	}
-	answer = !m.offer.claimable
+	answer = !m.rts.hasMatchWord
 	e.unexpected.remove(m)
-	e.discard(m)
+	e.freeMessage(m)
 	return answer
 }
 
-func (e *Engine) retracted(p *peer, send id) {
+func (e *Engine) arriveRetracted(p *peer, send id) {
 	// The send may have failed meanwhile, because p has finished.
 	if o := e.lookup(send); o != nil && o.peer == p && o.phase == retracting {
 		e.complete(o)

@@ -43,7 +43,7 @@ func (e *Engine) Isend(m *call.Message) (r request.Request) {
 func (e *Engine) sendNow(m *call.Message) bool {
 	p := e.peers[m.Group.WorldRank(m.Peer)]
 	switch {
-	case p == nil || p.out == nil || p.state >= job.Finishing || !p.backlog.empty() || m.Lane != call.UserLane || !e.current():
+	case p == nil || p.out == nil || p.state >= job.Finishing || !p.backlog.empty() || m.Lane != call.UserLane || !e.upToDate():
 		return false
 	case len(m.Buf) > e.tuning.Inline || e.tuning.Jitter != 0 || !e.mayBeEager(p, m):
 		return e.sendEager(p, m)
@@ -55,10 +55,10 @@ func (e *Engine) sendNow(m *call.Message) bool {
 	copy(record[envelopeBytes:], m.Buf)
 	envelopeFor(m).put(record)
 	p.out.Commit(labelEager)
-	if p.member.Senders().Has(e.rank) { // order(talk)
+	if p.member.Senders().Has(e.rank) { // order(senders)
 		p.member.Wake()
 	} else {
-		e.introduce(p)
+		e.joinSenders(p)
 	}
 	return true
 }
@@ -73,7 +73,7 @@ func (e *Engine) startSend(m *call.Message) request.Request {
 		e.fail(o, peerDone(o))
 	case p.rank == e.rank:
 		e.sendToSelf(o)
-	case !p.backlog.empty() || !e.launch(o):
+	case !p.backlog.empty() || !e.sendEnvelope(o):
 		o.phase = queued
 		e.enqueue(p, backlogged{send: o.id})
 	}
@@ -81,7 +81,7 @@ func (e *Engine) startSend(m *call.Message) request.Request {
 }
 
 // launch puts a send's envelope in the ring, if there is room.
-func (e *Engine) launch(o *op) bool {
+func (e *Engine) sendEnvelope(o *op) bool {
 	p := o.peer
 	if e.sendEager(p, &o.Message) {
 		e.complete(o)
@@ -91,17 +91,17 @@ func (e *Engine) launch(o *op) bool {
 		return false // wait for room, rather than for the receive
 	}
 	v := envelopeFor(&o.Message)
-	offer := words{v.context, v.packed(), uint64(o.id), uint64(len(o.Buf)), overlay.Address(o.Buf), uint64(e.job.Heap().Locate(o.Buf))}
+	header := words{v.context, v.packed(), uint64(o.id), uint64(len(o.Buf)), overlay.Address(o.Buf), uint64(e.job.Heap().Locate(o.Buf))}
 	if o.Synchronous() {
-		offer[1] |= syncBit
+		header[1] |= syncBit
 	}
-	if o.claimable = e.stake(o); o.claimable {
-		offer[3] |= claimBit
+	if o.hasMatchWord = e.setMatchWord(o); o.hasMatchWord {
+		header[3] |= matchWordBit
 	}
-	if !e.write(p, labelOffer, &offer) {
+	if !e.write(p, labelRTS, &header) {
 		return false
 	}
-	e.move(o, offered)
+	e.move(o, rtsSent)
 	e.pool.Interrupt() // a sleeping poller must learn that it may have to nudge p
 	return true
 }
@@ -114,6 +114,6 @@ func (e *Engine) sendToSelf(o *op) {
 		e.complete(o)
 		return
 	}
-	e.move(o, offered)
-	e.arriveOffer(o.peer, v, offer{send: o.id, size: len(o.Buf), sync: o.Synchronous()})
+	e.move(o, rtsSent)
+	e.arriveRTS(o.peer, v, rts{send: o.id, size: len(o.Buf), sync: o.Synchronous()})
 }

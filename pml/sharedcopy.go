@@ -19,13 +19,13 @@ import (
 //
 // The lower rank always takes the front, so that a buffer which goes back and
 // forth keeps each half in one core's cache.
-type share struct {
+type sharedCopy struct {
 	cell    *atomic.Uint64
-	ticket  ticket
+	desc    descriptor
 	send    id
 	remote  job.Ref // the other side's buffer, if we can address it
 	address uint64  // if not, where the kernel finds it
-	able    bool
+	canCopy bool
 	chunk   int
 	chunks  uint64
 }
@@ -45,37 +45,37 @@ func count(cell uint64, shift int) uint64 { return cell >> shift & maxChunks }
 
 // A ticket is a cell's generation, where the cell has it, and below that its
 // index and how the copy is made.
-type ticket uint64
+type descriptor uint64
 
 const (
-	viaKernel ticket = 1 << (16 + iota)
+	viaKernel descriptor = 1 << (16 + iota)
 	// alone keeps the sender out. In an exchange each side has its own receive to
 	// copy, and a chunk that changes hands costs more in cache misses than it saves.
-	alone
+	receiverOnly
 )
 
-func (t ticket) index() int { return int(uint16(t)) }
+func (d descriptor) index() int { return int(uint16(d)) }
 
-func (t ticket) holds(cell uint64) bool { return uint64(t)>>genShift == cell>>genShift }
+func (d descriptor) holds(cell uint64) bool { return uint64(d)>>genShift == cell>>genShift }
 
 // The most that a side copies between looks at the cell. A system call needs
 // more to pay for itself.
 const (
-	directChunk = 64 << 10
-	kernelChunk = 256 << 10
-	aloneChunk  = 1 << 20
+	directChunk       = 64 << 10
+	kernelChunk       = 256 << 10
+	receiverOnlyChunk = 1 << 20
 )
 
-// startShare offers the sender a part in the copy, unless streaming is better.
-func (e *Engine) startShare(o *op, f offer) bool {
+// startSharedCopy offers the sender a part in the copy, unless streaming is better.
+func (e *Engine) startSharedCopy(o *op, r rts) bool {
 	p, ref := o.peer, e.job.Heap().Locate(o.rest)
-	var t ticket
-	if f.ref == 0 && ref == 0 {
+	var d descriptor
+	if r.ref == 0 && ref == 0 {
 		if !e.preferKernel(o) {
 			return false
 		}
-		if t = viaKernel; e.sendingTo(p) {
-			t |= alone
+		if d = viaKernel; e.sendingTo(p) {
+			d |= receiverOnly
 		}
 	}
 	index, ok := e.copier.takeCell(e.self)
@@ -85,78 +85,78 @@ func (e *Engine) startShare(o *op, f offer) bool {
 	cell := &e.copier.cells[index].Word
 	generation := (cell.Load()>>genShift + 1) << genShift
 	cell.Store(generation)
-	t |= ticket(generation) | ticket(index)
-	e.join(o, cell, t, f.address, f.ref)
-	o.share.send = f.send
-	e.control(p, labelShare, words{uint64(f.send), uint64(t), uint64(len(o.rest)), overlay.Address(o.rest), uint64(ref)})
+	d |= descriptor(generation) | descriptor(index)
+	e.joinCopy(o, cell, d, r.address, r.ref)
+	o.shared.send = r.send
+	e.control(p, labelSharedCTS, words{uint64(r.send), uint64(d), uint64(len(o.rest)), overlay.Address(o.rest), uint64(ref)})
 	return true
 }
 
 func (e *Engine) sendingTo(p *peer) bool {
-	return p.offers != 0 || !p.streams.empty() ||
-		slices.ContainsFunc(e.shares, func(o *op) bool { return o.kind == Send && o.peer == p })
+	return p.unmatched != 0 || !p.streams.empty() ||
+		slices.ContainsFunc(e.copies, func(o *op) bool { return o.kind == Send && o.peer == p })
 }
 
-// shared is the sender's side of startShare.
-func (e *Engine) shared(p *peer, send id, t ticket, length, address uint64, ref job.Ref) {
+// shared is the sender's side of startSharedCopy.
+func (e *Engine) arriveSharedCTS(p *peer, send id, d descriptor, length, address uint64, ref job.Ref) {
 	switch o := e.matched(p, send, length); {
 	case o == nil:
-	case t.index() >= job.Cells || length == 0 || o.phase == sharing:
-		e.corrupt(p, "a share of %d bytes in cell %d", length, t.index())
+	case d.index() >= job.Cells || length == 0 || o.phase == copying:
+		e.corrupt(p, "a share of %d bytes in cell %d", length, d.index())
 	default:
-		if t&viaKernel != 0 {
-			p.noteWay(kernel, length)
+		if d&viaKernel != 0 {
+			p.notePath(kernel, length)
 		}
-		e.join(o, &p.member.Cells()[t.index()].Word, t, address, ref)
+		e.joinCopy(o, &p.member.Cells()[d.index()].Word, d, address, ref)
 	}
 }
 
-func (e *Engine) join(o *op, cell *atomic.Uint64, t ticket, address uint64, ref job.Ref) {
+func (e *Engine) joinCopy(o *op, cell *atomic.Uint64, d descriptor, address uint64, ref job.Ref) {
 	n := len(o.rest)
-	s := share{cell: cell, ticket: t, address: address}
+	s := sharedCopy{cell: cell, desc: d, address: address}
 	switch {
-	case t&viaKernel == 0:
-		s.able, s.remote, s.chunk = ref != 0, ref, min((n+1)/2, directChunk)
-	case t&alone != 0:
-		s.able, s.chunk = o.kind == Recv, aloneChunk
+	case d&viaKernel == 0:
+		s.canCopy, s.remote, s.chunk = ref != 0, ref, min((n+1)/2, directChunk)
+	case d&receiverOnly != 0:
+		s.canCopy, s.chunk = o.kind == Recv, receiverOnlyChunk
 	default:
-		s.able, s.chunk = e.reaches(o.peer), min((n+1)/2, kernelChunk)
+		s.canCopy, s.chunk = e.reaches(o.peer), min((n+1)/2, kernelChunk)
 	}
 	s.chunk = overlay.RoundUp(max(s.chunk, n/maxChunks+1), 4096)
 	s.chunks = uint64((n + s.chunk - 1) / s.chunk)
-	o.share = s
-	e.move(o, sharing)
-	e.shares = append(e.shares, o)
+	o.shared = s
+	e.move(o, copying)
+	e.copies = append(e.copies, o)
 }
 
-func (e *Engine) releaseShare(o *op) {
-	if o.kind == Recv && o.share.cell != nil {
-		e.copier.freeCells = append(e.copier.freeCells, o.share.ticket.index())
+func (e *Engine) releaseCell(o *op) {
+	if o.kind == Recv && o.shared.cell != nil {
+		e.copier.freeCells = append(e.copier.freeCells, o.shared.desc.index())
 	}
-	o.share = share{}
+	o.shared = sharedCopy{}
 }
 
-func (s *share) over(cell uint64) bool {
-	return !s.ticket.holds(cell) || count(cell, doneShift) == s.chunks
+func (s *sharedCopy) finished(cell uint64) bool {
+	return !s.desc.holds(cell) || count(cell, doneShift) == s.chunks
 }
 
-func (s *share) open(cell uint64) bool {
-	return s.able && count(cell, frontShift)+count(cell, backShift) < s.chunks
+func (s *sharedCopy) open(cell uint64) bool {
+	return s.canCopy && count(cell, frontShift)+count(cell, backShift) < s.chunks
 }
 
-// advanceShares completes the shares that are over and copies one chunk: of the
+// advanceCopies completes the shares that are over and copies one chunk: of the
 // oldest receive, or else of the newest send, which its receiver will reach last.
-func (e *Engine) advanceShares() bool {
+func (e *Engine) advanceCopies() bool {
 	moved := false
 	var next *op
-	for i := len(e.shares) - 1; i >= 0; i-- {
-		o := e.shares[i]
+	for i := len(e.copies) - 1; i >= 0; i-- {
+		o := e.copies[i]
 		// order(chunk): pairs with the addition in copyChunk.
-		switch cell := o.share.cell.Load(); {
-		case o.share.over(cell):
+		switch cell := o.shared.cell.Load(); {
+		case o.shared.finished(cell):
 			e.complete(o)
 			moved = true
-		case o.share.open(cell) && (next == nil || o.kind == Recv):
+		case o.shared.open(cell) && (next == nil || o.kind == Recv):
 			next = o
 		}
 	}
@@ -167,12 +167,12 @@ func (e *Engine) advanceShares() bool {
 }
 
 func (e *Engine) copyChunk(o *op) {
-	s, p, shift := &o.share, o.peer, backShift
+	s, p, shift := &o.shared, o.peer, backShift
 	if e.rank < p.rank {
 		shift = frontShift
 	}
 	cell := s.cell.Load()
-	if s.over(cell) || !s.open(cell) || !s.cell.CompareAndSwap(cell, cell+1<<shift) {
+	if s.finished(cell) || !s.open(cell) || !s.cell.CompareAndSwap(cell, cell+1<<shift) {
 		return
 	}
 	index := count(cell, shift)
@@ -184,27 +184,27 @@ func (e *Engine) copyChunk(o *op) {
 	switch {
 	case e.transfer(o, off, min(s.chunk, len(o.rest)-off)):
 		// order(chunk): the chunk is copied before it counts as done.
-		if s.over(s.cell.Add(1 << doneShift)) {
+		if s.finished(s.cell.Add(1 << doneShift)) {
 			p.member.Wake()
 			e.complete(o)
 		}
 	case e.job.Failed(): // the next poll ends the operation
 	case o.kind == Send:
 		// The kernel has stopped helping us. The receiver takes the chunk.
-		s.able, p.kernel = false, unreachable
+		s.canCopy, p.kernel = false, unreachable
 		s.cell.Add(^uint64(0) << shift)
 		p.member.Wake()
 	default:
 		// Our chunk stays claimed, so the sender cannot think that all is done
 		// before it reads that it must stream the whole payload instead.
 		p.kernel = unreachable
-		e.clear(o, s.send)
+		e.sendCTS(o, s.send)
 	}
 }
 
 // transfer copies n bytes at off between the two buffers.
 func (e *Engine) transfer(o *op, off, n int) bool {
-	s, local := &o.share, o.rest[off:off+n]
+	s, local := &o.shared, o.rest[off:off+n]
 	if !e.self.BeginCopy() {
 		return false
 	}

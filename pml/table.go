@@ -60,7 +60,7 @@ type entry[T any] struct {
 	oldest *link[T] // nil in a vacant entry
 }
 
-func (t *table[T]) home(k key) int {
+func (t *table[T]) hash(k key) int {
 	const golden = 0x9e3779b97f4a7c15
 	mixed := (k.context*golden + uint64(uint32(k.source))<<32 + uint64(uint32(k.tag))) * golden
 	return int((mixed >> 32) * uint64(len(t.entries)) >> 32)
@@ -68,7 +68,7 @@ func (t *table[T]) home(k key) int {
 
 // find returns the index of the key's entry, or of the vacancy where it belongs.
 func (t *table[T]) find(k key) int {
-	i := t.home(k)
+	i := t.hash(k)
 	for t.entries[i].oldest != nil && t.entries[i].key != k {
 		i = (i + 1) & (len(t.entries) - 1)
 	}
@@ -142,7 +142,7 @@ func (t *table[T]) remove(k key, l *link[T]) {
 func (t *table[T]) vacate(hole int) {
 	mask := len(t.entries) - 1
 	for i := (hole + 1) & mask; t.entries[i].oldest != nil; i = (i + 1) & mask {
-		if (i-t.home(t.entries[i].key))&mask >= (i-hole)&mask {
+		if (i-t.hash(t.entries[i].key))&mask >= (i-hole)&mask {
 			t.entries[hole], hole = t.entries[i], i
 		}
 	}

@@ -48,7 +48,7 @@ func TestTableFindsRegularKeysInAFewProbes(t *testing.T) {
 		}
 		probes := 0
 		for i := range int32(keys) {
-			probes += (tab.find(keyOf(i))-tab.home(keyOf(i)))&(len(tab.entries)-1) + 1
+			probes += (tab.find(keyOf(i))-tab.hash(keyOf(i)))&(len(tab.entries)-1) + 1
 		}
 		if probes > 8*keys {
 			t.Errorf("%s: %d probes for each key", name, probes/keys)

@@ -9,14 +9,14 @@ type message struct {
 	key     key
 	typ     datatype.ID
 	payload []byte // if it is eager
-	offer   offer  // if it is not
+	rts     rts    // if it is not
 
 	arrival link[message]
 	links   [patterns]link[message]
-	offered link[message]
+	bySend  link[message]
 }
 
-func (m *message) Size() int { return len(m.payload) + m.offer.size }
+func (m *message) Size() int { return len(m.payload) + m.rts.size }
 
 const (
 	// messageCost is what a message counts against the budget besides its
@@ -37,7 +37,7 @@ type inbox struct {
 func (m *message) cost() int { return messageCost + cap(m.payload) }
 
 // keep copies a message out of shared memory.
-func (e *Engine) keep(p *peer, v envelope, payload []byte, f offer) *message {
+func (e *Engine) newMessage(p *peer, v envelope, payload []byte, r rts) *message {
 	in := &e.inbox
 	var m *message
 	if last := len(in.spare) - 1; last >= 0 {
@@ -46,7 +46,7 @@ func (e *Engine) keep(p *peer, v envelope, payload []byte, f offer) *message {
 	} else {
 		m = new(message)
 	}
-	m.key, m.typ, m.offer = key{v.context, int32(p.rank), v.tag}, v.typ, f
+	m.key, m.typ, m.rts = key{v.context, int32(p.rank), v.tag}, v.typ, r
 	m.payload = append(m.payload[:0], payload...)
 	if in.held += m.cost(); in.held > e.tuning.Budget && !in.congested {
 		in.congested = true
@@ -55,7 +55,7 @@ func (e *Engine) keep(p *peer, v envelope, payload []byte, f offer) *message {
 	return m
 }
 
-func (e *Engine) discard(m *message) {
+func (e *Engine) freeMessage(m *message) {
 	in := &e.inbox
 	if in.held -= m.cost(); in.congested && in.held <= e.tuning.Budget/2 {
 		in.congested = false
@@ -70,7 +70,7 @@ func (e *Engine) discard(m *message) {
 }
 
 // shelve gives a message to a matched probe, or else queues it for all to see.
-func (e *Engine) shelve(probe *op, m *message) {
+func (e *Engine) arriveUnexpected(probe *op, m *message) {
 	if probe != nil {
 		e.deliver(probe, m)
 		return

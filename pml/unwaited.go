@@ -14,14 +14,14 @@ import (
 // A ledger lists the recent operations that a checkpoint could not save, so that
 // finding the unfinished ones costs a step for each operation, and one load if
 // there were none.
-type ledger struct {
+type tracker struct {
 	exempt  *call.Group
-	entries []debt
+	entries []unwaited
 	dirty   atomic.Bool // there are entries
 }
 
 // A debt is settled once its request is null and its operation is over.
-type debt struct {
+type unwaited struct {
 	name    string
 	group   *call.Group
 	request request.Request
@@ -32,44 +32,44 @@ type debt struct {
 func (e *Engine) Track(exempt *call.Group) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
-	e.ledger.Store(&ledger{exempt: exempt})
+	e.tracker.Store(&tracker{exempt: exempt})
 	for o := range e.pending() {
-		e.noteOp(o)
+		e.trackOp(o)
 	}
 }
 
-// noteOp is called, once tracking has started, for each operation that begins.
-func (e *Engine) noteOp(o *op) {
+// trackOp is called, once tracking has started, for each operation that begins.
+func (e *Engine) trackOp(o *op) {
 	if o.Lane == call.UserLane && (o.kind != Send || o.Synchronous()) {
-		e.note(debt{o.Name, o.Group, o.slot.Request(), o.id})
+		e.track(unwaited{o.Name, o.Group, o.slot.Request(), o.id})
 	}
 }
 
 // NoteCollective tells the engine of a nonblocking collective.
 func (e *Engine) NoteCollective(m *call.Message, r request.Request) {
-	if e.ledger.Load() != nil {
+	if e.tracker.Load() != nil {
 		e.pool.Lock()
 		defer e.pool.Unlock()
-		e.note(debt{name: m.Name, group: m.Group, request: r})
+		e.track(unwaited{name: m.Name, group: m.Group, request: r})
 	}
 }
 
-func (e *Engine) note(d debt) {
-	l := e.ledger.Load()
-	if d.group == l.exempt {
+func (e *Engine) track(u unwaited) {
+	t := e.tracker.Load()
+	if u.group == t.exempt {
 		return
 	}
-	if len(l.entries) == cap(l.entries) {
-		e.dropSettled(l)
-		l.entries = slices.Grow(l.entries, len(l.entries)+8)
+	if len(t.entries) == cap(t.entries) {
+		e.dropWaited(t)
+		t.entries = slices.Grow(t.entries, len(t.entries)+8)
 	}
-	if l.entries = append(l.entries, d); !l.dirty.Load() {
-		l.dirty.Store(true)
+	if t.entries = append(t.entries, u); !t.dirty.Load() {
+		t.dirty.Store(true)
 	}
 }
 
-func (e *Engine) dropSettled(l *ledger) {
-	l.entries = slices.DeleteFunc(l.entries, func(d debt) bool { return e.pool.Null(d.request) && e.lookup(d.op) == nil })
+func (e *Engine) dropWaited(t *tracker) {
+	t.entries = slices.DeleteFunc(t.entries, func(u unwaited) bool { return e.pool.Null(u.request) && e.lookup(u.op) == nil })
 }
 
 // Unwaited describes something of the rank's that no checkpoint could hold: a
@@ -79,16 +79,16 @@ func (e *Engine) Unwaited() string {
 	if e.claimed.Load() != 0 {
 		return "a message that Mprobe or Improbe claimed has not been received"
 	}
-	l := e.ledger.Load()
-	if !l.dirty.Load() {
+	t := e.tracker.Load()
+	if !t.dirty.Load() {
 		return ""
 	}
 	e.pool.Lock()
 	defer e.pool.Unlock()
-	if e.dropSettled(l); len(l.entries) != 0 {
-		return fmt.Sprintf("a call of %s on %s has not been waited for", l.entries[0].name, l.entries[0].group.Name)
+	if e.dropWaited(t); len(t.entries) != 0 {
+		return fmt.Sprintf("a call of %s on %s has not been waited for", t.entries[0].name, t.entries[0].group.Name)
 	}
-	l.entries = spare.Emptied(l.entries)
-	l.dirty.Store(false)
+	t.entries = spare.Emptied(t.entries)
+	t.dirty.Store(false)
 	return ""
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
+func TestUnwaitedSeesAReceiveThatEndedAsItBegan(t *testing.T) {
 	engines := newEngines(t, 2)
 	sender, receiver := engines[0], engines[1]
 	out := &call.Message{Name: "Send", Group: call.World(0, 2), Type: datatype.Of[byte](), Peer: 1}
@@ -19,7 +19,7 @@ func TestTheLedgerSeesAReceiveThatEndedAsItBegan(t *testing.T) {
 	check(t, err)
 	receiver.Track(nil)
 	check(t, sender.Send(out))
-	if receiver.onlyBusiness(in) == nil {
+	if receiver.directPeer(in) == nil {
 		t.Fatal("the receive would not go straight to the ring")
 	}
 	r := receiver.Irecv(in)

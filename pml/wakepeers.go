@@ -10,7 +10,7 @@ import (
 
 // needs reports whether something of ours cannot move until p polls.
 func (e *Engine) needs(p *peer) bool {
-	return p.blocked || p.transfers != 0 || p.offers != 0 && !p.out.Drained()
+	return p.blocked || p.transfers != 0 || p.unmatched != 0 && !p.out.Drained()
 }
 
 func (e *Engine) needsAnyone() bool {
@@ -34,30 +34,30 @@ func (e *Engine) needed() iter.Seq[int] {
 	}
 }
 
-// nudgePeers wakes the helpers of the needed peers. It returns how long to wait before
+// wakePeers wakes the helpers of the needed peers. It returns how long to wait before
 // doing so again, given how long the last wait was, or zero if there were none.
-func (e *Engine) nudgePeers(nap time.Duration) time.Duration {
+func (e *Engine) wakePeers(timeout time.Duration) time.Duration {
 	if e.failure != nil || !e.needsAnyone() {
 		return 0
 	}
 	for rank := range e.needed() {
 		m := e.job.Member(rank)
-		e.invite(m)
+		e.lendCPU(m)
 		m.WakeProgress()
 	}
-	return min(max(2*nap, minNap), maxNap)
+	return min(max(2*timeout, minTimeout), maxTimeout)
 }
 
-// hurryPeers is nudgePeers for a wait that is still young, and will nudge again before
+// wakePeersEarly is wakePeers for a wait that is still young, and will nudge again before
 // it sleeps. It spares a peer in mid-transfer, who is polling or has asked to be rung.
 // Waking a thread there holds that peer up for so long that it would nudge us in turn.
-func (e *Engine) hurryPeers() {
+func (e *Engine) wakePeersEarly() {
 	if e.failure != nil {
 		return
 	}
 	for rank := range e.needed() {
 		m := e.job.Member(rank)
-		e.invite(m)
+		e.lendCPU(m)
 		if p := e.peers[rank]; p == nil || p.transfers == 0 {
 			m.WakeProgress()
 		}
@@ -66,16 +66,16 @@ func (e *Engine) hurryPeers() {
 
 // invite offers a waiting caller's CPU to a peer's helper, if every CPU has a rank.
 // Otherwise the helper would take turns with the computation that it stands in for.
-func (e *Engine) invite(m *job.Member) {
+func (e *Engine) lendCPU(m *job.Member) {
 	if config := &e.job.Config; e.pool.Polled() && config.Ranks >= config.CPUs && !e.job.InProcess() {
 		m.LendCPU(host.CurrentCPU())
 	}
 }
 
 // A tester is the recent history of tests that failed.
-type tester struct {
-	misses              int // in quick succession
-	lastMiss, lastNudge time.Duration
+type testLoop struct {
+	misses             int // in quick succession
+	lastMiss, lastWake time.Duration
 }
 
 // missed gives a loop of tests the manners of a wait: it nudges the peers that
@@ -83,17 +83,18 @@ type tester struct {
 // between them never yield.
 func (e *Engine) missed() bool {
 	const (
-		tightLoop  = 5 * time.Microsecond
-		nudgeEvery = 200 * time.Microsecond
+		tightLoop = 5 * time.Microsecond
+		wakeEvery = 200 * time.Microsecond
 	)
-	t, now := &e.tester, host.Now()
-	if now-t.lastNudge > nudgeEvery {
-		t.lastNudge = now
-		e.nudgePeers(0)
+	t, now := &e.testLoop, host.Now()
+	if now-t.lastWake > wakeEvery {
+		t.lastWake = now
+		e.wakePeers(0)
 	}
 	if t.misses++; now-t.lastMiss > tightLoop {
 		t.misses = 0
 	}
 	t.lastMiss = now
-	return t.misses > glanceSpins || !e.idler.spins() && t.misses > 1
+	// Without preemption every failed test must yield, or nothing else would ever run.
+	return !host.Preemptive || t.misses > briefSpins || !e.idler.spins() && t.misses > 1
 }

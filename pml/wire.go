@@ -14,11 +14,11 @@ type label = uint8
 const (
 	labelEager         label = iota + 1 // envelope, payload
 	labelEagerFragment                  // envelope, fragment, length
-	labelOffer                          // envelope, send, length, address, ref
+	labelRTS                            // envelope, send, length, address, ref
 	labelRetract                        // envelope, send
 	labelRetracted                      // send
-	labelClear                          // send, receive, length
-	labelShare                          // send, ticket, length, address, ref
+	labelCTS                            // send, receive, length
+	labelSharedCTS                      // send, ticket, length, address, ref
 	labelData                           // receive, payload
 	labelDataFragment                   // receive, fragment, length
 	labelDropped                        // send
@@ -34,8 +34,8 @@ const (
 
 // fixedWords is how many words each kind of record starts with.
 var fixedWords = [256]uint8{
-	labelEager: 2, labelEagerFragment: 4, labelOffer: 6, labelRetract: 3, labelRetracted: 1,
-	labelClear: 3, labelShare: 5, labelData: 1, labelDataFragment: 3, labelDropped: 1, labelRevoke: 1,
+	labelEager: 2, labelEagerFragment: 4, labelRTS: 6, labelRetract: 3, labelRetracted: 1,
+	labelCTS: 3, labelSharedCTS: 5, labelData: 1, labelDataFragment: 3, labelDropped: 1, labelRevoke: 1,
 }
 
 // words is the fixed part of a record.
@@ -68,8 +68,8 @@ func (v envelope) put(record []byte) {
 // syncBit, in place of the tag's sign, marks the offer of a synchronous send.
 const syncBit = 1 << 31
 
-// claimBit, in place of its length's sign, marks an offer that has a claim word.
-const claimBit = 1 << 63
+// matchWordBit, in place of its length's sign, marks an offer that has a claim word.
+const matchWordBit = 1 << 63
 
 // envelopeOf drops the tag's sign bit, so that no message carries a wildcard.
 func envelopeOf(record []byte) envelope {

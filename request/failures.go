@@ -12,15 +12,15 @@ import (
 // failures collects the errors of a list of requests.
 type failures struct {
 	errs    []error
-	aborted bool   // one of errs gives the job's failure
-	echoes  echoes // the others that do
+	aborted bool    // one of errs gives the job's failure
+	repeats repeats // the others that do
 }
 
 func (f *failures) note(index int, err error) {
 	switch {
 	case err == nil:
 	case f.aborted && errors.Is(err, fault.ErrAborted):
-		f.echoes = echoes{append(f.echoes.indices, strconv.Itoa(index)), append(f.echoes.errs, err)}
+		f.repeats = repeats{append(f.repeats.indices, strconv.Itoa(index)), append(f.repeats.errs, err)}
 	default:
 		f.errs = append(f.errs, fmt.Errorf("request %d: %w", index, err))
 		f.aborted = f.aborted || errors.Is(err, fault.ErrAborted)
@@ -28,20 +28,20 @@ func (f *failures) note(index int, err error) {
 }
 
 func (f *failures) join() error {
-	if len(f.echoes.errs) != 0 {
-		return errors.Join(append(f.errs, f.echoes)...)
+	if len(f.repeats.errs) != 0 {
+		return errors.Join(append(f.errs, f.repeats)...)
 	}
 	return errors.Join(f.errs...)
 }
 
 // echoes is the errors of requests that would only repeat why the job failed.
-type echoes struct {
+type repeats struct {
 	indices []string
 	errs    []error
 }
 
-func (e echoes) Error() string {
+func (e repeats) Error() string {
 	return "the job's failure also ended request " + strings.Join(e.indices, ", ")
 }
 
-func (e echoes) Unwrap() []error { return e.errs }
+func (e repeats) Unwrap() []error { return e.errs }

@@ -14,7 +14,7 @@ func (p *Pool) Begin(spec progress.General) (Request, func(Status, error)) {
 	s := p.Get()
 	s.general = g
 	if g.Background {
-		p.attend(s)
+		p.markBackground(s)
 	}
 	if g.Abortable {
 		s.place, p.abortable = int32(len(p.abortable)), append(p.abortable, s)
@@ -24,7 +24,7 @@ func (p *Pool) Begin(spec progress.General) (Request, func(Status, error)) {
 		p.Lock()
 		defer p.Unlock()
 		if s.general == g && s.state == pending {
-			p.conclude(s, status, err)
+			p.completeGeneral(s, status, err)
 		}
 	}
 }
@@ -37,12 +37,12 @@ func (p *Pool) Abort(err error) {
 	for len(p.abortable) != 0 {
 		s := p.abortable[len(p.abortable)-1]
 		p.cancel(s)
-		p.conclude(s, empty, err)
+		p.completeGeneral(s, empty, err)
 	}
 }
 
 // conclude completes a pending slot that Begin made.
-func (p *Pool) conclude(s *Slot, status Status, err error) {
+func (p *Pool) completeGeneral(s *Slot, status Status, err error) {
 	if s.general.Abortable {
 		p.abortable[len(p.abortable)-1].place = s.place
 		p.abortable = spare.Remove(p.abortable, int(s.place))

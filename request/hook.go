@@ -36,7 +36,7 @@ func (p *Pool) After(r Request, f func(Status, error)) {
 func (p *Pool) Absorb(whole, part Request, see func(Status, error)) {
 	null := true
 	part.locked(func(p *Pool, s *Slot) {
-		null, s.parent, s.disowned = false, whole.slot, true
+		null, s.parent, s.detached = false, whole.slot, true
 		p.hook(s, func(status Status, err error) (Status, error) {
 			see(status, err)
 			return status, err
@@ -89,8 +89,8 @@ func (p *Pool) call(h hook, in Status, inErr error) (status Status, err error) {
 }
 
 // hookFailed returns the error of a request whose hook, given result, did not return.
-func (p *Pool) hookFailed(result, mishap error) error {
-	err := fmt.Errorf("mpi: rank %d: as a request completed: %w", p.rank, mishap)
+func (p *Pool) hookFailed(result, failure error) error {
+	err := fmt.Errorf("mpi: rank %d: as a request completed: %w", p.rank, failure)
 	if result != nil {
 		return fmt.Errorf("%w, then %w", result, err)
 	}

@@ -22,7 +22,7 @@ func (p *Pool) Waiting(call string) (end func()) {
 // Neglected reports whether r's result is still to be taken, and nobody waits
 // for it, by a call or on its Done channel. It takes the lock.
 func (p *Pool) Neglected(r Request) (is bool) {
-	r.locked(func(_ *Pool, s *Slot) { is = !s.disowned && len(s.waiters) == 0 && s.done == nil })
+	r.locked(func(_ *Pool, s *Slot) { is = !s.detached && len(s.waiters) == 0 && s.done == nil })
 	return is
 }
 

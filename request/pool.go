@@ -23,13 +23,13 @@ type Pool struct {
 
 	observer func(call string) (end func()) // nil unless the job is traced
 
-	poller *waiter
-	idling bool // the poller is in Idle
-	roused bool // a parked goroutine has become runnable
-	parked waiterList
-	idle   *waiter             // the idle ones of the resident waiters
-	kept   int                 // how many resident waiters there are
-	extra  spare.Stack[waiter] // the other idle ones
+	poller   *waiter
+	idling   bool // the poller is in Idle
+	unparked bool // a parked goroutine has become runnable
+	parked   waiterList
+	idle     *waiter             // the idle ones of the resident waiters
+	kept     int                 // how many resident waiters there are
+	extra    spare.Stack[waiter] // the other idle ones
 
 	ready      []*Slot  // hooked slots, in order of completion
 	running    bool     // some goroutine is running hooks

@@ -69,7 +69,7 @@ func (r Request) Cancel() {
 
 // Free makes the request null without waiting. The operation goes on, and keeps
 // its buffer until it ends; its result is dropped.
-func (r Request) Free() { r.locked((*Pool).disown) }
+func (r Request) Free() { r.locked((*Pool).detach) }
 
 // Done returns a channel that is closed when the operation is complete, for use
 // in a select. Call Wait afterwards for the result.
@@ -81,7 +81,7 @@ func (r Request) Done() <-chan struct{} {
 		}
 		if s.done == nil {
 			s.done = make(chan struct{})
-			p.attend(s)
+			p.markBackground(s)
 		}
 		done = s.done
 	})
@@ -103,11 +103,11 @@ var closed = func() chan struct{} {
 func (r Request) OnComplete(f func(Status, error)) {
 	r.locked(func(p *Pool, s *Slot) {
 		if s.announced = true; s.state == pending {
-			p.attend(s)
+			p.markBackground(s)
 		}
 		p.hook(s, func(status Status, err error) (Status, error) {
-			if mishap := fault.Isolate(func() { f(status, err) }); mishap != nil {
-				return status, p.hookFailed(err, mishap)
+			if failure := fault.Isolate(func() { f(status, err) }); failure != nil {
+				return status, p.hookFailed(err, failure)
 			}
 			return status, err
 		})

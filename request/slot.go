@@ -23,7 +23,7 @@ type Slot struct {
 	pool       *Pool
 	gen        uint64
 	state      state
-	disowned   bool // nobody will take the result
+	detached   bool // nobody will take the result
 	background bool // must advance with nobody waiting
 	announced  bool // the program has asked for a Done channel or a hook
 	surplus    bool // not one of the pool's residents
@@ -80,7 +80,7 @@ func (p *Pool) Complete(s *Slot, status Status, err error) {
 		p.ready = append(p.ready, s)
 		return
 	}
-	if s.background || s.disowned || s.done != nil {
+	if s.background || s.detached || s.done != nil {
 		p.finish(s)
 		return
 	}
@@ -119,7 +119,7 @@ func (p *Pool) finish(s *Slot) {
 	if len(s.waiters) != 0 {
 		p.signal(s)
 	}
-	if s.disowned {
+	if s.detached {
 		p.recycle(s)
 	}
 }
@@ -144,7 +144,7 @@ func (p *Pool) recycle(s *Slot) {
 
 func (p *Pool) put(s *Slot) {
 	s.gen++
-	s.state, s.disowned, s.announced, s.err, s.parent = pending, false, false, nil, nil
+	s.state, s.detached, s.announced, s.err, s.parent = pending, false, false, nil, nil
 	if s.surplus {
 		p.surplus.Push(s)
 		return
@@ -152,22 +152,22 @@ func (p *Pool) put(s *Slot) {
 	s.next, p.free = p.free, s
 }
 
-func (p *Pool) disown(s *Slot) {
+func (p *Pool) detach(s *Slot) {
 	if s.state == complete {
 		p.recycle(s)
 		return
 	}
 	s.gen++
-	s.disowned = true
+	s.detached = true
 	p.signal(s)
 	// A send, or a receive that has matched, has a peer to ask for progress.
 	if s.state == pending && (s.general != nil || s.cancelable()) {
-		p.attend(s)
+		p.markBackground(s)
 	}
 }
 
 // attend marks a slot as one that must advance with nobody waiting.
-func (p *Pool) attend(s *Slot) {
+func (p *Pool) markBackground(s *Slot) {
 	if !s.background {
 		s.background = true
 		p.background++

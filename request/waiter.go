@@ -162,18 +162,18 @@ func (p *Pool) drive(w *waiter) {
 			return
 		}
 		pause := progress.NoPause
-		if !moved && !p.roused {
+		if !moved && !p.unparked {
 			pause = p.driver.Arm(fresh)
 		}
 		if pause == progress.LongPause {
 			w.stamp()
 		}
-		roused := p.roused
-		fresh, p.roused, p.idling = moved || roused, false, pause != progress.NoPause
+		unparked := p.unparked
+		fresh, p.unparked, p.idling = moved || unparked, false, pause != progress.NoPause
 		p.Unlock()
 		if pause != progress.NoPause {
 			p.driver.Idle()
-		} else if roused {
+		} else if unparked {
 			runtime.Gosched() // those that we woke are queued behind us
 		}
 		p.Lock()
@@ -210,7 +210,7 @@ func (p *Pool) park(w *waiter) {
 
 func (p *Pool) unpark(w *waiter) {
 	p.parked.remove(w)
-	p.roused = p.poller != nil
+	p.unparked = p.poller != nil
 	w.wake <- struct{}{}
 }
 

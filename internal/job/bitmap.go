@@ -48,7 +48,7 @@ func (b *bitmap) take(count int) (first int, ok bool) {
 		if first, ok = b.find(count); !ok {
 			first, ok = b.scan(count)
 		}
-		if !ok || b.claim(first, count) {
+		if !ok || b.acquire(first, count) {
 			return first, ok
 		}
 	}
@@ -153,7 +153,7 @@ func mask(at, end int) uint64 {
 	return ^uint64(0) >> (64 - min(end-at, 64-at%64)) << (at % 64)
 }
 
-func (b *bitmap) claim(first, count int) bool {
+func (b *bitmap) acquire(first, count int) bool {
 	defer b.refresh(first, first+count)
 	for at, end := first, first+count; at < end; at += 64 - at%64 {
 		word, want := &b.taken[at/64], mask(at, end)

@@ -12,7 +12,7 @@ func TestSearchSkipsAFragmentedRegion(t *testing.T) {
 	const holes = 20_000
 	b := bitmapOf(3 * holes)
 	for i := range holes {
-		b.claim(2*i+1, 1)
+		b.acquire(2*i+1, 1)
 	}
 	for i := range 2*holes/64 - 2 {
 		b.taken[i].Store(0)
@@ -22,10 +22,10 @@ func TestSearchSkipsAFragmentedRegion(t *testing.T) {
 	}
 }
 
-func TestRankThatStopsMidClaimHoldsNobodyUp(t *testing.T) {
+func TestRankThatStopsMidAllocationHoldsNobodyUp(t *testing.T) {
 	for _, word := range []uint64{^uint64(0), 0x5555555555555555 << 1} {
 		b := bitmapOf(8 * 64)
-		b.claim(0, 64)
+		b.acquire(0, 64)
 		b.taken[1].Store(word)
 		finishes(t, "the search", func() {
 			if first, ok := b.take(2); !ok || first != 128 {
@@ -49,7 +49,7 @@ func TestTreeIsExactOnceNobodyChangesIt(t *testing.T) {
 				}
 			})
 		}
-		finishes(t, "the claiming", all.Wait)
+		finishes(t, "the allocating", all.Wait)
 		if got, want := b.summary(1), (summary{b.size, b.size, b.size}); got != want {
 			t.Fatalf("an empty bitmap has the summary %+v", got)
 		}
@@ -58,7 +58,7 @@ func TestTreeIsExactOnceNobodyChangesIt(t *testing.T) {
 
 func TestAStaleSummaryRefusesNothing(t *testing.T) {
 	b := bitmapOf(16 * 64)
-	b.claim(0, 70)
+	b.acquire(0, 70)
 	b.nodes[1].longest.Store(uint32(b.width(1))) // as a caller that is in the middle of refresh may leave it
 	if first, ok := b.take(600); !ok || first != 70 {
 		t.Errorf("got %d, %v", first, ok)

@@ -56,5 +56,5 @@ func (m *Member) alive() bool {
 // Claims returns the words by which the rank and its receivers settle whether a send
 // has matched or been withdrawn.
 func (m *Member) MatchWords() []atomic.Uint64 {
-	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.claims.at(m.rank)), MatchWords)
+	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.matchWords.at(m.rank)), MatchWords)
 }

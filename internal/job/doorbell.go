@@ -20,12 +20,12 @@ const (
 // Ring tells the rank that something it may be waiting for has been stored.
 func (m *Member) Wake() {
 	if m.presence.Load() != awake {
-		m.rouse()
+		m.wakeSlow()
 	}
 }
 
-func (m *Member) rouse() {
-	switch m.become(awake) {
+func (m *Member) wakeSlow() {
+	switch m.setPresence(awake) {
 	case asleep:
 		m.poller.wake(&m.presence)
 	case away:
@@ -34,25 +34,25 @@ func (m *Member) rouse() {
 }
 
 // become changes the rank's presence, keeps the job's count, and returns the old.
-func (m *Member) become(presence uint32) uint32 {
+func (m *Member) setPresence(presence uint32) uint32 {
 	old := m.presence.Swap(presence)
 	switch {
 	case old == presence:
 	case presence == asleep:
-		m.job.header.resting.Add(1)
+		m.job.header.inactive.Add(1)
 	case old == asleep:
-		m.job.header.resting.Add(-1)
+		m.job.header.inactive.Add(-1)
 	}
 	return old
 }
 
 // Active estimates how many ranks want a CPU: those neither asleep nor finished.
-func (j *Job) Active() int { return j.Config.Ranks - int(j.header.resting.Load()) }
+func (j *Job) Active() int { return j.Config.Ranks - int(j.header.inactive.Load()) }
 
 // Notify tells the rank to look again at what it does not poll: its talkers,
 // its peers' states and the job's.
 func (m *Member) Notify() {
-	m.news.Add(1)
+	m.events.Add(1)
 	m.Wake()
 }
 
@@ -63,17 +63,17 @@ func (m *Member) alarm() {
 	m.Notify()
 	m.WakeProgress()
 	m.poller.wake(&m.presence)
-	m.helper.wake(&m.nudged)
+	m.progress.wake(&m.progressDue)
 }
 
 // News returns the word that Notify changes.
-func (m *Member) Events() *atomic.Uint64 { return &m.news }
+func (m *Member) Events() *atomic.Uint64 { return &m.events }
 
 // Doze announces that the rank's poller is about to Sleep. It must look for
 // work once more in between, and call Wake if it finds any.
 func (m *Member) MarkAsleep() {
-	m.naps.Add(1)
-	m.become(asleep)
+	m.sleeps.Add(1)
+	m.setPresence(asleep)
 }
 
 // Sleep blocks the poller until a Ring that followed Doze, until a positive
@@ -84,43 +84,43 @@ func (m *Member) Sleep(timeout time.Duration) {
 
 // Leave announces that nobody polls, so Ring is to wake the helper. The caller
 // must look for work once more afterwards.
-func (m *Member) MarkAway() { m.become(away) }
+func (m *Member) MarkAway() { m.setPresence(away) }
 
 // Wake undoes Doze or Leave.
 func (m *Member) MarkAwake() {
 	if m.presence.Load() != awake {
-		m.become(awake)
+		m.setPresence(awake)
 	}
 }
 
 // Sleeping reports whether the rank's poller sleeps, and how often it has begun
 // to. If two calls give true and the same count, nothing woke it in between.
-func (m *Member) Sleeping() (sleeping bool, naps uint64) {
-	return m.presence.Load() == asleep, m.naps.Load()
+func (m *Member) Sleeping() (sleeping bool, sleeps uint64) {
+	return m.presence.Load() == asleep, m.sleeps.Load()
 }
 
 // WakeProgress wakes the rank's helper.
 func (m *Member) WakeProgress() {
-	if m.nudged.Swap(1) == 0 {
-		m.helper.wake(&m.nudged)
+	if m.progressDue.Swap(1) == 0 {
+		m.progress.wake(&m.progressDue)
 	}
 }
 
 // Invite offers the rank's helper a CPU on which the caller is only waiting.
-func (m *Member) LendCPU(cpu int) { m.invited.Store(int32(cpu) + 1) }
+func (m *Member) LendCPU(cpu int) { m.lentCPU.Store(int32(cpu) + 1) }
 
 // Invitation takes the latest offer, if there is one.
 func (m *Member) LentCPU() (cpu int, ok bool) {
-	if m.invited.Load() == 0 {
+	if m.lentCPU.Load() == 0 {
 		return 0, false
 	}
-	cpu = int(m.invited.Swap(0)) - 1
+	cpu = int(m.lentCPU.Swap(0)) - 1
 	return cpu, cpu >= 0
 }
 
 // AwaitProgressWork blocks the helper until a WakeProgress that it has not yet seen, until a
 // positive timeout has passed, or for no reason.
 func (m *Member) AwaitProgressWork(timeout time.Duration) {
-	m.helper.sleep(&m.nudged, 0, timeout)
-	m.nudged.Store(0)
+	m.progress.sleep(&m.progressDue, 0, timeout)
+	m.progressDue.Store(0)
 }

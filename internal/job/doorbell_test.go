@@ -14,25 +14,25 @@ import (
 	"time"
 )
 
-func TestRingBeforeSleepIsNotLost(t *testing.T) {
+func TestWakeBeforeSleepIsNotLost(t *testing.T) {
 	bothKinds(t, smallest, func(t *testing.T, j *Job) {
 		m := j.Member(0)
 		m.MarkAsleep()
-		if sleeping, naps := m.Sleeping(); !sleeping || naps != 1 {
-			t.Errorf("after Doze, Sleeping gives %v and %d", sleeping, naps)
+		if sleeping, sleeps := m.Sleeping(); !sleeping || sleeps != 1 {
+			t.Errorf("after MarkAsleep, Sleeping gives %v and %d", sleeping, sleeps)
 		}
 		finishes(t, "a sleep with a timeout", func() { m.Sleep(time.Millisecond); m.AwaitProgressWork(time.Millisecond) })
 		m.Wake()
-		finishes(t, "a sleep after Ring", func() { m.Sleep(0) })
+		finishes(t, "a sleep after Wake", func() { m.Sleep(0) })
 		m.WakeProgress()
 		finishes(t, "a sleep after WakeProgress", func() { m.AwaitProgressWork(0) })
 	})
 }
 
-func TestRingNudgesOnlyARankThatIsAway(t *testing.T) {
+func TestWakeStartsProgressOnlyForARankThatIsAway(t *testing.T) {
 	for name, c := range map[string]struct {
-		before func(*Member)
-		nudged uint32
+		before      func(*Member)
+		progressDue uint32
 	}{
 		"awake":  {func(*Member) {}, 0},
 		"asleep": {(*Member).MarkAsleep, 0},
@@ -41,8 +41,8 @@ func TestRingNudgesOnlyARankThatIsAway(t *testing.T) {
 	} {
 		m := must(Local(smallest)).Member(0)
 		c.before(m)
-		if m.Wake(); m.nudged.Load() != c.nudged || m.presence.Load() != awake {
-			t.Errorf("%s: Ring left nudged at %d and presence at %d", name, m.nudged.Load(), m.presence.Load())
+		if m.Wake(); m.progressDue.Load() != c.progressDue || m.presence.Load() != awake {
+			t.Errorf("%s: Wake left progressDue at %d and presence at %d", name, m.progressDue.Load(), m.presence.Load())
 		}
 	}
 }
@@ -115,11 +115,13 @@ func TestFailWakesThoseWhoseWakerDied(t *testing.T) {
 				m.AwaitProgressWork(0)
 			}
 		})
-		eventually(t, "both to sleep", func() bool { return blockedOn(j, &m.presence, "Sleep") && blockedOn(j, &m.nudged, "AwaitProgressWork") })
+		eventually(t, "both to sleep", func() bool {
+			return blockedOn(j, &m.presence, "Sleep") && blockedOn(j, &m.progressDue, "AwaitProgressWork")
+		})
 
 		// Rank 1 gets this far into Ring and WakeProgress, and is killed.
 		m.presence.Swap(awake)
-		m.nudged.Swap(1)
+		m.progressDue.Swap(1)
 		j.Fail(1)
 		finishes(t, "the sleep", sleepers.Wait)
 	})

@@ -39,7 +39,7 @@ func newHeap(j *Job) Heap {
 type heapUsage struct {
 	_      structs.HostLayout
 	used   atomic.Int64
-	boards atomic.Int64 // of those, from NewArea
+	areas  atomic.Int64 // of those, from NewArea
 	ledger ledger
 }
 
@@ -47,12 +47,12 @@ type heapUsage struct {
 // if there is no room. Collectives can do without and Alloc cannot, so these boards
 // get at most a quarter of the heap.
 func (j *Job) NewArea(n int) (ref Ref) {
-	boards, size := &j.header.heap.boards, int64(overlay.RoundUp(n, granule))
-	if boards.Add(size) <= int64(j.Tuning.Heap/4) {
+	areas, size := &j.header.heap.areas, int64(overlay.RoundUp(n, granule))
+	if areas.Add(size) <= int64(j.Tuning.Heap/4) {
 		ref, _, _ = j.heap.Alloc(n, false)
 	}
 	if ref == 0 {
-		boards.Add(-size)
+		areas.Add(-size)
 	}
 	return ref
 }
@@ -60,27 +60,27 @@ func (j *Job) NewArea(n int) (ref Ref) {
 // FreeArea releases what NewArea returned.
 func (j *Job) FreeArea(ref Ref, n int) {
 	if j.heap.Free(ref, n) == nil { // nobody could act on a failure, which loses only the board
-		j.header.heap.boards.Add(-int64(overlay.RoundUp(n, granule)))
+		j.header.heap.areas.Add(-int64(overlay.RoundUp(n, granule)))
 	}
 }
 
-// noBoard is no Ref.
-const noBoard = 1
+// noArea is no Ref.
+const noArea = 1
 
 // WorldArea returns the n bytes of the heap that the world's collectives use,
 // or zero if there is no room. Every rank gets the same answer.
 func (j *Job) WorldArea(n int) Ref {
-	j.founding.Lock()
-	defer j.founding.Unlock()
-	if j.header.board.Load() == 0 {
+	j.worldAreaMu.Lock()
+	defer j.worldAreaMu.Unlock()
+	if j.header.worldArea.Load() == 0 {
 		ref, _, err := j.heap.Alloc(n, false)
 		if err != nil {
-			j.header.board.CompareAndSwap(0, noBoard)
-		} else if !j.header.board.CompareAndSwap(0, uint64(ref)) {
+			j.header.worldArea.CompareAndSwap(0, noArea)
+		} else if !j.header.worldArea.CompareAndSwap(0, uint64(ref)) {
 			_ = j.heap.Free(ref, n) // untouched, so at worst address space is lost
 		}
 	}
-	return Ref(j.header.board.Load() &^ noBoard)
+	return Ref(j.header.worldArea.Load() &^ noArea)
 }
 
 // errNoRoom says what fills the heap, and what decided its size.
@@ -89,8 +89,8 @@ func (j *Job) errNoRoom(n int) error {
 	text := fmt.Sprintf("no room for %d bytes in a shared heap of %d (set by %s)", n, size, cmp.Or(j.Config.HeapLimit, "the tuning key heap"))
 	if n <= size {
 		text += fmt.Sprintf(", of which %d are in use", used)
-		if boards := j.header.heap.boards.Load(); boards > 0 {
-			text += fmt.Sprintf(", %d of them by communicators that have not been freed", boards)
+		if areas := j.header.heap.areas.Load(); areas > 0 {
+			text += fmt.Sprintf(", %d of them by communicators that have not been freed", areas)
 		}
 		if int64(n) <= int64(size)-used && !j.InProcess() {
 			text += ", and the rest is in smaller pieces"

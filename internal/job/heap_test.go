@@ -108,10 +108,10 @@ func bitmapOf(granules int) *bitmap {
 	return new(newBitmap(overlay.Make(bitmapSize(granules)), granules))
 }
 
-func TestClaimBacksOutOfAnothersRun(t *testing.T) {
+func TestAcquireBacksOutOfAnothersRun(t *testing.T) {
 	h := bitmapOf(3 * 64)
-	if !h.claim(0, 2) || !h.claim(130, 1) || h.claim(2, 140) {
-		t.Fatal("claims that are apart failed, or one that overlaps succeeded")
+	if !h.acquire(0, 2) || !h.acquire(130, 1) || h.acquire(2, 140) {
+		t.Fatal("runs that are apart failed, or one that overlaps succeeded")
 	}
 	if got := [...]uint64{h.taken[0].Load(), h.taken[1].Load(), h.taken[2].Load()}; got != [...]uint64{3, 0, 4} {
 		t.Errorf("the bitmap is %#x", got)
@@ -128,12 +128,12 @@ func TestBitmapHandsEachGranuleToOneOwner(t *testing.T) {
 			for range 2000 {
 				count := 1 + rand.IntN(100)
 				first, ok := h.find(count)
-				if runtime.Gosched(); !ok || !h.claim(first, count) {
+				if runtime.Gosched(); !ok || !h.acquire(first, count) {
 					continue
 				}
 				run := owners[first:][:count]
 				if other := slices.Max(run); other != 0 {
-					t.Errorf("%d claimed %d granules at %d, where %d has some", self, count, first, other)
+					t.Errorf("%d acquired %d granules at %d, where %d has some", self, count, first, other)
 				}
 				copy(run, slices.Repeat([]int{self}, count))
 				runtime.Gosched()
@@ -142,7 +142,7 @@ func TestBitmapHandsEachGranuleToOneOwner(t *testing.T) {
 			}
 		})
 	}
-	if finishes(t, "the claiming", all.Wait); !h.claim(0, len(owners)) {
+	if finishes(t, "the allocating", all.Wait); !h.acquire(0, len(owners)) {
 		t.Error("some granules were never released")
 	}
 }
@@ -182,17 +182,17 @@ func found(m *Member) error {
 	return nil
 }
 
-func TestRanksAgreeOnTheWorldsBoard(t *testing.T) {
+func TestRanksAgreeOnTheWorldsArea(t *testing.T) {
 	for _, granules := range []int{0, 4} {
 		bothKinds(t, withHeap(4, granules), func(t *testing.T, j *Job) {
 			play(t, j, "found", 0, 1, 2, 3)()
-			board := j.WorldArea(granule)
+			worldArea := j.WorldArea(granule)
 			for rank := range 4 {
-				if got := Ref(j.Member(rank).Cells()[0].Word.Load()); got != board || (got == 0) != (granules == 0) {
-					t.Errorf("in a heap of %d granules, rank %d has the board %#x and we have %#x", granules, rank, got, board)
+				if got := Ref(j.Member(rank).Cells()[0].Word.Load()); got != worldArea || (got == 0) != (granules == 0) {
+					t.Errorf("in a heap of %d granules, rank %d has the area %#x and we have %#x", granules, rank, got, worldArea)
 				}
 			}
-			if board != 0 && j.Heap().Free(board, granule) == nil {
+			if worldArea != 0 && j.Heap().Free(worldArea, granule) == nil {
 				wantEmpty(t, j)
 			}
 		})

@@ -41,9 +41,9 @@ type Job struct {
 	members []Member
 	heap    Heap
 
-	stopCause private.Pointer[error]
-	founding  sync.Mutex // spares this process's ranks a race in WorldArea
-	lifeShown sync.Once  // by the rank that this process is
+	stopCause   private.Pointer[error]
+	worldAreaMu sync.Mutex // spares this process's ranks a race in WorldArea
+	lifeShown   sync.Once  // by the rank that this process is
 
 	// A job of goroutines only.
 	mu    sync.Mutex
@@ -85,7 +85,7 @@ func (j *Job) open() {
 	for rank := range blocks {
 		j.members[rank] = Member{block: &blocks[rank], job: j, rank: rank}
 		if j.InProcess() {
-			j.members[rank].poller, j.members[rank].helper = newParking(), newParking()
+			j.members[rank].poller, j.members[rank].progress = newParking(), newParking()
 		}
 	}
 	j.heap = newHeap(j)

@@ -38,9 +38,9 @@ type header struct {
 	_         [pair - 16]byte
 	failed    atomic.Uint32 // whoever fails the job first: the culprit's rank plus two
 	_         [4]byte
-	board     atomic.Uint64 // whoever needs it first: the Ref of the world's board, or noBoard
+	worldArea atomic.Uint64 // whoever needs it first: the Ref of the world's board, or noArea
 	_         [pair - 16]byte
-	resting   atomic.Int32 // whoever changes a presence to or from asleep adds, as does a rank that finishes
+	inactive  atomic.Int32 // whoever changes a presence to or from asleep adds, as does a rank that finishes
 	_         [pair - 4]byte
 	heap      heapUsage
 	_         [pair - 32]byte
@@ -57,28 +57,28 @@ type block struct {
 	congested atomic.Bool   // the rank stores
 	state     atomic.Uint32 // the rank stores
 	_         [pair - 12]byte
-	talkers   Set // senders add themselves; the rank removes the quiet ones
+	senders   Set // senders add themselves; the rank removes the quiet ones
 
 	// Polled by the rank.
-	news atomic.Uint64 // anyone adds
-	_    [pair - 8]byte
+	events atomic.Uint64 // anyone adds
+	_      [pair - 8]byte
 
 	// Off the fast path.
-	stalled  Set           // senders add and remove themselves
-	watchers Set           // ranks add themselves
-	nudged   atomic.Uint32 // anyone sets; the rank's helper clears
-	asked    atomic.Uint32 // observers add
-	answered atomic.Uint32 // the rank stores
-	pid      atomic.Int32  // whoever joins as the rank swaps it in
-	naps     atomic.Uint64 // the rank adds
-	pidSpace atomic.Uint64 // the rank stores
-	code     atomic.Int32  // whoever claimed the cause stores
-	causeLen atomic.Int32  // 0, then -1 while claimed, then the length plus one
-	invited  atomic.Int32  // a peer stores a CPU plus one; the rank's helper clears it
-	copying  atomic.Int32  // the rank adds; see BeginCopy
-	released atomic.Bool   // an observer sets; the rank's helper clears
-	_        [pair - 52]byte
-	cause    [2048 - 6*pair]byte // whoever claimed it writes
+	stalled     Set           // senders add and remove themselves
+	watchers    Set           // ranks add themselves
+	progressDue atomic.Uint32 // anyone sets; the rank's helper clears
+	asked       atomic.Uint32 // observers add
+	answered    atomic.Uint32 // the rank stores
+	pid         atomic.Int32  // whoever joins as the rank swaps it in
+	sleeps      atomic.Uint64 // the rank adds
+	pidSpace    atomic.Uint64 // the rank stores
+	code        atomic.Int32  // whoever claimed the cause stores
+	causeLen    atomic.Int32  // 0, then -1 while claimed, then the length plus one
+	lentCPU     atomic.Int32  // a peer stores a CPU plus one; the rank's helper clears it
+	copying     atomic.Int32  // the rank adds; see BeginCopy
+	released    atomic.Bool   // an observer sets; the rank's helper clears
+	_           [pair - 52]byte
+	cause       [2048 - 6*pair]byte // whoever claimed it writes
 }
 
 // A Cell is the word through which two ranks divide one large copy.
@@ -100,9 +100,9 @@ func (a array) at(i int) span { return span{a.off + i*a.stride, a.size} }
 
 // layout says where every part lies. It follows from the Config alone.
 type layout struct {
-	control, checkpoints                             span
-	cells, claims, reports, fragments, rings, traces array
-	bitmap, kept, heap                               span
+	control, checkpoints                                 span
+	cells, matchWords, reports, fragments, rings, traces array
+	bitmap, kept, heap                                   span
 }
 
 func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
@@ -116,7 +116,7 @@ func newLayout(ranks, traceBytes int, t tuning.Tuning) layout {
 	heap := overlay.RoundUp(max(t.Heap, 0), granule)
 	l.control = carve(1, overlay.Size[header]()+ranks*overlay.Size[block](), pair).at(0)
 	l.cells = carve(ranks, Cells*overlay.Size[Cell](), pair)
-	l.claims = carve(ranks, MatchWords*8, pair)
+	l.matchWords = carve(ranks, MatchWords*8, pair)
 	l.reports = carve(ranks, reportBytes, pair)
 	l.fragments = carve(ranks, ring.FreeListSize(t.Fragments, t.Fragment), 4096)
 	l.rings = carve(ranks*ranks, ring.Size(t.Ring), 4096)

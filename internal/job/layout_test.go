@@ -24,10 +24,10 @@ func offsets[T any]() string {
 func TestLayoutIsPinned(t *testing.T) {
 	for _, c := range [][2]string{
 		{fmt.Sprintf("%#x", uint64(magic|layoutVersion)), "0x73686d72756e0002"},
-		{offsets[header](), "version:0 configLen:8 failed:128 board:136 resting:256 heap:384 config:512 size:16896"},
-		{offsets[heapUsage](), "used:0 boards:8 ledger:16 size:32"},
-		{offsets[block](), "presence:0 congested:4 state:8 talkers:128 news:256 stalled:384 watchers:512 " +
-			"nudged:640 asked:644 answered:648 pid:652 naps:656 pidSpace:664 code:672 causeLen:676 invited:680 copying:684 released:688 cause:768 size:2048"},
+		{offsets[header](), "version:0 configLen:8 failed:128 worldArea:136 inactive:256 heap:384 config:512 size:16896"},
+		{offsets[heapUsage](), "used:0 areas:8 ledger:16 size:32"},
+		{offsets[block](), "presence:0 congested:4 state:8 senders:128 events:256 stalled:384 watchers:512 " +
+			"progressDue:640 asked:644 answered:648 pid:652 sleeps:656 pidSpace:664 code:672 causeLen:676 lentCPU:680 copying:684 released:688 cause:768 size:2048"},
 		{offsets[Cell](), "Word:0 size:64"},
 		{fmt.Sprint(newLayout(3, 1000, must(tuning.Parse("ring=4k,fragments=2,fragment=4k,heap=1m", 3)))),
 			"{{0 23040} {655360 4736} {65536 8192 8192} {131072 32768 32768} {262144 49152 49152} {458752 12288 8384} {524288 8192 5248} {720896 1024 1000} {786432 20} {851968 16} {917504 1048576}}"},
@@ -49,7 +49,7 @@ func TestPartsAreAlignedAndApart(t *testing.T) {
 				end = s.end()
 			}
 			place(l.control)
-			for _, a := range []array{l.cells, l.claims, l.reports, l.fragments} {
+			for _, a := range []array{l.cells, l.matchWords, l.reports, l.fragments} {
 				for i := range ranks {
 					place(a.at(i))
 				}

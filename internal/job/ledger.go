@@ -22,9 +22,9 @@ const (
 // Linux answers by killing. The system's count lacks what has been granted and is
 // not yet committed, so the ledger counts that. Both its totals only grow.
 type ledger struct {
-	_       structs.HostLayout
-	granted atomic.Int64 // anyone swaps
-	settled atomic.Int64 // whoever was granted bytes adds them, once committed or given up
+	_        structs.HostLayout
+	granted  atomic.Int64 // anyone swaps
+	resolved atomic.Int64 // whoever was granted bytes adds them, once committed or given up
 }
 
 // commit backs n bytes with memory, by calling back for each piece in order,
@@ -34,7 +34,7 @@ func (l *ledger) commit(n int, spare func() host.Limit, back func(off, n int) er
 	if limit, ok := l.grant(owed, spare); !ok {
 		return errShortage(n, limit)
 	}
-	defer func() { l.settled.Add(owed) }()
+	defer func() { l.resolved.Add(owed) }()
 	for off := 0; off < n; off += commitStep {
 		if off > 0 { // private memory and other jobs are not in the ledger, and may have grown
 			if limit := spare(); limit.Left < owed {
@@ -45,7 +45,7 @@ func (l *ledger) commit(n int, spare func() host.Limit, back func(off, n int) er
 		if err := back(off, min(commitStep, n-off)); err != nil {
 			return err
 		}
-		l.settled.Add(min(commitStep, owed))
+		l.resolved.Add(min(commitStep, owed))
 		owed -= min(commitStep, owed)
 	}
 	return nil
@@ -62,12 +62,12 @@ func (l *ledger) grant(n int64, spare func() host.Limit) (host.Limit, bool) {
 		}
 		// What settles during the look may or may not be in its count. We grant
 		// only if there is room either way, and refuse only if there is none.
-		settled, limit := l.settled.Load(), spare()
+		resolved, limit := l.resolved.Load(), spare()
 		granted := l.granted.Load()
-		if n <= limit.Left-(granted-settled) && l.granted.CompareAndSwap(granted, granted+n) {
+		if n <= limit.Left-(granted-resolved) && l.granted.CompareAndSwap(granted, granted+n) {
 			return limit, true
 		}
-		if limit.Left -= max(granted-l.settled.Load(), 0); n > limit.Left {
+		if limit.Left -= max(granted-l.resolved.Load(), 0); n > limit.Left {
 			return limit, false
 		}
 	}

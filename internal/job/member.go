@@ -23,10 +23,10 @@ const (
 // A Member is a handle on one rank of a job, for that rank or for anyone else.
 type Member struct {
 	*block
-	job            *Job
-	rank           int
-	poller, helper *parking // nil unless the ranks are goroutines
-	busy           atomic.Pointer[func() (works, reads bool)]
+	job              *Job
+	rank             int
+	poller, progress *parking // nil unless the ranks are goroutines
+	busy             atomic.Pointer[func() (works, reads bool)]
 }
 
 // Job returns the job that the rank belongs to.
@@ -63,7 +63,7 @@ func (m *Member) Advance(s State) {
 	// itself, then reads the state. One of us sees the other.
 	m.state.Store(uint32(s))
 	if s == Finished {
-		m.job.header.resting.Add(1)
+		m.job.header.inactive.Add(1)
 	}
 	if s >= Finishing {
 		for rank := range m.watchers.Below(len(m.job.members)) {
@@ -80,7 +80,7 @@ func (m *Member) Watch(watcher int) State {
 }
 
 // Talkers is the ranks whose rings this rank polls.
-func (m *Member) Senders() *Set { return &m.talkers }
+func (m *Member) Senders() *Set { return &m.senders }
 
 // Stalled is the ranks that hold records for this rank that their rings had no
 // room for.

@@ -18,16 +18,16 @@ func TestOnlyOneJoinsAsARank(t *testing.T) {
 	})
 }
 
-func TestWatcherSeesTheStateOrGetsNews(t *testing.T) {
+func TestWatcherSeesTheStateOrGetsAnEvent(t *testing.T) {
 	const watcher, bystander = 99, 98
 	j := must(Local(Config{Ranks: 100}))
-	news := j.Member(watcher).Events()
-	if j.Member(0).Watch(watcher); news.Load() != 0 {
-		t.Fatal("news of nothing")
+	events := j.Member(watcher).Events()
+	if j.Member(0).Watch(watcher); events.Load() != 0 {
+		t.Fatal("an event with no cause")
 	}
 	for state, want := range []uint64{Running: 0, Finishing: 1, Finished: 2} {
-		if j.Member(0).Advance(State(state)); news.Load() != want || j.Member(bystander).Events().Load() != 0 {
-			t.Fatalf("in state %d the watcher has had news %d times, want %d and the bystander none", state, news.Load(), want)
+		if j.Member(0).Advance(State(state)); events.Load() != want || j.Member(bystander).Events().Load() != 0 {
+			t.Fatalf("in state %d the watcher has had %d events, want %d and the bystander none", state, events.Load(), want)
 		}
 	}
 	if got := j.Member(0).Watch(bystander); got != Finished {

@@ -68,10 +68,10 @@ func (m *Member) reportWords() []atomic.Uint64 {
 
 // Ask has the rank's helper write a Report, and returns a ticket for Answer.
 // It costs the rank nothing until it is called, and does not disturb its sleep.
-func (m *Member) Ask() (ticket uint32) {
-	ticket = m.asked.Add(2)
+func (m *Member) Ask() (seq uint32) {
+	seq = m.asked.Add(2)
 	m.WakeProgress()
-	return ticket
+	return seq
 }
 
 // Release has the rank's helper end the calls that its reports mark as Leaving.
@@ -90,8 +90,8 @@ func (m *Member) ReportBusy(busy func() (works, reads bool)) { m.busy.Store(&bus
 // Serve answers, if anyone has asked, with what report returns. Only the
 // rank's helper calls it.
 func (m *Member) Serve(report func() Report) {
-	ticket := m.asked.Load()
-	if ticket == m.answered.Load() {
+	seq := m.asked.Load()
+	if seq == m.answered.Load() {
 		return
 	}
 	answer := report()
@@ -106,21 +106,21 @@ func (m *Member) Serve(report func() Report) {
 	copy(padded, encoded.Bytes())
 
 	// order(report): a sequence lock. The ticket is odd while the words change.
-	m.answered.Store(ticket - 1)
+	m.answered.Store(seq - 1)
 	words := m.reportWords()
 	words[0].Store(uint64(len(padded) / 8))
 	for i, word := range overlay.Slice[uint64](padded, len(padded)/8) {
 		words[i+1].Store(word)
 	}
-	m.answered.Store(ticket)
+	m.answered.Store(seq)
 }
 
 // Answer returns the rank's report if it has written one since the ticket was
 // drawn. A rank that is absent, finished, stopped or dead never does.
-func (m *Member) Answer(ticket uint32) (Report, bool) {
+func (m *Member) Answer(seq uint32) (Report, bool) {
 	// order(report): see Serve.
 	answered := m.answered.Load()
-	if answered%2 != 0 || int32(answered-ticket) < 0 {
+	if answered%2 != 0 || int32(answered-seq) < 0 {
 		return Report{}, false
 	}
 	words := m.reportWords()

@@ -14,21 +14,21 @@ func numbered(n int) Report {
 	return Report{Blocked: []Blocked{{Site: strings.Repeat(fmt.Sprintf("%08d", n), 5000)}}}
 }
 
-func TestAnswerIsNeverOlderThanItsTicket(t *testing.T) {
+func TestAnswerIsNeverOlderThanItsQuestion(t *testing.T) {
 	for _, start := range []uint32{0, 1<<16 - 4, 1<<31 - 4, 1<<32 - 4} {
 		m := must(Local(smallest)).Member(0)
 		m.asked.Store(start)
 		m.answered.Store(start)
 		for n := range 4 {
 			m.Serve(func() Report { t.Error("a report that nobody asked for"); return Report{} })
-			ticket := m.Ask()
-			if _, ok := m.Answer(ticket); ok || m.nudged.Load() == 0 {
-				t.Fatalf("ticket %d was answered too soon, or the helper was not nudged", ticket)
+			seq := m.Ask()
+			if _, ok := m.Answer(seq); ok || m.progressDue.Load() == 0 {
+				t.Fatalf("question %d was answered too soon, or the progress goroutine was not woken", seq)
 			}
 			m.Serve(func() Report { return numbered(n) })
-			for _, ticket := range []uint32{ticket, start + 2} {
-				if got, ok := m.Answer(ticket); !ok || !reflect.DeepEqual(got, numbered(n)) {
-					t.Fatalf("ticket %d did not get report %d; answered: %v", ticket, n, ok)
+			for _, seq := range []uint32{seq, start + 2} {
+				if got, ok := m.Answer(seq); !ok || !reflect.DeepEqual(got, numbered(n)) {
+					t.Fatalf("question %d did not get report %d; answered: %v", seq, n, ok)
 				}
 			}
 		}
@@ -49,10 +49,10 @@ func TestDamagedReportIsNoAnswer(t *testing.T) {
 		},
 	} {
 		m := must(Local(smallest)).Member(0)
-		ticket := m.Ask()
+		seq := m.Ask()
 		m.Serve(func() Report { return numbered(1) })
 		damage(m)
-		if _, ok := m.Answer(ticket); ok {
+		if _, ok := m.Answer(seq); ok {
 			t.Errorf("%s, but there is an answer", name)
 		}
 	}
