@@ -9,9 +9,9 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 	"unicode"
@@ -154,7 +154,7 @@ func TestBadFilesLoseNothingElse(t *testing.T) {
 	dir := t.TempDir()
 	const invalid, nul = "invalid UTF-8", "NUL byte"
 	pipe := filepath.Join(dir, "pipe")
-	must(t, syscall.Mkfifo(pipe, 0o666))
+	must(t, exec.CommandContext(t.Context(), "mkfifo", pipe).Run())
 	causes := map[string]string{
 		filepath.Join(dir, "missing"): "no such file",
 		pipe:                          "not a regular file",
