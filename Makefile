@@ -4,7 +4,7 @@ LINT := bin/golangci-lint-$(LINT_VERSION)
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 
-.PHONY: all demo test test-long test-mpi test-arm64 soak models lint api dist bench compare clean
+.PHONY: all demo test test-long test-mpi test-arm64 test-wasm soak models lint api dist bench compare clean
 
 all:
 	CGO_ENABLED=0 $(GO) build -o bin/ ./cmd/... ./examples/...
@@ -38,6 +38,12 @@ test-arm64:
 	$(ARM64_TEST) ./internal/test/conformance -skip 'DisagreementNeverHangs|/processes|//processes|///processes'
 	$(ARM64_TEST) ./internal/test/conformance -run 'RandomTraffic|AdvanceDuring|IsAway|FinishedPeer|ShareGives'
 
+# Goroutine ranks and a world of one under Node, which stands for the systems other
+# than Linux. It also shows that nothing depends on preemption or on a second thread.
+test-wasm:
+	GOOS=js GOARCH=wasm $(GO) test -exec $(CURDIR)/scripts/node-wasm \
+		./internal/test/conformance ./internal/test/portable ./mpi ./mpitest ./ckpt
+
 SOAK ?= 20m
 soak:
 	SHMRUN_SOAK=$(SOAK) $(GO) test -timeout 0 -v -run Soak ./internal/test/soak
@@ -49,6 +55,10 @@ lint: $(LINT) $(APIDIFF)
 	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
 	$(GO) vet ./...
 	GOARCH=arm64 $(GO) vet ./...
+	GOOS=darwin GOARCH=amd64 $(GO) vet ./...
+	GOOS=darwin GOARCH=arm64 $(GO) vet ./...
+	GOOS=windows GOARCH=amd64 $(GO) vet ./...
+	GOOS=js GOARCH=wasm $(GO) vet ./...
 	$(LINT) run ./...
 ifneq ($(shell command -v mpicc),)
 	CC=mpicc $(GO) vet -tags mpi ./...
@@ -56,7 +66,8 @@ ifneq ($(shell command -v mpicc),)
 endif
 	scripts/api check $(APIDIFF)
 
-# Records the public API, which lint then holds the code to.
+# Records the public API in api/next, which lint then holds the code to. It never
+# changes a release's folder.
 api: $(APIDIFF)
 	scripts/api record $(APIDIFF)
 

@@ -46,7 +46,7 @@ func observe(t *testing.T, ranks int, body func(testing.TB, *mpi.Comm), opts ...
 	var wg sync.WaitGroup
 	wg.Go(func() { mpitest.Run(s, ranks, body, opts...) })
 	wg.Wait()
-	if bytes.Contains(s.log.Bytes(), []byte("cannot execute itself")) {
+	if regexp.MustCompile("cannot execute itself|process ranks need Linux").Match(s.log.Bytes()) {
 		t.Skip(&s.log)
 	}
 	return s.verdict, s.log.String()

@@ -107,6 +107,9 @@ func TestFileFailuresReachEveryRank(t *testing.T) {
 			t.Errorf("refused calls made %v", made)
 		}
 
+		if _, err := os.Stat("/dev/full"); err != nil {
+			t.Skip("the rest needs a device that is always full:", err)
+		}
 		full, err := mpi.OpenFile(world, "/dev/full", os.O_WRONLY, 0)
 		check(t, err)
 		_, err = mpi.WriteOrdered(full, make([]byte, world.Rank()/2), 0) // only rank 2 writes
