@@ -83,3 +83,11 @@ func (e *Engine) corrupt(p *peer, format string, args ...any) {
 	p.member.Record(1, fmt.Sprintf("wrote nonsense to rank %d: %s", e.rank, fmt.Sprintf(format, args...)))
 	e.job.Fail(p.rank)
 }
+
+// abortError returns the named call's error if the job has failed, or else nil.
+func (e *Engine) abortError(name string) error {
+	if e.failure == nil {
+		return nil
+	}
+	return fault.New(fault.ErrAborted, e.rank, name, "%w", e.failure)
+}

@@ -33,7 +33,7 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 		d.interrupted.Store(false)
 	}
 	if d.stage == yielding && d.yields == yieldsBeforeWake {
-		e.wakePeersEarly()
+		e.wakePeers(true)
 	}
 	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
 	if d.stage != sleeping {
@@ -48,7 +48,7 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 		e.self.MarkAwake()
 		return progress.NoPause
 	}
-	d.timeout = e.wakePeers(d.timeout)
+	d.timeout = e.wakeBeforeSleep(d.timeout)
 	return progress.LongPause
 }
 

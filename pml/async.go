@@ -1,6 +1,7 @@
 package pml
 
 import (
+	"slices"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/host"
@@ -43,7 +44,7 @@ func (e *Engine) progressAsync(timeout time.Duration) (next time.Duration, more 
 			last, timeout = now, 0
 		} else if (!e.transferring() || now-last > linger) && e.armAsync() {
 			if e.pool.Unattended() {
-				next = e.wakePeers(timeout)
+				next = e.wakeBeforeSleep(timeout)
 			}
 			break
 		}
@@ -83,17 +84,13 @@ func (e *Engine) handOff(mayPoll bool) bool {
 	if mayPoll && !e.transferring() && e.poll() {
 		return false
 	}
-	if !e.armAsync() || e.needsAnyone() {
+	if !e.armAsync() || e.needsPeers() {
 		e.self.WakeProgress()
 	}
 	return true
 }
 
+// transferring reports whether a payload or a backlog is on its way to or from a peer.
 func (e *Engine) transferring() bool {
-	for _, p := range e.known {
-		if p.transfers != 0 {
-			return true
-		}
-	}
-	return len(e.blocked) != 0
+	return len(e.blocked) != 0 || slices.ContainsFunc(e.known, func(p *peer) bool { return p.transfers != 0 })
 }

@@ -61,14 +61,20 @@ func (e *Engine) Replay(l call.SavedMessage) {
 
 func (e *Engine) park(name string, done func() bool) error {
 	p := puller{Engine: e, name: name}
-	err := p.pullUntil(done)
+	for finished := false; !finished && e.failure == nil; {
+		for e.failure == nil && p.next() != nil {
+			p.pull()
+		}
+		_ = e.waitUntil(name, func() bool { // it fails only with the job
+			pullable := p.next() != nil
+			finished = !pullable && done()
+			return pullable || finished
+		})
+	}
 	for _, r := range p.pulls {
 		_, _ = e.pool.Await(r, name) // a pull fails only with the job
 	}
-	if err == nil && e.failure != nil {
-		return e.waitUntil(name, done) // says so
-	}
-	return err
+	return e.abortError(name)
 }
 
 // A puller turns the offers in the unexpected queue into messages with payloads,
@@ -80,32 +86,15 @@ type puller struct {
 	pulls []request.Request
 }
 
-func (p *puller) pullUntil(done func() bool) error {
-	for finished := false; !finished; {
-		for p.failure == nil && p.next() != nil {
-			p.pull()
-		}
-		err := p.waitUntil(p.name, func() bool {
-			pullable := p.next() != nil
-			finished = !pullable && done()
-			return pullable || finished
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // next returns the oldest offer of a standard send, or nil.
 func (p *puller) next() *message {
 	q := &p.unexpected
-	l := q.all.head.next
+	l := q.all.Head.Next
 	if p.last != nil {
-		l = p.last.arrival.next
+		l = p.last.arrival.Next
 	}
-	for ; l != nil && l != &q.all.head; l = l.next {
-		switch m := l.item; {
+	for ; l != nil && l != &q.all.Head; l = l.Next {
+		switch m := l.Item; {
 		case m.key.lane() != call.UserLane || m.rts.sync: // may leave the queue under us
 		case m.rts.send != 0:
 			return m

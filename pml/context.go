@@ -1,12 +1,16 @@
 package pml
 
-import "context"
+import (
+	"context"
+
+	"github.com/shmrun/shmrun/internal/base/intrusive"
+)
 
 // A cohort is operations that began one after another with the same context. They
 // share one watch on it, so that its end costs one goroutine however many they are.
 type contextWatch struct {
 	done <-chan struct{} // tells the context from others
-	ops  list[op]
+	ops  intrusive.List[op]
 	stop func() bool
 }
 
@@ -21,14 +25,14 @@ func (e *Engine) watchContext(o *op) {
 		e.ctxWatch = c
 	}
 	o.ctxWatch = e.ctxWatch
-	o.ctxWatch.ops.push(&o.inCtxWatch)
+	o.ctxWatch.ops.Push(&o.inCtxWatch)
 }
 
 func (e *Engine) expire(c *contextWatch) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	e.closeWatch(c)
-	for o := range c.ops.items {
+	for o := range c.ops.All {
 		e.withdraw(o, o.Canceled())
 	}
 }
@@ -36,8 +40,8 @@ func (e *Engine) expire(c *contextWatch) {
 // unwatchContext undoes watchContext.
 func (e *Engine) unwatchContext(o *op) {
 	c := o.ctxWatch
-	o.inCtxWatch.unlink()
-	if o.ctxWatch, o.inCtxWatch = nil, (link[op]{item: o}); c.ops.head.next == &c.ops.head {
+	o.inCtxWatch.Unlink()
+	if o.ctxWatch, o.inCtxWatch = nil, (intrusive.Link[op]{Item: o}); c.ops.Empty() {
 		c.stop()
 		e.closeWatch(c)
 	}

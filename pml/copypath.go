@@ -6,15 +6,6 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// A reach is whether the kernel will copy between us and a peer.
-type reach uint8
-
-const (
-	untried reach = iota
-	reachable
-	unreachable
-)
-
 // A copier chooses how large payloads move, and holds the cells for sharing them.
 type copier struct {
 	cells     []job.Cell
@@ -37,26 +28,12 @@ func (c *copier) takeCell(self *job.Member) (int, bool) {
 	return index, true
 }
 
-// reaches reports whether a kernel copy with p is worth trying. In another
-// namespace its process ID would name some other process.
-func (e *Engine) reaches(p *peer) bool {
-	if p.kernel == untried {
-		_, ours := e.self.PID()
-		if _, theirs := p.member.PID(); ours != 0 && ours == theirs {
-			p.kernel = reachable
-		} else {
-			p.kernel = unreachable
-		}
-	}
-	return p.kernel == reachable
-}
-
 // preferKernel reports whether a receive from private memory to private memory
 // should go through the kernel rather than through fragments.
 func (e *Engine) preferKernel(o *op) bool {
 	p, n := o.peer, len(o.rest)
 	switch {
-	case e.tuning.Copy == tuning.CopyPipeline || !e.reaches(p):
+	case e.tuning.Copy == tuning.CopyPipeline || !p.kernelCopies:
 		return false
 	case e.tuning.Copy == tuning.CopyKernel:
 		return true

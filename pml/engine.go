@@ -3,6 +3,7 @@ package pml
 import (
 	"sync/atomic"
 
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/base/tuning"
@@ -32,7 +33,7 @@ type Engine struct {
 	ops        []*op // by the numbers of the pool's resident slots
 	surplus    surplus
 	live       int
-	inProgress list[op] // oldest first
+	inProgress intrusive.List[op] // oldest first
 	index      index
 	posted     posted
 	unexpected unexpected

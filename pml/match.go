@@ -1,6 +1,10 @@
 package pml
 
-import "iter"
+import (
+	"iter"
+
+	"github.com/shmrun/shmrun/internal/base/intrusive"
+)
 
 const wild = -1
 
@@ -63,7 +67,7 @@ func (q *posted) take(message key) *op {
 			return nil
 		}
 		q.counts[0]--
-		return l.item
+		return l.Item
 	}
 	earliest := q.first(message)
 	if earliest != nil {
@@ -78,8 +82,8 @@ func (q *posted) first(message key) (earliest *op) {
 		if q.counts[p] == 0 {
 			continue
 		}
-		if l := q.table.first(message.under(p)); l != nil && (earliest == nil || l.item.serial < earliest.serial) {
-			earliest = l.item
+		if l := q.table.first(message.under(p)); l != nil && (earliest == nil || l.Item.serial < earliest.serial) {
+			earliest = l.Item
 		}
 	}
 	return earliest
@@ -91,17 +95,17 @@ func (q *posted) first(message key) (earliest *op) {
 type unexpected struct {
 	table   table[message]
 	indexed [patterns]bool
-	bySend  table[message] // by rtsKey
-	all     list[message]  // in order of arrival
+	bySend  table[message]          // by rtsKey
+	all     intrusive.List[message] // in order of arrival
 	count   int
 }
 
 func (q *unexpected) add(m *message) {
 	q.count++
-	m.arrival.item = m
-	q.all.push(&m.arrival)
+	m.arrival.Item = m
+	q.all.Push(&m.arrival)
 	if m.rts.send != 0 {
-		m.bySend.item = m
+		m.bySend.Item = m
 		q.bySend.push(rtsKey(m.key, m.rts.send), &m.bySend)
 	}
 	for p := range pattern(patterns) {
@@ -112,13 +116,13 @@ func (q *unexpected) add(m *message) {
 }
 
 func (q *unexpected) index(m *message, p pattern) {
-	m.links[p].item = m
+	m.links[p].Item = m
 	q.table.push(m.key.under(p), &m.links[p])
 }
 
 func (q *unexpected) remove(m *message) {
 	q.count--
-	m.arrival.unlink()
+	m.arrival.Unlink()
 	q.unlistRTS(m)
 	for p := range pattern(patterns) {
 		if q.indexed[p] {
@@ -148,7 +152,7 @@ func (q *unexpected) find(k key) *message {
 		}
 	}
 	if l := q.table.first(k); l != nil {
-		return l.item
+		return l.Item
 	}
 	return nil
 }
@@ -164,7 +168,7 @@ func (q *unexpected) findRTS(k key, send id) *message {
 }
 
 // messages yields them all, in order of arrival.
-func (q *unexpected) messages() iter.Seq[*message] { return q.all.items }
+func (q *unexpected) messages() iter.Seq[*message] { return q.all.All }
 
 // match returns the receive or matched probe that a new message goes to, or nil.
 func (e *Engine) match(p *peer, v envelope) *op {

@@ -34,7 +34,7 @@ func TestAMessageTakesTheEarliestReceiveThatMatches(t *testing.T) {
 		t.Repeat(map[string]func(*rapid.T){
 			"post": func(t *rapid.T) {
 				o := &op{key: drawKey(t, wild)}
-				o.link.item = o
+				o.link.Item = o
 				q.add(o)
 				model = append(model, o)
 			},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/request"
@@ -46,13 +47,13 @@ type op struct {
 	peer     *peer         // nil while the source is wild
 	ctxWatch *contextWatch // nil unless Ctx is being watched
 
-	inProgress   link[op]
+	inProgress   intrusive.Link[op]
 	hasMatchWord bool // a send whose offer has a claim word
 	indexed      bool // Engine.index has it
 
 	// A receive or probe.
 	key    key
-	link   link[op]
+	link   intrusive.Link[op]
 	serial uint64
 
 	status request.Status // the result, when the payload has moved
@@ -67,7 +68,7 @@ type op struct {
 	flag  job.Flag
 	place int // in Engine.watches
 
-	inCtxWatch, byPage, byContext link[op]
+	inCtxWatch, byPage, byContext intrusive.Link[op]
 }
 
 // Cancelable implements progress.Work.
@@ -94,7 +95,7 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	if events := e.events.Load(); events != e.seenEvents {
 		e.handleEvents(events)
 	}
-	e.inProgress.push(&o.inProgress) // only now, since the news must not end what our caller holds
+	e.inProgress.Push(&o.inProgress) // only now, since the news must not end what our caller holds
 	return o
 }
 
@@ -113,7 +114,7 @@ func (e *Engine) newOp(s *request.Slot) (o *op) {
 
 func blankOp() *op {
 	o := new(op)
-	o.link.item, o.inProgress.item, o.inCtxWatch.item, o.byPage.item, o.byContext.item = o, o, o, o, o
+	o.link.Item, o.inProgress.Item, o.inCtxWatch.Item, o.byPage.Item, o.byContext.Item = o, o, o, o, o
 	return o
 }
 
@@ -140,7 +141,7 @@ func (e *Engine) lookup(i id) *op {
 }
 
 // pending yields the operations in progress. The loop may end the one that it is given.
-func (e *Engine) pending() iter.Seq[*op] { return e.inProgress.items }
+func (e *Engine) pending() iter.Seq[*op] { return e.inProgress.All }
 
 // move takes an operation out of the list of its phase, and into another phase.
 // The caller puts it in that phase's list.
@@ -189,7 +190,7 @@ func (e *Engine) complete(o *op) {
 		}
 		o.rest = nil
 	}
-	if o.inProgress.unlink(); o.indexed {
+	if o.inProgress.Unlink(); o.indexed {
 		e.index.remove(o)
 	}
 	if o.id&surplusBit != 0 {

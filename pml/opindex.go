@@ -17,8 +17,8 @@ func pageOf(buf []byte) key { return key{context: overlay.Address(buf) / 4096} }
 
 // indexed adds the operations that have begun since its last call.
 func (e *Engine) indexed() *index {
-	for l := e.inProgress.head.prev; l != nil && l.item != nil && !l.item.indexed; l = l.prev {
-		e.index.add(l.item)
+	for l := e.inProgress.Head.Prev; l != nil && l.Item != nil && !l.Item.indexed; l = l.Prev {
+		e.index.add(l.Item)
 	}
 	return &e.index
 }

@@ -24,15 +24,15 @@ type peer struct {
 	backlog fifo[backlogged]
 	streams fifo[*op]
 
-	unmatched  int       // our unmatched sends whose envelopes have gone
-	transfers  int       // matched operations, in either direction
-	state      job.State // as we have acted on it
-	kernel     reach
-	asked      copyPath // for our last large send, if hasAsked
-	hasAsked   bool
-	tuner      *copyTuner      // nil until it sends us something large
-	matchWords []atomic.Uint64 // its own; nil until needed
-	_          overlay.Pad
+	unmatched    int       // our unmatched sends whose envelopes have gone
+	transfers    int       // matched operations, in either direction
+	state        job.State // as we have acted on it
+	kernelCopies bool      // a kernel copy with it is worth trying
+	asked        copyPath  // for our last large send, if hasAsked
+	hasAsked     bool
+	tuner        *copyTuner      // nil until it sends us something large
+	matchWords   []atomic.Uint64 // its own; nil until needed
+	_            overlay.Pad
 }
 
 func (e *Engine) peer(rank int) *peer {
@@ -112,6 +112,11 @@ func (e *Engine) pollNewSenders() {
 func (e *Engine) startPolling(p *peer) {
 	if p.in == nil {
 		p.in = must(ring.NewConsumer(e.job.Ring(p.rank, e.rank)))
+		// It has written, so it has joined. In another PID namespace its process ID
+		// would name some other process.
+		_, ours := e.self.PID()
+		_, theirs := p.member.PID()
+		p.kernelCopies = ours != 0 && ours == theirs
 	}
 	if !p.polled {
 		p.polled, p.heard = true, true

@@ -92,10 +92,7 @@ func (e *Engine) waitUntil(name string, holds func() bool) error {
 		e.pool.Interrupt()
 		_, _ = e.pool.Await(e.condition.slot.Request(), name) // a goal has no result of its own
 	}
-	if e.failure != nil {
-		return fault.New(fault.ErrAborted, e.rank, name, "%w", e.failure)
-	}
-	return nil
+	return e.abortError(name)
 }
 
 func (e *Engine) checkCondition() bool {

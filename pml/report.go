@@ -36,11 +36,8 @@ func (e *Engine) report() job.Report {
 		r.MayEnd = r.MayEnd || expires(o.Ctx) && (o.Lane == call.CollectiveLane || o.slot.Awaited())
 	}
 	slices.SortStableFunc(blocked, func(a, b wait) int { return cmp.Compare(b.Waited, a.Waited) })
-	for _, b := range blocked {
-		if len(r.Blocked) == job.MaxListed {
-			r.MoreBlocked++
-			continue
-		}
+	r.MoreBlocked = max(len(blocked)-job.MaxListed, 0)
+	for _, b := range blocked[:len(blocked)-r.MoreBlocked] {
 		r.Blocked = append(r.Blocked, e.describeWait(b))
 	}
 	for m := range e.unexpected.messages() {

@@ -120,7 +120,7 @@ func (e *Engine) joinCopy(o *op, cell *atomic.Uint64, d descriptor, address uint
 	case d&receiverOnly != 0:
 		s.canCopy, s.chunk = o.kind == Recv, receiverOnlyChunk
 	default:
-		s.canCopy, s.chunk = e.reaches(o.peer), min((n+1)/2, kernelChunk)
+		s.canCopy, s.chunk = o.peer.kernelCopies, min((n+1)/2, kernelChunk)
 	}
 	s.chunk = overlay.RoundUp(max(s.chunk, n/maxChunks+1), 4096)
 	s.chunks = uint64((n + s.chunk - 1) / s.chunk)
@@ -191,13 +191,13 @@ func (e *Engine) copyChunk(o *op) {
 	case e.job.Failed(): // the next poll ends the operation
 	case o.kind == Send:
 		// The kernel has stopped helping us. The receiver takes the chunk.
-		s.canCopy, p.kernel = false, unreachable
+		s.canCopy, p.kernelCopies = false, false
 		s.cell.Add(^uint64(0) << shift)
 		p.member.Wake()
 	default:
 		// Our chunk stays claimed, so the sender cannot think that all is done
 		// before it reads that it must stream the whole payload instead.
-		p.kernel = unreachable
+		p.kernelCopies = false
 		e.sendCTS(o, s.send)
 	}
 }

@@ -1,6 +1,9 @@
 package pml
 
-import "github.com/shmrun/shmrun/internal/base/spare"
+import (
+	"github.com/shmrun/shmrun/internal/base/intrusive"
+	"github.com/shmrun/shmrun/internal/base/spare"
+)
 
 // surplus is the operations of the slots that the pool does not keep for good. Each
 // leaves its slot as it ends, so that the collector can have a burst's memory even
@@ -46,7 +49,7 @@ func (s *surplus) release(o *op) {
 		s.ops, s.vacant = spare.Emptied(s.ops), spare.Emptied(s.vacant)
 	}
 	// A resident's old links may lead the collector here, and must lead no further.
-	unlinked := link[op]{item: o}
+	unlinked := intrusive.Link[op]{Item: o}
 	o.link, o.inProgress, o.byPage, o.byContext, o.slot.Work = unlinked, unlinked, unlinked, unlinked, nil
 	s.idle.Push(o)
 }

@@ -3,6 +3,7 @@ package pml
 import (
 	"iter"
 
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 	"github.com/shmrun/shmrun/internal/call"
 )
 
@@ -17,36 +18,6 @@ type key struct {
 func (k key) group() uint64   { return k.context >> 1 }
 func (k key) lane() call.Lane { return call.Lane(k.context & 1) }
 
-// A link puts an item in one circular list.
-type link[T any] struct {
-	prev, next *link[T]
-	item       *T
-}
-
-// A list is items in the order in which they were pushed.
-type list[T any] struct{ head link[T] } // which has no item
-
-func (q *list[T]) push(l *link[T]) {
-	if q.head.next == nil {
-		q.head.prev = &q.head
-	}
-	l.prev, l.next = q.head.prev, &q.head
-	l.prev.next, q.head.prev = l, l
-}
-
-// unlink takes l out of its list.
-func (l *link[T]) unlink() { l.prev.next, l.next.prev = l.next, l.prev }
-
-// items yields the oldest first. The loop may unlink the item that it is given.
-func (q *list[T]) items(yield func(*T) bool) {
-	for l := q.head.next; l != nil && l != &q.head; {
-		item := l.item
-		if l = l.next; !yield(item) {
-			return
-		}
-	}
-}
-
 // A table maps each key to a first-in, first-out queue, in constant time and
 // without allocating once it has grown. It is open addressing with linear
 // probing, because a Go map's insert and delete cost more than a whole receive.
@@ -57,7 +28,7 @@ type table[T any] struct {
 
 type entry[T any] struct {
 	key    key
-	oldest *link[T] // nil in a vacant entry
+	oldest *intrusive.Link[T] // nil in a vacant entry
 }
 
 func (t *table[T]) hash(k key) int {
@@ -76,7 +47,7 @@ func (t *table[T]) find(k key) int {
 }
 
 // first returns the link of the oldest item under the key, or nil.
-func (t *table[T]) first(k key) *link[T] {
+func (t *table[T]) first(k key) *intrusive.Link[T] {
 	if t.keys == 0 {
 		return nil
 	}
@@ -87,29 +58,29 @@ func (t *table[T]) first(k key) *link[T] {
 func (t *table[T]) queue(k key) iter.Seq[*T] {
 	return func(yield func(*T) bool) {
 		oldest := t.first(k)
-		for l := oldest; l != nil && yield(l.item) && l.next != oldest; {
-			l = l.next
+		for l := oldest; l != nil && yield(l.Item) && l.Next != oldest; {
+			l = l.Next
 		}
 	}
 }
 
-func (t *table[T]) push(k key, l *link[T]) {
+func (t *table[T]) push(k key, l *intrusive.Link[T]) {
 	if 2*t.keys >= len(t.entries) {
 		t.resize(max(16, 2*len(t.entries)))
 	}
 	e := &t.entries[t.find(k)]
 	if e.oldest == nil {
-		l.prev, l.next = l, l
+		l.Prev, l.Next = l, l
 		e.key, e.oldest = k, l
 		t.keys++
 		return
 	}
-	l.prev, l.next = e.oldest.prev, e.oldest
-	l.prev.next, l.next.prev = l, l
+	l.Prev, l.Next = e.oldest.Prev, e.oldest
+	l.Prev.Next, l.Next.Prev = l, l
 }
 
 // pop removes and returns what first would.
-func (t *table[T]) pop(k key) *link[T] {
+func (t *table[T]) pop(k key) *intrusive.Link[T] {
 	if t.keys == 0 {
 		return nil
 	}
@@ -117,24 +88,24 @@ func (t *table[T]) pop(k key) *link[T] {
 	l := t.entries[i].oldest
 	switch {
 	case l == nil:
-	case l.next == l:
+	case l.Next == l:
 		t.vacate(i)
 	default:
-		l.prev.next, l.next.prev, t.entries[i].oldest = l.next, l.prev, l.next
+		l.Prev.Next, l.Next.Prev, t.entries[i].oldest = l.Next, l.Prev, l.Next
 	}
 	return l
 }
 
 // remove takes out a link that was pushed under the key.
-func (t *table[T]) remove(k key, l *link[T]) {
+func (t *table[T]) remove(k key, l *intrusive.Link[T]) {
 	i := t.find(k)
-	if l.next == l {
+	if l.Next == l {
 		t.vacate(i)
 		return
 	}
-	l.prev.next, l.next.prev = l.next, l.prev
+	l.Prev.Next, l.Next.Prev = l.Next, l.Prev
 	if t.entries[i].oldest == l {
-		t.entries[i].oldest = l.next
+		t.entries[i].oldest = l.Next
 	}
 }
 

@@ -5,12 +5,14 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 )
 
 func TestTableIsAMapOfQueues(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var tab table[int]
-		model := map[key][]*link[int]{}
+		model := map[key][]*intrusive.Link[int]{}
 		keys := rapid.Custom(func(t *rapid.T) key {
 			return key{rapid.Uint64Range(0, 2).Draw(t, "context"), rapid.Int32Range(wild, 1).Draw(t, "source"), rapid.Int32Range(wild, 3).Draw(t, "tag")}
 		})
@@ -20,7 +22,7 @@ func TestTableIsAMapOfQueues(t *testing.T) {
 				tab.remove(k, model[k][i])
 				model[k] = slices.Delete(model[k], i, i+1)
 			} else {
-				l := new(link[int])
+				l := new(intrusive.Link[int])
 				tab.push(k, l)
 				model[k] = append(model[k], l)
 			}
@@ -44,7 +46,7 @@ func TestTableFindsRegularKeysInAFewProbes(t *testing.T) {
 	} {
 		var tab table[int]
 		for i := range int32(keys) {
-			tab.push(keyOf(i), new(link[int]))
+			tab.push(keyOf(i), new(intrusive.Link[int]))
 		}
 		probes := 0
 		for i := range int32(keys) {

@@ -2,6 +2,7 @@ package pml
 
 import (
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 )
 
 // A message has arrived before its receive.
@@ -11,9 +12,9 @@ type message struct {
 	payload []byte // if it is eager
 	rts     rts    // if it is not
 
-	arrival link[message]
-	links   [patterns]link[message]
-	bySend  link[message]
+	arrival intrusive.Link[message]
+	links   [patterns]intrusive.Link[message]
+	bySend  intrusive.Link[message]
 }
 
 func (m *message) Size() int { return len(m.payload) + m.rts.size }

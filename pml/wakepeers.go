@@ -1,75 +1,63 @@
 package pml
 
 import (
-	"iter"
+	"slices"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/host"
-	"github.com/shmrun/shmrun/internal/job"
 )
 
-// needs reports whether something of ours cannot move until p polls.
-func (e *Engine) needs(p *peer) bool {
+// needsPoll reports whether an operation of ours cannot advance until p polls.
+func (p *peer) needsPoll() bool {
 	return p.blocked || p.transfers != 0 || p.unmatched != 0 && !p.out.Drained()
 }
 
-func (e *Engine) needsAnyone() bool {
+// needsPeers reports whether wakePeers would find a peer to wake.
+func (e *Engine) needsPeers() bool {
+	return slices.ContainsFunc(e.known, (*peer).needsPoll) || !e.self.Stalled().Empty(len(e.peers))
+}
+
+// wakePeers wakes the progress goroutine of every peer that must poll before an
+// operation of ours can advance, or that has a backlog for us. It reports whether
+// there was one.
+//
+// A wait that is still young sets early, and calls again before it sleeps. It skips a
+// peer in mid-transfer, which is polling or has asked to be woken. Waking a thread
+// there would delay that peer for so long that it would wake ours in turn.
+func (e *Engine) wakePeers(early bool) bool {
+	if e.failure != nil || !e.needsPeers() {
+		return false
+	}
 	for _, p := range e.known {
-		if e.needs(p) {
-			return true
+		if p.needsPoll() {
+			e.wakePeer(p.rank, early)
 		}
 	}
-	return !e.self.Stalled().Empty(len(e.peers))
+	for rank := range e.self.Stalled().Below(len(e.peers)) {
+		e.wakePeer(rank, early)
+	}
+	return true
 }
 
-// needed yields the peers that we need, and those that hold records for us.
-func (e *Engine) needed() iter.Seq[int] {
-	return func(yield func(int) bool) {
-		for _, p := range e.known {
-			if e.needs(p) && !yield(p.rank) {
-				return
-			}
-		}
-		e.self.Stalled().Below(len(e.peers))(yield)
-	}
-}
-
-// wakePeers wakes the helpers of the needed peers. It returns how long to wait before
-// doing so again, given how long the last wait was, or zero if there were none.
-func (e *Engine) wakePeers(timeout time.Duration) time.Duration {
-	if e.failure != nil || !e.needsAnyone() {
-		return 0
-	}
-	for rank := range e.needed() {
-		m := e.job.Member(rank)
-		e.lendCPU(m)
-		m.WakeProgress()
-	}
-	return min(max(2*timeout, minTimeout), maxTimeout)
-}
-
-// wakePeersEarly is wakePeers for a wait that is still young, and will nudge again before
-// it sleeps. It spares a peer in mid-transfer, who is polling or has asked to be rung.
-// Waking a thread there holds that peer up for so long that it would nudge us in turn.
-func (e *Engine) wakePeersEarly() {
-	if e.failure != nil {
-		return
-	}
-	for rank := range e.needed() {
-		m := e.job.Member(rank)
-		e.lendCPU(m)
-		if p := e.peers[rank]; p == nil || p.transfers == 0 {
-			m.WakeProgress()
-		}
-	}
-}
-
-// invite offers a waiting caller's CPU to a peer's helper, if every CPU has a rank.
-// Otherwise the helper would take turns with the computation that it stands in for.
-func (e *Engine) lendCPU(m *job.Member) {
+func (e *Engine) wakePeer(rank int, early bool) {
+	m := e.job.Member(rank)
+	// If every CPU has a rank, lend ours, on which we only wait. Otherwise the progress
+	// goroutine would take turns with its own rank's computation.
 	if config := &e.job.Config; e.pool.Polled() && config.Ranks >= config.CPUs && !e.job.InProcess() {
 		m.LendCPU(host.CurrentCPU())
 	}
+	if p := e.peers[rank]; !early || p == nil || p.transfers == 0 {
+		m.WakeProgress()
+	}
+}
+
+// wakeBeforeSleep calls wakePeers and returns the timeout for the sleep that follows:
+// twice the last one, within bounds, or zero for none if no peer is needed.
+func (e *Engine) wakeBeforeSleep(last time.Duration) time.Duration {
+	if !e.wakePeers(false) {
+		return 0
+	}
+	return min(max(2*last, minTimeout), maxTimeout)
 }
 
 // A tester is the recent history of tests that failed.
@@ -89,7 +77,7 @@ func (e *Engine) missed() bool {
 	t, now := &e.testLoop, host.Now()
 	if now-t.lastWake > wakeEvery {
 		t.lastWake = now
-		e.wakePeers(0)
+		e.wakePeers(false)
 	}
 	if t.misses++; now-t.lastMiss > tightLoop {
 		t.misses = 0

@@ -13,36 +13,31 @@ type hook func(Status, error) (Status, error)
 
 // Then adds a hook of the library's own to r, even if r is already complete. It
 // reports false if r is null. It takes the lock.
-func (p *Pool) Then(r Request, h func(Status, error) (Status, error)) (added bool) {
-	r.locked(func(p *Pool, s *Slot) {
-		p.hook(s, h)
-		added = true
-	})
-	return added
+func (p *Pool) Then(r Request, h func(Status, error) (Status, error)) bool {
+	return r.locked(func(p *Pool, s *Slot) { p.hook(s, h) })
 }
 
 // After is Then for a hook that leaves the result alone. Unlike OnComplete it costs
 // no goroutine, and does not make r advance with nobody waiting.
-func (p *Pool) After(r Request, f func(Status, error)) {
-	p.Then(r, func(status Status, err error) (Status, error) {
+func (p *Pool) After(r Request, f func(Status, error)) { p.Then(r, observing(f)) }
+
+// observing returns a hook that shows f the result and leaves it unchanged.
+func observing(f func(Status, error)) hook {
+	return func(status Status, err error) (Status, error) {
 		f(status, err)
 		return status, err
-	})
+	}
 }
 
 // Absorb makes part a step of the composite operation whole: see gets its
 // result, and nobody need wait for it. It can be cancelled until then. Absorb
 // takes the lock.
 func (p *Pool) Absorb(whole, part Request, see func(Status, error)) {
-	null := true
-	part.locked(func(p *Pool, s *Slot) {
-		null, s.parent, s.detached = false, whole.slot, true
-		p.hook(s, func(status Status, err error) (Status, error) {
-			see(status, err)
-			return status, err
-		})
+	live := part.locked(func(p *Pool, s *Slot) {
+		s.parent, s.detached = whole.slot, true
+		p.hook(s, observing(see))
 	})
-	if null {
+	if !live {
 		see(empty, nil)
 	}
 }

@@ -58,8 +58,8 @@ func (s *Slot) Awaited() bool {
 	return len(s.waiters) != 0 || s.done != nil || s.parent != nil && s.parent.Awaited()
 }
 
-// Blocked yields the goroutines that wait, each with its slots that are still
-// pending. They are good until the lock is released.
+// Blocked yields the goroutines that have waited for more than a moment, each with its
+// slots that are still pending. The slots are valid until the lock is released.
 func (p *Pool) Blocked() iter.Seq2[progress.Wait, []*Slot] {
 	return func(yield func(progress.Wait, []*Slot) bool) {
 		now := host.Now()
@@ -75,8 +75,8 @@ func (p *Pool) Blocked() iter.Seq2[progress.Wait, []*Slot] {
 			}
 			return yield(progress.Wait{Call: w.call, Stack: &w.stack, Waited: now - w.since, Any: w.any}, slots)
 		}
-		for more, w := describe(p.poller), p.parked.first; more && w != nil; w = w.next {
-			more = describe(w)
+		if describe(p.poller) {
+			p.parked.All(describe)
 		}
 	}
 }

@@ -3,6 +3,7 @@ package request
 import (
 	"sync"
 
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/base/spare"
@@ -26,7 +27,7 @@ type Pool struct {
 	poller   *waiter
 	idling   bool // the poller is in Idle
 	unparked bool // a parked goroutine has become runnable
-	parked   waiterList
+	parked   intrusive.List[waiter]
 	idle     *waiter             // the idle ones of the resident waiters
 	kept     int                 // how many resident waiters there are
 	extra    spare.Stack[waiter] // the other idle ones

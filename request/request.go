@@ -114,15 +114,17 @@ func (r Request) OnComplete(f func(Status, error)) {
 	})
 }
 
-// locked calls f under the lock, unless r is null.
-func (r Request) locked(f func(*Pool, *Slot)) {
+// locked calls f under the lock, unless r is null, and reports whether it did.
+func (r Request) locked(f func(*Pool, *Slot)) bool {
 	if r.slot == nil {
-		return
+		return false
 	}
 	p := r.slot.pool
 	p.Lock()
-	if r.live() {
+	live := r.live()
+	if live {
 		f(p, r.slot)
 	}
 	p.Unlock()
+	return live
 }

@@ -64,9 +64,7 @@ func WaitSome(rs ...Request) ([]int, []Status, error) {
 	if p == nil {
 		return nil, nil, err
 	}
-	if p.observer != nil {
-		defer p.observer("WaitSome")()
-	}
+	defer p.Waiting("WaitSome")()
 	p.Lock()
 	defer p.Unlock()
 	for p.poll(); ; p.await(rs, "WaitSome", true) {

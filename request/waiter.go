@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/intrusive"
 	"github.com/shmrun/shmrun/internal/base/progress"
 	"github.com/shmrun/shmrun/internal/base/site"
 	"github.com/shmrun/shmrun/internal/base/spare"
@@ -12,14 +13,15 @@ import (
 
 // A waiter is a goroutine that waits for some of its slots.
 type waiter struct {
-	call       string
-	slots      []watched
-	need       int // completions until it is satisfied
-	any        bool
-	wake       chan struct{}
-	parked     bool
-	surplus    bool // not one of the pool's residents
-	prev, next *waiter
+	call    string
+	slots   []watched
+	need    int // completions until it is satisfied
+	any     bool
+	wake    chan struct{}
+	parked  bool
+	surplus bool                   // not one of the pool's residents
+	link    intrusive.Link[waiter] // in Pool.parked
+	next    *waiter                // in Pool.idle
 
 	// Filled in only once the wait has become a long one.
 	since time.Duration
@@ -76,33 +78,6 @@ func (w *waiter) leave() {
 	}
 }
 
-// waiterList is the parked waiters, oldest first.
-type waiterList struct{ first, last *waiter }
-
-func (l *waiterList) push(w *waiter) {
-	w.prev, w.next, w.parked = l.last, nil, true
-	if l.last != nil {
-		l.last.next = w
-	} else {
-		l.first = w
-	}
-	l.last = w
-}
-
-func (l *waiterList) remove(w *waiter) {
-	if w.prev != nil {
-		w.prev.next = w.next
-	} else {
-		l.first = w.next
-	}
-	if w.next != nil {
-		w.next.prev = w.prev
-	} else {
-		l.last = w.prev
-	}
-	w.prev, w.next, w.parked = nil, nil, false
-}
-
 // Await returns r's result. Like sync.Cond's Wait, it lets go of the lock while
 // it waits. The call's name is for reports.
 func (p *Pool) Await(r Request, call string) (Status, error) {
@@ -144,8 +119,8 @@ func (p *Pool) await(rs []Request, call string, anyOne bool) {
 	}
 	// Whoever leaves with the poller's place empty wakes a successor. If that
 	// one turns out to be satisfied, it comes here and does the same.
-	if p.poller == nil && p.parked.first != nil {
-		p.unpark(p.parked.first)
+	if p.poller == nil && !p.parked.Empty() {
+		p.unpark(p.parked.Head.Next.Item)
 	}
 
 	if anyOne {
@@ -202,14 +177,16 @@ func (w *waiter) stamp() {
 
 func (p *Pool) park(w *waiter) {
 	w.stamp()
-	p.parked.push(w)
+	w.link.Item, w.parked = w, true
+	p.parked.Push(&w.link)
 	p.Unlock()
 	<-w.wake
 	p.Lock()
 }
 
 func (p *Pool) unpark(w *waiter) {
-	p.parked.remove(w)
+	w.link.Unlink()
+	w.link, w.parked = intrusive.Link[waiter]{}, false // stale links would keep other waiters alive
 	p.unparked = p.poller != nil
 	w.wake <- struct{}{}
 }

@@ -1,11 +1,9 @@
 package job
 
 import (
-	"sync/atomic"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/host"
-	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
 // BeginCopy must precede a short access by this rank to another's buffer, and EndCopy
@@ -51,10 +49,4 @@ func (m *Member) alive() bool {
 	}
 	locked, err := host.ByteLocked(m.job.File(), m.rank)
 	return err != nil || locked
-}
-
-// Claims returns the words by which the rank and its receivers settle whether a send
-// has matched or been withdrawn.
-func (m *Member) MatchWords() []atomic.Uint64 {
-	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.matchWords.at(m.rank)), MatchWords)
 }

@@ -56,16 +56,6 @@ func (m *Member) Notify() {
 	m.Wake()
 }
 
-// alarm is Notify and WakeProgress for a job in which a rank may have died between
-// changing a word and waking its sleeper. The word then says that no wake-up is
-// owed, so alarm does not ask.
-func (m *Member) alarm() {
-	m.Notify()
-	m.WakeProgress()
-	m.poller.wake(&m.presence)
-	m.progress.wake(&m.progressDue)
-}
-
 // News returns the word that Notify changes.
 func (m *Member) Events() *atomic.Uint64 { return &m.events }
 

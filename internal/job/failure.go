@@ -47,7 +47,13 @@ func (j *Job) Fail(culprit int) bool {
 	first := j.header.failed.CompareAndSwap(0, uint32(culprit+2))
 	// Even if it was not, since the first caller may have died half way.
 	for rank := range j.members {
-		j.members[rank].alarm()
+		m := &j.members[rank]
+		m.Notify()
+		m.WakeProgress()
+		// A rank may have died between changing a word and waking its sleeper. The word
+		// then says that no wake-up is needed, so wake both sleepers regardless.
+		m.poller.wake(&m.presence)
+		m.progress.wake(&m.progressDue)
 	}
 	return first
 }

@@ -96,3 +96,9 @@ func (m *Member) Cells() []Cell {
 
 // Fragments returns the memory of the rank's free-list.
 func (m *Member) Fragments() []byte { return m.job.part(m.job.layout.fragments.at(m.rank)) }
+
+// Claims returns the words by which the rank and its receivers settle whether a send
+// has matched or been withdrawn.
+func (m *Member) MatchWords() []atomic.Uint64 {
+	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.matchWords.at(m.rank)), MatchWords)
+}
