@@ -3,11 +3,11 @@
  * pml/async.go use it. Run it with models/check.
  *
  * Two senders each commit a record to one rank. The rank's goroutine waits for some,
- * and may leave a request behind for its helper to complete. One sender may be
- * killed between claiming a wake-up and making it, and then the launcher fails
- * the job.
+ * and may leave a request behind for its progress goroutine to complete. One sender
+ * may be killed between changing a word and waking its sleeper, and then the launcher
+ * fails the job.
  *
- * The claim is that the goroutine always gets every record or learns of the
+ * The property is that the goroutine always gets every record or learns of the
  * failure. No sleep has a timeout, so a lost wake-up is an invalid end state.
  *
  * A store waits in its thread's buffer, where only that thread sees it, and the
@@ -19,20 +19,20 @@
 #define BROKEN 0
 #endif
 #define NO_COMMIT_FENCE   (BROKEN == 1) /* Commit is only a release store */
-#define NO_PRESENCE_FENCE (BROKEN == 2) /* so are Doze and Leave */
-#define NO_FORCED_WAKE    (BROKEN == 3) /* Fail trusts that a claimed wake-up was made */
+#define NO_PRESENCE_FENCE (BROKEN == 2) /* so are MarkAsleep and MarkAway */
+#define NO_FORCED_WAKE    (BROKEN == 3) /* Fail trusts that whoever changed a word woke its sleeper */
 
 /* Threads. The senders are 0 and 1. */
 #define MORTAL    0
 #define GOROUTINE 2
-#define HELPER    3
+#define PROGRESS  3
 #define LAUNCHER  4
 #define THREADS   5
 
 /* Shared words. Words 0 and 1 are the headers in the senders' rings. */
 #define PRESENCE 2
-#define NUDGED   3
-#define NEWS     4
+#define DUE      3
+#define EVENTS   4
 #define WORDS    5
 
 #define AWAKE  0
@@ -46,22 +46,22 @@ byte buffered[THREADS * WORDS]; /* a value plus one, or 0 */
 bool parked[WORDS];             /* a thread sleeps on the word */
 bool killed;
 
-#define slot(word) buffered[me * WORDS + word]
-#define load(word) (slot(word) -> slot(word) - 1 : memory[word])
-#define drained    (slot(0) + slot(1) + slot(PRESENCE) + slot(NUDGED) + slot(NEWS) == 0)
-#define drain(word) d_step { slot(word) -> memory[word] = slot(word) - 1; slot(word) = 0 }
+#define queued(word) buffered[me * WORDS + word]
+#define load(word) (queued(word) -> queued(word) - 1 : memory[word])
+#define drained    (queued(0) + queued(1) + queued(PRESENCE) + queued(DUE) + queued(EVENTS) == 0)
+#define drain(word) d_step { queued(word) -> memory[word] = queued(word) - 1; queued(word) = 0 }
 
 proctype buffer(byte me) {
 end:	do
 	:: drain(0)
 	:: drain(1)
 	:: drain(PRESENCE)
-	:: drain(NUDGED)
+	:: drain(DUE)
 	od
 }
 
 inline store(word, value, unfenced) {
-	slot(word) = value + 1;
+	queued(word) = value + 1;
 	unfenced || drained
 }
 
@@ -86,14 +86,14 @@ inline futexWake(word) {
 /* The doorbell. */
 
 inline WakeProgress() {
-	swap(NUDGED, 1);
+	swap(DUE, 1);
 	if
-	:: old == 0 -> futexWake(NUDGED)
+	:: old == 0 -> futexWake(DUE)
 	:: else
 	fi
 }
 
-inline Ring() {
+inline Wake() {
 	if
 	:: load(PRESENCE) != AWAKE ->
 		swap(PRESENCE, AWAKE);
@@ -107,7 +107,7 @@ inline Ring() {
 	old = 0
 }
 
-inline Wake() {
+inline MarkAwake() {
 	if
 	:: load(PRESENCE) != AWAKE -> store(PRESENCE, AWAKE, false)
 	:: else
@@ -121,7 +121,7 @@ byte got[2];
 bool aborted;
 bool polled;     /* the goroutine is the poller */
 bool background; /* a request, for all the records, that nobody waits for */
-bool busy;       /* the helper is in standIn */
+bool busy;       /* the progress goroutine is in progressAsync */
 
 #define received   (got[0] + got[1])
 #define over       (received == 2 || aborted)
@@ -131,20 +131,20 @@ inline lock()   { atomic { !locked -> locked = true } }
 inline unlock() { atomic { drained -> locked = false; found = false; old = 0 } }
 
 inline poll() {
-	d_step { found = (load(NEWS) && !aborted); aborted = load(NEWS) };
+	d_step { found = (load(EVENTS) && !aborted); aborted = load(EVENTS) };
 	d_step { found = (found || load(0) != got[0]); got[0] = load(0) };
 	d_step { found = (found || load(1) != got[1]); got[1] = load(1); background = (background && !over) }
 }
 
-/* Announce, then look: Doze or Leave, and then settle. */
+/* Announce, then look: MarkAsleep or MarkAway, and then recheck. */
 inline announce(presence) {
 	store(PRESENCE, presence, NO_PRESENCE_FENCE);
-	found = (load(NEWS) && !aborted);
+	found = (load(EVENTS) && !aborted);
 	found = (found || load(0) != got[0]);
 	found = (found || load(1) != got[1])
 }
 
-/* Pool.Unlock, which calls Engine.rest. */
+/* Pool.Unlock, which calls Engine.handOff. */
 inline leave() {
 	do
 	:: unattended && !busy ->
@@ -171,11 +171,11 @@ inline wait() {
 		:: received > before || over -> break
 		:: else
 		fi;
-		Wake();
+		MarkAwake();
 		announce(ASLEEP);
 		if
-		:: found -> Wake()
-		:: else -> unlock(); futexWait(PRESENCE, ASLEEP); Wake(); lock()
+		:: found -> MarkAwake()
+		:: else -> unlock(); futexWait(PRESENCE, ASLEEP); MarkAwake(); lock()
 		fi
 	od;
 	atomic { polled = false; before = 0 }
@@ -199,17 +199,17 @@ proctype goroutine(byte me) {
 	od
 }
 
-proctype helper(byte me) {
+proctype progressLoop(byte me) {
 	byte old;
 	bool found;
 	do
 	:: if /* AwaitProgressWork */
-		:: d_step { drained -> parked[NUDGED] = (memory[NUDGED] == 0) };
-end:			!parked[NUDGED]
+		:: d_step { drained -> parked[DUE] = (memory[DUE] == 0) };
+end:			!parked[DUE]
 		:: drained
 		fi;
-		store(NUDGED, 0, false);
-		lock(); /* standIn */
+		store(DUE, 0, false);
+		lock(); /* progressAsync */
 		busy = true;
 		do
 		:: polled -> break
@@ -232,19 +232,19 @@ end:			!parked[NUDGED]
 proctype sender(byte me) {
 	byte old;
 	store(me, 1, NO_COMMIT_FENCE);
-	Ring()
+	Wake()
 }
 
 /* Job.Fail. */
 proctype launcher(byte me) {
 	byte old;
 end:	killed;
-	swap(NEWS, 1);
-	Ring();
+	swap(EVENTS, 1);
+	Wake();
 	WakeProgress();
 #if !NO_FORCED_WAKE
 	futexWake(PRESENCE);
-	futexWake(NUDGED)
+	futexWake(DUE)
 #endif
 }
 
@@ -253,7 +253,7 @@ init {
 		run sender(0); run buffer(0);
 		run sender(1); run buffer(1);
 		run goroutine(GOROUTINE); run buffer(GOROUTINE);
-		run helper(HELPER); run buffer(HELPER);
+		run progressLoop(PROGRESS); run buffer(PROGRESS);
 		run launcher(LAUNCHER)
 	}
 }

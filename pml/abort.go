@@ -77,8 +77,8 @@ func (e *Engine) Fail(code int, cause string) {
 	}
 }
 
-// corrupt fails the job because of what a peer wrote. Our own operations end
-// when we next read the news, like everyone's, so callers need only return.
+// corrupt fails the job because of what a peer wrote. Our own operations end when we
+// next handle events, as on every other rank, so callers need only return.
 func (e *Engine) corrupt(p *peer, format string, args ...any) {
 	p.member.Record(1, fmt.Sprintf("wrote nonsense to rank %d: %s", e.rank, fmt.Sprintf(format, args...)))
 	e.job.Fail(p.rank)

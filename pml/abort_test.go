@@ -56,7 +56,7 @@ func TestNoChunkIsCopiedOnceTheOtherSideHasFailed(t *testing.T) {
 			t.Cleanup(func() { check(t, j.Close()) })
 			c := newMidCopy(t, j, alloc)
 			e := c.engines[copier]
-			e.pool.Lock() // as if it had looked at the news just before the failure
+			e.pool.Lock() // as if it had checked for events just before the failure
 			j.Fail(job.Outside)
 			if _, err := c.requests[1-copier].Wait(); !errors.Is(err, fault.ErrAborted) {
 				t.Errorf("%s: got %v", name, err)

@@ -9,20 +9,21 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// A home is the CPU that a waiting rank goes back to, in a job that has the same
-// number of ranks, two or more, for every CPU. Ranks that yield look equally busy
-// wherever they are, so the kernel is slow to undo a split of five and three, and
-// every step of the job then takes a switch longer. Unlike pinning, a visit leaves
-// the kernel free to move a rank that computes.
+// A preferredCPU is the CPU that a waiting rank moves back to, in a job that has the
+// same number of ranks, two or more, for every CPU. Ranks that yield look equally busy
+// wherever they run, so the kernel is slow to correct an uneven split such as five and
+// three, and every step of the job then takes one context switch longer. The rank is not
+// pinned, so the kernel can still move it while it computes.
 type preferredCPU struct {
-	cpus []int // nil if the job has no homes
+	cpus []int // nil if ranks have no preferred CPU in this job
 	rank int
 	next atomic.Duration // when to look again
 }
 
 const (
 	moveEvery = 2 * time.Millisecond
-	// A long yield means that something computes here, and the kernel knows best.
+	// A long yield means that something computes on this CPU, so placement is left to the
+	// kernel for this long.
 	avoidFor = 20 * time.Millisecond
 )
 
@@ -38,9 +39,10 @@ func (c *preferredCPU) moveBack(j *job.Job, now time.Duration) {
 		return
 	}
 	c.next.Store(now + moveEvery)
-	// While many sleep, the homes of the rest may be anything but even.
+	// While many ranks sleep, the preferred CPUs of the rest may be far from balanced.
 	if 4*j.Active() >= 3*j.Config.Ranks {
-		// Neighbours apart, so that a rank can be running when its message is sent.
+		// Neighbouring ranks get different CPUs, so that a rank can be running when its
+		// message is sent.
 		host.MoveTo(c.cpus[c.rank%len(c.cpus)])
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
-// A watch is a word, and the value that it had when there was nothing to do.
+// A watch is a shared word, and the value that it had when there was nothing to do.
 type watch struct {
 	word *atomic.Uint64
 	seen uint64
@@ -15,11 +15,12 @@ type watch struct {
 
 func watchFor(word *atomic.Uint64) watch { return watch{word, word.Load()} }
 
-// changed needs no lock. By now another goroutine may have drained the ring that
-// the word lies in, and the sender may be writing a payload over it.
+// changed needs no lock. The load is racy: another goroutine may have drained the ring
+// that holds the word, and the sender may be writing a payload over it.
 func (w watch) changed() bool { return overlay.RacyLoad(w.word) != w.seen }
 
-// arm prepares the next idle.
+// arm prepares the next idle: it picks the stage, and lists the words to watch. With
+// fresh, something has happened since the last idle, so the stages start over.
 func (e *Engine) arm(fresh bool) progress.Pause {
 	d := &e.idler
 	if fresh {
@@ -42,7 +43,7 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 		}
 		return progress.ShortPause
 	}
-	// order(wake): announce, then look.
+	// order(wake): we mark the rank asleep, then look for work once more.
 	e.self.MarkAsleep()
 	if !e.recheck() {
 		e.self.MarkAwake()
@@ -52,8 +53,8 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 	return progress.LongPause
 }
 
-// settle follows the announcement that a rank no longer polls. It asks to be
-// rung for flags as well, and reports whether there is still nothing to do.
+// recheck follows MarkAsleep or MarkAway. It asks to be woken by flags as well as by
+// records, and reports whether there is still nothing to do.
 func (e *Engine) recheck() bool {
 	e.jitter()
 	for _, o := range e.flagWaits[e.unpolled:] {
@@ -61,8 +62,8 @@ func (e *Engine) recheck() bool {
 	}
 	quiet := e.watchAll()
 	if quiet && len(e.flagWaits) > fewFlags {
-		// Whoever raises one of these flags now gives us news, so they need no
-		// polling until there is some.
+		// Whoever raises one of these flags will now send us an event, so they need no
+		// polling until one comes.
 		e.unpolled = len(e.flagWaits)
 	}
 	return quiet
@@ -71,9 +72,9 @@ func (e *Engine) recheck() bool {
 // fewFlags is how many flags are cheap enough to poll.
 const fewFlags = 16
 
-// watchAll lists the words whose change would give a poll something to do, and
-// reports false if there is something already. Each is loaded before the test
-// of what it stands for, so no change falls in between.
+// watchAll lists the words whose change would give a poll something to do, and reports
+// false if there is work already. It loads each word before it tests for the work that
+// the word signals, so no change can fall between the two.
 func (e *Engine) watchAll() bool {
 	list := e.idler.watches[:0]
 	list = append(list, watch{e.events, e.seenEvents})

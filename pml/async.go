@@ -7,18 +7,19 @@ import (
 	"github.com/shmrun/shmrun/internal/base/host"
 )
 
-// A helper is the goroutine that makes progress while its rank is away. It never
-// becomes the poller, so a goroutine that comes back to wait does not queue
-// behind it; the helper just stops.
+// asyncProgress is the state of the progress goroutine, which polls while its rank is
+// outside MPI. It never becomes the pool's poller. When another goroutine starts to
+// wait, the progress goroutine stops, so that one never queues behind it.
 type asyncProgress struct {
 	busy    bool
 	stopped bool
 	done    chan struct{}
 }
 
-// linger is how long the helper polls a transfer that has stopped moving.
+// linger is how long the progress goroutine polls a transfer that has stopped moving.
 const linger = 200 * time.Microsecond
 
+// progressLoop is the progress goroutine. It also answers requests for a hang report.
 func (e *Engine) progressLoop() {
 	defer close(e.async.done)
 	for timeout, more := time.Duration(0), true; more; {
@@ -26,12 +27,15 @@ func (e *Engine) progressLoop() {
 		if e.self.Serve(e.report); e.self.Released() {
 			e.cancelLeaving()
 		}
-		timeout, more = e.progressAsync(timeout)
+		if timeout, more = e.progressAsync(timeout); !host.Preemptive {
+			host.Gosched() // we may have woken ourselves, and then the wait above does not block
+		}
 	}
 }
 
-// progressAsync polls for as long as that achieves something. It returns how long to
-// sleep before looking again, which is zero unless a peer must be nudged again.
+// progressAsync polls for as long as that achieves something. It returns the timeout for
+// the next sleep, which is zero for none unless a peer must be woken again, and whether
+// the goroutine is to go on.
 func (e *Engine) progressAsync(timeout time.Duration) (next time.Duration, more bool) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
@@ -57,26 +61,27 @@ func (e *Engine) progressAsync(timeout time.Duration) (next time.Duration, more 
 		}
 		e.pool.Lock()
 	}
-	// A peer goes on nudging until it sees that we have read its offers.
+	// A peer keeps waking us until it sees that we have read its RTS records.
 	for _, p := range e.polled {
 		p.returnCredit()
 	}
 	return next, !e.async.stopped
 }
 
-// armAsync has senders wake the helper if the rank has requests that nobody
-// waits for. It reports false if there is work already.
+// armAsync asks senders to wake the progress goroutine, if the rank has requests that
+// must advance with nobody waiting. It reports false if there is work already.
 func (e *Engine) armAsync() bool {
 	if !e.pool.Unattended() {
 		return true
 	}
-	// order(wake): announce, then look.
+	// order(wake): we mark the rank away, then look for work once more.
 	e.self.MarkAway()
 	return e.recheck()
 }
 
-// rest is called as a goroutine leaves such requests behind. Small steps it
-// takes itself, which is cheaper than waking a thread.
+// handOff is called when a goroutine releases the lock and leaves such requests behind.
+// It takes small steps itself, which is cheaper than waking a thread, and then returns
+// false to be called again.
 func (e *Engine) handOff(mayPoll bool) bool {
 	if e.async.busy {
 		return true

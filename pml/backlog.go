@@ -6,8 +6,8 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// A backlogged is a record that found the ring full: a send's envelope, whose
-// form is chosen when it goes, or a control record.
+// A backlogged is a record that found the ring full. It is either a control record or a
+// send, for which eager or rendezvous is chosen only when there is room.
 type backlogged struct {
 	send  id
 	label label
@@ -33,8 +33,8 @@ func (e *Engine) enqueue(p *peer, b backlogged) {
 	e.block(p)
 }
 
-// block notes that we hold records for p. It must know, because if we go away
-// it may wait for them without any other sign that they exist.
+// block notes that we hold records for p, and tells p. If this rank stops polling, p has
+// no other sign that they exist and that it must wake our progress goroutine.
 func (e *Engine) block(p *peer) {
 	if !p.blocked {
 		p.blocked = true

@@ -2,7 +2,7 @@ package pml
 
 import "testing"
 
-// A request to stream that overtook the share before it would end the job.
+// A CTS that overtook the shared copy's CTS before it would end the job.
 func TestAControlRecordNeverOvertakesTheBacklog(t *testing.T) {
 	engines := newEngines(t, 2)
 	for _, e := range engines {

@@ -14,10 +14,10 @@ import (
 //
 // While one of these calls runs, no other goroutine of the rank may receive.
 
-// Park makes progress until done, which runs under the lock, holds. Meanwhile it
-// pulls offered payloads to the heap, so that standard sends to this rank
-// complete as if they were buffered. Whoever makes done true calls Notify on the
-// rank's member.
+// Park makes progress until done, which runs under the lock, returns true. Meanwhile it
+// answers each unexpected RTS of a standard send and pulls the payload into private
+// memory, so that such sends complete as if they were buffered. Whoever makes done true
+// must call Notify on the rank's member.
 func (e *Engine) Park(name string, done func() bool) error {
 	e.pool.Lock()
 	defer e.pool.Unlock()
@@ -77,16 +77,16 @@ func (e *Engine) park(name string, done func() bool) error {
 	return e.abortError(name)
 }
 
-// A puller turns the offers in the unexpected queue into messages with payloads,
-// each in its place.
+// A puller turns each RTS in the unexpected queue into a message with a payload, in the
+// same place in the queue.
 type puller struct {
 	*Engine
 	name  string
-	last  *message // no offer up to here is left to pull
+	last  *message // no RTS up to here is left to pull
 	pulls []request.Request
 }
 
-// next returns the oldest offer of a standard send, or nil.
+// next returns the oldest RTS of a standard send, or nil.
 func (p *puller) next() *message {
 	q := &p.unexpected
 	l := q.all.Head.Next
@@ -95,7 +95,7 @@ func (p *puller) next() *message {
 	}
 	for ; l != nil && l != &q.all.Head; l = l.Next {
 		switch m := l.Item; {
-		case m.key.lane() != call.UserLane || m.rts.sync: // may leave the queue under us
+		case m.key.lane() != call.UserLane || m.rts.sync: // these may leave the queue, so last must not point to one
 		case m.rts.send != 0:
 			return m
 		default:
@@ -106,12 +106,12 @@ func (p *puller) next() *message {
 }
 
 func (p *puller) pull() {
-	// The collective lane keeps it off the ledger, and out of Cancel's reach.
+	// The collective lane hides this receive from Unwaited and from Cancel.
 	o := p.begin(Recv, &call.Message{
 		Name: p.name, Group: p.groups[0], Type: datatype.Of[byte](), Peer: request.AnySource, Lane: call.CollectiveLane,
 	})
 	p.pulls = append(p.pulls, o.slot.Request())
-	m := p.next() // begin reads the news, which can change the queue
+	m := p.next() // begin handles events, which can change the queue
 	if m == nil || p.failure != nil {
 		p.complete(o)
 		return

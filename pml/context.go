@@ -6,15 +6,16 @@ import (
 	"github.com/shmrun/shmrun/internal/base/intrusive"
 )
 
-// A cohort is operations that began one after another with the same context. They
-// share one watch on it, so that its end costs one goroutine however many they are.
+// A contextWatch serves operations that began one after another with the same context.
+// They share one context.AfterFunc, so the context's end costs one goroutine however
+// many they are.
 type contextWatch struct {
 	done <-chan struct{} // tells the context from others
 	ops  intrusive.List[op]
 	stop func() bool
 }
 
-// watchContext has the end of o's context withdraw it.
+// watchContext arranges for o to be withdrawn when its context ends.
 func (e *Engine) watchContext(o *op) {
 	if o.phase == idle {
 		return
@@ -47,7 +48,7 @@ func (e *Engine) unwatchContext(o *op) {
 	}
 }
 
-// closeWatch keeps later operations out of a cohort whose context is no longer watched.
+// closeWatch keeps later operations from joining a watch that has ended.
 func (e *Engine) closeWatch(c *contextWatch) {
 	if e.ctxWatch == c {
 		e.ctxWatch = nil

@@ -6,7 +6,7 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// A copier chooses how large payloads move, and holds the cells for sharing them.
+// A copier hands out the rank's cells, one for each shared copy that it receives.
 type copier struct {
 	cells     []job.Cell
 	freeCells []int
@@ -43,8 +43,8 @@ func (e *Engine) preferKernel(o *op) bool {
 	if p.tuner == nil {
 		p.tuner = new(copyTuner)
 	}
-	// Traffic in both directions competes for the same two cores and caches, so
-	// neither would gain by changing its way alone. The lower rank chooses for both.
+	// Traffic in both directions competes for the same two cores and caches, so neither
+	// direction would gain by changing its path alone. The lower rank chooses for both.
 	if p.hasAsked && p.rank < e.rank {
 		p.hasAsked = e.sendingTo(p)
 		return p.asked == kernel
@@ -52,7 +52,7 @@ func (e *Engine) preferKernel(o *op) bool {
 	return p.tuner.begin(n, host.Now) == kernel
 }
 
-// notePath records how p asked for a payload of ours.
+// notePath records the path that p chose for a payload of ours.
 func (p *peer) notePath(path copyPath, length uint64) {
 	if length >= minTuned {
 		p.asked, p.hasAsked = path, true

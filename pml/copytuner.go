@@ -5,11 +5,11 @@ import (
 	"time"
 )
 
-// A way is how a large payload moves between private memories. Through fragments
-// each side copies all of it; through the kernel each copies half, more slowly.
-// Which wins depends on the kernel and on whether the two cores share a cache, by
-// a factor of three either way, and the second changes as ranks are moved. So a
-// receiver times the real transfers from each peer.
+// A copyPath is how a large payload moves between private memories. In the pipeline each
+// side copies all of it; through the kernel each copies half, more slowly. Either can be
+// three times as fast as the other, depending on the kernel and on whether the two cores
+// share a cache, which changes as ranks migrate. So a receiver times its real transfers
+// from each peer.
 type copyPath uint8
 
 const (
@@ -21,31 +21,33 @@ const (
 const (
 	// minTuned is the size below which a system call never pays.
 	minTuned = 32 << 10
-	// A trial is this many bursts, since the first finds the caches as the other
-	// way left them, or has page faults to pay.
+	// A trial of a path lasts this many bursts, because the first one finds the caches as
+	// the other path left them, or takes page faults.
 	trialBursts = 3
-	// handicap is what the kernel must win by. The holder is timed more often, so
-	// has the better record; of the two, fragments are the safer one to stay with.
+	// handicap is the factor by which the kernel must be faster. The current path is timed
+	// more often and so tends to look better, and the pipeline is the safer one to be
+	// stuck with.
 	handicap = 1.15
-	// The loser gets another trial when the time that it is expected to lose is
-	// one part in trialFraction of that since its last, or after trialEvery bursts.
+	// The slower path gets another trial once that is expected to waste no more than
+	// 1/trialFraction of the time since its last, or after trialEvery bursts.
 	trialFraction = 100
 	trialEvery    = 1024
 )
 
-// A timing is what we know of the ways from one peer. Transfers that overlap are
-// one burst: they go the same way, and are timed together. Our sends to that peer
-// prolong it, or a way would win by hurrying its receive at their expense.
+// A copyTuner chooses the copy path for transfers from one peer. Transfers that overlap
+// form a burst: they take the same path, and are timed together. Our sends to that peer
+// count as part of the burst, or a path could win by speeding up its receive at their
+// expense.
 type copyTuner struct {
 	classes [5]sizeClass // by the size of a burst's first transfer
 
-	class *sizeClass // the burst's; nil between bursts
+	class *sizeClass // of the burst in progress; nil between bursts
 	path  copyPath
 	began time.Duration
 	bytes int
 }
 
-// begin returns the way for a transfer of n bytes.
+// begin returns the path for a transfer of n bytes.
 func (t *copyTuner) begin(n int, clock func() time.Duration) copyPath {
 	if t.class == nil {
 		t.class = &t.classes[min((bits.Len(uint(n/minTuned))-1)/2, len(t.classes)-1)]
@@ -64,16 +66,18 @@ func (t *copyTuner) end(clock func() time.Duration) {
 	}
 }
 
-// A contest is between the ways, for one class of sizes.
+// A sizeClass holds the timings of both paths for one range of sizes.
 type sizeClass struct {
 	costs     [copyPaths]float64 // nanoseconds a byte
 	bytes     int                // in the last burst
 	current   copyPath
 	bursts    int // since the last trial began
 	lastTrial time.Duration
-	warm      bool // the first holder has been timed
+	warm      bool // the initial path has been timed
 }
 
+// choose returns the path for the next burst: the current one, or the other during a
+// trial. After a trial the faster becomes the current path.
 func (c *sizeClass) choose(now time.Duration) copyPath {
 	other := 1 - c.current
 	if !c.warm {
@@ -97,8 +101,8 @@ func (c *sizeClass) choose(now time.Duration) copyPath {
 	return c.current
 }
 
-// learn believes a short time at once, since noise only adds, and a long one by
-// degrees.
+// learn records a burst's time. A shorter time replaces the estimate, since noise only
+// adds. A longer one moves it gradually.
 func (c *sizeClass) learn(path copyPath, bytes int, took time.Duration) {
 	cost, sample := &c.costs[path], float64(took)/float64(bytes)
 	if path == kernel {

@@ -5,14 +5,14 @@ import (
 	"time"
 )
 
-// A machine is a clock on which transfers take a set time for each way.
+// A machine is a clock on which transfers take a set time on each copy path.
 type machine struct {
 	copyTuner
 	now  time.Duration
 	took [copyPaths]time.Duration
 }
 
-// run makes transfers, and returns how many went each way.
+// run makes transfers, and returns how many took each path.
 func (m *machine) run(transfers, size int) (went [copyPaths]int) {
 	clock := func() time.Duration { return m.now }
 	for range transfers {

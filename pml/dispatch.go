@@ -5,7 +5,7 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// batch is how many records one peer may have handled before the others' turn.
+// batch is how many records of one peer are handled before the next peer's turn.
 const batch = 64
 
 // drain handles up to limit records from p. Once the poller has what it wants it

@@ -15,49 +15,59 @@
 //     through it, and one that finds it full queues behind the others.
 //  2. A receiver can always drain a ring: what matches no receive moves to the
 //     unexpected queue. So a full ring is never a deadlock.
-//  3. Nothing waits for a fragment. Without one, an eager message becomes an
-//     offer, and a stream goes through the ring itself.
+//  3. Nothing waits for a fragment. Without one, an eager message goes by
+//     rendezvous, and the pipeline goes through the ring itself.
 //  4. Matching is the commit point. Before it an operation can be withdrawn;
 //     after it, it runs to its end.
 //  5. Whatever a peer wrote is loaded once and checked. An impossible value fails
 //     the job, naming the peer.
 //
-// An eager message carries its payload, in the ring or in a fragment. Any other
-// (large, synchronous, or for a receiver whose budget is spent) is an offer: an
-// envelope and an address. Once it has matched, the receiver answers with one of
+// # Protocols
 //
-//	clear   the sender streams the payload through fragments
-//	share   both copy it, directly or through the kernel, dividing it by a cell
+// An eager message carries its payload, in the ring or in a fragment (eager.go).
+// A message that is large or synchronous, or whose receiver has spent its budget for
+// unexpected messages, goes by rendezvous (rendezvous.go). The sender writes a request
+// to send (RTS), which is an envelope and an address. Once that has matched (match.go),
+// the receiver answers with a clear to send (CTS), which picks one of two transfers:
 //
-// Between private memories the receiver chooses by timing both (contest.go). If it
-// is sending to that peer too, it makes the whole of a kernel copy itself.
+//	pipeline      the sender streams the payload through fragments (pipeline.go)
+//	shared copy   both sides copy parts of it, directly or through the kernel (sharedcopy.go)
 //
-// A sender whose context ends takes its offer back, unless it has matched, through a
-// word that the receiver must claim in order to match (retract.go). An offer that can
-// never match, because its communicator has been freed, is answered with dropped.
+// Between private memories the receiver chooses by timing both (copytuner.go). If it
+// is also sending to that peer, it makes the whole of a kernel copy itself.
 //
-// # Shortcuts
+// A sender whose context ends withdraws its RTS, unless that has matched. A word in
+// shared memory decides which came first (retract.go). If an RTS can never match,
+// because its communicator has been freed, the receiver drops it and tells the sender.
 //
-// An eager send that finds room needs no operation. Nor does a receive that finds
-// its message next in the ring, if nothing is posted, probing or unexpected, so
-// that matching could have no other outcome. A blocking receive or a wait for a
-// flag may first glance: watch one word, without the lock, for a bounded number of
-// spins or yields. Only the wait that follows advances other operations, heeds a
-// context, or shows in a hang report.
+// # Fast paths
+//
+// An eager send that finds room needs no operation record. Nor does a receive that
+// finds its message next in the ring, if nothing is posted, probing or unexpected, so
+// that matching could have no other outcome. A blocking receive or a wait for a flag
+// may first watch one word, without the lock, for a bounded number of spins or yields.
+// Only the wait that follows advances other operations, heeds a context, or shows in a
+// hang report.
 //
 // # Progress
 //
+// A poll reads the rings of recent senders, and one event counter (progress.go). Anything
+// rare advances that counter: a new sender, a peer that finishes, the job's failure.
+//
 // A waiting goroutine spins if the ranks that are awake have a CPU each, then
 // yields, then sleeps (arm.go, idle.go). Ranks that yield keep themselves spread
-// over the CPUs (home.go).
+// over the CPUs (affinity.go).
 //
-// A rank that is busy elsewhere has a helper goroutine (helper.go), which ordinary
-// traffic never wakes. A peer wakes it when it has waited a while and still needs
-// that rank, and keeps doing so, less and less often, until it does not. That rule
-// looks only at present state, so no missed nudge can leave anyone stuck.
+// Each rank has a progress goroutine, which polls while the rank is outside MPI
+// (async.go). Ordinary traffic never wakes it. A peer wakes it after waiting a while
+// for that rank, and keeps doing so, less and less often, for as long as it needs the
+// rank (wakepeers.go). That rule looks only at present state, so a missed wake-up
+// cannot leave anyone stuck.
 //
-// A rank that dies leaves its rings as they were. The launcher fails the job,
-// which ends every other rank's operations, each once no living peer is copying to or
-// from its buffer. A record that no sound peer could have written fails the job too,
-// in its writer's name.
+// # Failure
+//
+// A rank that dies leaves its rings as they were, and the launcher fails the job. Every
+// other rank then ends its operations, once no living peer is copying to or from their
+// buffers (abort.go). A record that no sound peer could have written also fails the
+// job, in its writer's name.
 package pml

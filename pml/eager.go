@@ -6,6 +6,8 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
+// mayBeEager reports whether m may go with its payload: it is small and not synchronous,
+// and p's unexpected messages are within its budget.
 func (e *Engine) mayBeEager(p *peer, m *call.Message) bool {
 	return len(m.Buf) <= e.tuning.Eager && !m.Sync && !p.member.Congested().Load()
 }

@@ -22,7 +22,7 @@ type Engine struct {
 	tuning tuning.Tuning
 
 	events     *atomic.Uint64
-	seenEvents uint64 // as last read
+	seenEvents uint64 // the value of events when it was last handled
 
 	peers   []*peer // by world rank; nil until first named
 	known   []*peer
@@ -40,7 +40,7 @@ type Engine struct {
 	inbox      inbox
 	probes     posted // those that leave their message in the queue
 	flagWaits  []*op
-	unpolled   int // how many of the first watches are not polled; see settle
+	unpolled   int // how many of the first flagWaits are not polled; see recheck
 	copies     []*op
 	copier     copier
 	ctxWatch   *contextWatch // the one that the next operation may join, or nil

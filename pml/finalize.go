@@ -5,8 +5,8 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// Close cancels the rank's receives, and serves its sends until each is received
-// or its destination has finished too. Afterwards the engine refuses every call
+// Close cancels the rank's receives, and makes progress on its sends until each has been
+// received or its destination has finished too. Afterwards the engine refuses every call
 // and touches no buffer. If the job has failed, Close says so at once.
 func (e *Engine) Close() error {
 	const name = "Finalize"
@@ -24,7 +24,8 @@ func (e *Engine) Close() error {
 			e.fail(o, peerDone(o))
 		}
 	}
-	// Peers take Finishing to mean that our rings hold all that we will ever say.
+	// Peers take Finishing to mean that all our envelopes are in the rings, so the
+	// backlogs must empty first.
 	err := e.waitUntil(name, func() bool { return len(e.blocked) == 0 })
 	if err == nil {
 		e.self.Advance(job.Finishing)
@@ -42,7 +43,7 @@ func (e *Engine) Close() error {
 	return err
 }
 
-// handleFinishedPeers fails the operations that wait in vain for peers that have finished.
+// handleFinishedPeers ends the operations that wait for a peer that has finished.
 func (e *Engine) handleFinishedPeers() {
 	someone := false
 	for _, p := range e.known {
@@ -50,15 +51,15 @@ func (e *Engine) handleFinishedPeers() {
 		if state < job.Finishing || state == p.state {
 			continue
 		}
-		// Its last records were written before its state, so they may be newer
-		// than our look at the talkers. They come first.
+		// The peer wrote its last records before its state, possibly after we last read the
+		// set of senders. They must be handled first.
 		if e.self.Senders().Has(p.rank) {
 			e.startPolling(p)
 		}
 		for p.in != nil && p.in.Ready() && !e.job.Failed() {
 			e.drain(p, batch)
 		}
-		if e.job.Failed() { // it may be copying for a match that we have not read of
+		if e.job.Failed() { // the peer may be copying for a match whose record we have not read
 			e.abort()
 			return
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// Spin waits a moment for a flag's word to reach want, and reports whether it has.
-// It takes no lock, and advances nothing.
+// Spin spins or yields briefly until a flag's word reaches want, and reports whether it
+// has. It takes no lock and makes no progress.
 func (e *Engine) Spin(word *atomic.Uint64, want uint64) bool {
 	if !e.idler.spins() {
 		w := watchFor(word)
@@ -26,8 +26,8 @@ func (e *Engine) Spin(word *atomic.Uint64, want uint64) bool {
 	return false
 }
 
-// Await returns when m.Peer has raised the flag. Of m it uses only what says who
-// waits for whom, and why the wait might fail.
+// Await returns when m.Peer has raised the flag. No message is sent: m only names the
+// call, the communicator, the peer and the context.
 func (e *Engine) Await(m *call.Message, f *job.Flag) error {
 	e.pool.Lock()
 	_, err := e.pool.Await(e.startWatch(m, f), m.Name)
@@ -56,7 +56,7 @@ func (e *Engine) startWatch(m *call.Message, f *job.Flag) request.Request {
 	return e.started(o, r)
 }
 
-// unwatch takes o out of Engine.watches, and keeps the dormant ones first.
+// removeFlagWait takes o out of Engine.flagWaits, and keeps the unpolled ones first.
 func (e *Engine) removeFlagWait(o *op) {
 	hole := o.place
 	if hole < e.unpolled {

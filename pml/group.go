@@ -21,7 +21,7 @@ func (e *Engine) Forget(g *call.Group) {
 	e.freed.add(g.ID)
 	e.dropAll(call.ContextOf(g.ID, call.UserLane))
 	if !e.pool.Polled() {
-		e.idler.watches = nil // or the last wait's words would keep the group's board from the collector
+		e.idler.watches = nil // or the last wait's words would keep the group's collective area alive
 	}
 }
 
@@ -43,7 +43,8 @@ func (e *Engine) dropAll(context uint64) {
 	}
 }
 
-// drop discards a message that is in no queue, and tells its sender if that waits.
+// drop discards a message that is in no queue, and tells its sender if that is waiting
+// for a CTS.
 func (e *Engine) drop(m *message) {
 	switch p, send := e.peers[m.key.source], m.rts.send; {
 	case send == 0:
@@ -55,15 +56,15 @@ func (e *Engine) drop(m *message) {
 	e.freeMessage(m)
 }
 
-// dropped ends a send that p can never receive. A standard one succeeds, as it would
-// have if it had been eager.
+// arriveDropped ends a send that p can never receive. A standard send succeeds, as it
+// would have if it had been eager.
 func (e *Engine) arriveDropped(p *peer, send id) {
 	switch o := e.lookup(send); {
 	case o == nil || o.peer != p || o.phase != rtsSent && o.phase != retracting: // it has been withdrawn
 	case o.phase == retracting:
 		e.complete(o)
 	case o.Lane == call.CollectiveLane:
-		e.move(o, queued) // until the revocation that p has seen reaches us too, with its cause
+		e.move(o, queued) // it fails when the revocation that p has seen arrives here with its cause
 	case o.Sync:
 		e.fail(o, o.Errorf(fault.ErrPeerDone, "rank %d has freed %s without receiving the message", o.Peer, o.Group.Name))
 	default:
@@ -71,8 +72,9 @@ func (e *Engine) arriveDropped(p *peer, send id) {
 	}
 }
 
-// A groupSet is a set of group IDs that takes about a bit for each, since it only grows.
-// The IDs that one rank issues are as far apart as the job has ranks, and share words.
+// A groupSet is a set of group IDs. It only grows, so it must be compact, and takes
+// about one bit for each. The IDs that one rank issues differ by multiples of the number
+// of ranks, and are packed into the same words.
 type groupSet struct {
 	ranks uint64
 	words map[uint64]uint64

@@ -16,21 +16,21 @@ const (
 	// are awake outnumber the CPUs, since the peer may need this one.
 	briefSpins = 64
 	spinFor    = 5 * time.Microsecond
-	// A wait for many things first pauses once for each, which is less than they
-	// take to come. Polling right behind a sender would stall its every store.
+	// A wait for many requests first pauses once for each, which is less than they take to
+	// arrive. Polling right behind a sender would stall its every store.
 	maxHoldOff = 48
 	// Yielding answers within a system call, and lets a peer on this CPU run.
 	briefYields      = 8
-	yieldsBeforeWake = 48 // then the peers that we need may be computing, so we wake their helpers
+	yieldsBeforeWake = 48 // by then a peer that we need may be computing, so we wake its progress goroutine
 	maxYields        = 256
-	// A yield this long went to something that computes, and cost us its whole
-	// time slice. A sleeper would have been woken ahead of it, so we stop
-	// yielding for a while, and for longer each time that it happens again.
+	// A yield this long gave the CPU to something that computes, for a whole time slice. A
+	// sleeper would have been woken ahead of it, so we stop yielding for a while, and for
+	// longer each time that it happens again.
 	longYield  = time.Millisecond
-	turn       = 250 * time.Microsecond // for each rank on this CPU, if that is more
+	turn       = 250 * time.Microsecond // a yield may also take this long for each rank on the CPU
 	minPenalty = time.Millisecond
 	maxPenalty = time.Second
-	// A sleeper that needs a peer nudges it again after these.
+	// A sleeper that needs a peer wakes it again after a timeout in this range.
 	minTimeout = time.Millisecond
 	maxTimeout = 100 * time.Millisecond
 )
@@ -43,15 +43,15 @@ const (
 	sleeping
 )
 
-// An idler is how the poller passes time without the lock. Its fields, but for
-// the atomic ones and those that never change, are the poller's.
+// An idler is the state with which the poller waits, without the lock. Only the poller
+// uses its fields, except for the atomic ones and those that never change.
 type idler struct {
 	self       *job.Member
 	job        *job.Job
 	cpuPerRank bool // there is a CPU for every rank
 	longYield  time.Duration
 	inProcess  bool
-	soleP      bool // other goroutines run only if we let them
+	soleP      bool // GOMAXPROCS is 1, so other goroutines run only if we yield to them
 
 	cpu preferredCPU
 
@@ -62,7 +62,7 @@ type idler struct {
 	timeout     time.Duration // the timeout of the next sleep, or 0
 
 	yields   int
-	noYields private.Duration // until when
+	noYields private.Duration // the time until which we do not yield
 	penalty  private.Duration
 }
 
@@ -111,8 +111,8 @@ func (d *idler) idle() {
 	}
 }
 
-// glance waits a moment for one word to change, and reports whether it did. Most
-// waits end here, before they have cost a request. Any goroutine may call it.
+// spinOn spins or yields briefly until one word changes, and reports whether it did.
+// Most waits end here, before they have cost a request. Any goroutine may call it.
 func (d *idler) spinOn(w watch) bool {
 	if !d.spins() {
 		now := host.Now()

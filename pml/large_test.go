@@ -43,7 +43,8 @@ func TestAStreamThatBypassesTheCacheArrivesIntact(t *testing.T) {
 	}, mpitest.Processes(), mpitest.Tune("copy=pipeline"))
 }
 
-// A receiver that is also sending keeps the copy to itself, so its helper must make it.
+// A receiver that is also sending copies every chunk itself, so its progress goroutine
+// must do so.
 func TestAnExchangeEndsWhileOneSideIsAway(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		message := noise(3 << 20)

@@ -39,8 +39,8 @@ func (k key) under(p pattern) key {
 	return k
 }
 
-// posted is the receives that wait for a message. A message has only four keys
-// that could match it, so it finds its receive in constant time.
+// posted is the posted-receive queue. Only four keys can match a message, one for each
+// pattern, so a message finds its receive in constant time.
 type posted struct {
 	table  table[op]
 	counts [patterns]int
@@ -89,13 +89,13 @@ func (q *posted) first(message key) (earliest *op) {
 	return earliest
 }
 
-// unexpected is the messages that wait for a receive. Each is queued under the
-// key of every pattern that a receive has ever looked for, so receives find
-// theirs in constant time too, and a program pays only for the wildcards it uses.
+// unexpected is the unexpected-message queue. Each message is listed under its key for
+// every pattern that a receive has ever used. So a receive also finds its message in
+// constant time, and a program pays only for the wildcards that it uses.
 type unexpected struct {
 	table   table[message]
 	indexed [patterns]bool
-	bySend  table[message]          // by rtsKey
+	bySend  table[message]          // only RTS messages, by rtsKey
 	all     intrusive.List[message] // in order of arrival
 	count   int
 }
@@ -133,7 +133,7 @@ func (q *unexpected) remove(m *message) {
 
 func rtsKey(k key, send id) key { return key{uint64(send), k.source, k.tag} }
 
-// unlistRTS keeps offer from finding m, if it could.
+// unlistRTS removes m from the table that findRTS searches, if it is there.
 func (q *unexpected) unlistRTS(m *message) {
 	if m.rts.send != 0 {
 		q.bySend.remove(rtsKey(m.key, m.rts.send), &m.bySend)
@@ -157,7 +157,7 @@ func (q *unexpected) find(k key) *message {
 	return nil
 }
 
-// offer returns the message that a send with this exact key and id offered, or nil.
+// findRTS returns the RTS of the send with this exact key and id, or nil.
 func (q *unexpected) findRTS(k key, send id) *message {
 	for m := range q.bySend.queue(rtsKey(k, send)) {
 		if m.key == k {

@@ -21,18 +21,19 @@ const (
 	// Unmatched, so it can be withdrawn.
 	waiting    // a receive or matched probe: Engine.posted
 	probing    // Engine.probes
-	watching   // Engine.watches
-	queued     // a send that its receiver does not hold: one in peer.backlog, or one that was dropped
-	rtsSent    // a send whose envelope has gone
-	retracting // the same, but we have asked for it back
+	watching   // Engine.flagWaits
+	queued     // a send in peer.backlog, or one whose RTS the receiver has dropped
+	rtsSent    // a send that waits for its CTS
+	retracting // the same, but we have asked to withdraw the RTS
 
 	// Matched.
 	streaming // a send, in peer.streams, or the receive of one
-	copying   // Engine.shares
+	copying   // Engine.copies
 )
 
-// An id names an operation to a peer: a count of uses above its index in
-// Engine.ops or in the surplus. It is never zero, and a stale one names nothing.
+// An id names an operation to a peer. Its high half counts uses, and its low half is an
+// index in Engine.ops or in the surplus. It is never zero, and a stale one names
+// nothing.
 type id uint64
 
 func (i id) index() uint32 { return uint32(i) }
@@ -48,7 +49,7 @@ type op struct {
 	ctxWatch *contextWatch // nil unless Ctx is being watched
 
 	inProgress   intrusive.Link[op]
-	hasMatchWord bool // a send whose offer has a claim word
+	hasMatchWord bool // a send whose RTS has a match word
 	indexed      bool // Engine.index has it
 
 	// A receive or probe.
@@ -59,14 +60,15 @@ type op struct {
 	status request.Status // the result, when the payload has moved
 	err    error
 
-	// A rendezvous. Other operations stay out of the cache lines after rest, which
-	// is not nil, even once it is empty, in any that has a share or is being timed.
+	// A rendezvous. Other operations never touch the cache lines after rest. In an
+	// operation that has a shared copy or is being timed, rest is not nil even once it is
+	// empty, which tells complete to clean up.
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
 	shared  sharedCopy
 
 	flag  job.Flag
-	place int // in Engine.watches
+	place int // in Engine.flagWaits
 
 	inCtxWatch, byPage, byContext intrusive.Link[op]
 }
@@ -76,6 +78,7 @@ func (o *op) Cancelable() bool { return o.phase == waiting && o.Lane == call.Use
 
 var noStatus = request.Status{Source: request.AnySource, Tag: request.AnyTag}
 
+// begin returns a new operation, in a pending slot and in no queue yet.
 func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	s := e.pool.Get()
 	o, ok := s.Work.(*op)
@@ -95,7 +98,7 @@ func (e *Engine) begin(kind Kind, m *call.Message) *op {
 	if events := e.events.Load(); events != e.seenEvents {
 		e.handleEvents(events)
 	}
-	e.inProgress.Push(&o.inProgress) // only now, since the news must not end what our caller holds
+	e.inProgress.Push(&o.inProgress) // only now, so that handling events cannot end the operation under our caller
 	return o
 }
 
@@ -153,7 +156,7 @@ func (e *Engine) move(o *op, to phase) {
 		e.probes.remove(o)
 	case watching:
 		e.removeFlagWait(o)
-		o.flag = job.Flag{} // or an idle op would keep a freed board from the collector
+		o.flag = job.Flag{} // or an idle op would keep a freed collective area alive
 	case rtsSent, retracting:
 		o.peer.unmatched--
 	case copying:

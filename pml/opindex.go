@@ -15,7 +15,8 @@ type index struct {
 
 func pageOf(buf []byte) key { return key{context: overlay.Address(buf) / 4096} }
 
-// indexed adds the operations that have begun since its last call.
+// indexed returns the index, after adding the operations that have begun since its last
+// call.
 func (e *Engine) indexed() *index {
 	for l := e.inProgress.Head.Prev; l != nil && l.Item != nil && !l.Item.indexed; l = l.Prev {
 		e.index.add(l.Item)
@@ -41,8 +42,8 @@ func (x *index) remove(o *op) {
 	}
 }
 
-// Holds reports whether an operation in progress uses any of an allocation. It must be
-// a whole one, so that a buffer which overlaps it starts in it.
+// Holds reports whether an operation in progress uses any part of an allocation. Pass
+// the whole allocation, because only buffers that start inside it are found.
 func (e *Engine) Holds(allocation []byte) bool {
 	e.pool.Lock()
 	defer e.pool.Unlock()

@@ -24,11 +24,11 @@ type peer struct {
 	backlog fifo[backlogged]
 	streams fifo[*op]
 
-	unmatched    int       // our unmatched sends whose envelopes have gone
+	unmatched    int       // our sends that wait for its CTS
 	transfers    int       // matched operations, in either direction
 	state        job.State // as we have acted on it
 	kernelCopies bool      // a kernel copy with it is worth trying
-	asked        copyPath  // for our last large send, if hasAsked
+	asked        copyPath  // the path that it chose for our last large send, if hasAsked
 	hasAsked     bool
 	tuner        *copyTuner      // nil until it sends us something large
 	matchWords   []atomic.Uint64 // its own; nil until needed
@@ -48,7 +48,7 @@ func (e *Engine) addPeer(rank int) *peer {
 	if rank != e.rank {
 		e.known = append(e.known, p)
 		if p.member.Watch(e.rank) >= job.Finishing {
-			e.self.Notify() // it finished too early to tell us
+			e.self.Notify() // it finished before we were watching, so we send ourselves the event
 		}
 	}
 	return p
@@ -87,7 +87,7 @@ func (e *Engine) commit(p *peer, l label) {
 	}
 }
 
-// introduce has p start to poll our ring.
+// joinSenders asks p to start polling our ring.
 func (e *Engine) joinSenders(p *peer) {
 	p.member.Senders().Add(e.rank)
 	p.member.Notify()
@@ -100,7 +100,8 @@ func (e *Engine) fragmentsOf(p *peer) *ring.FreeList {
 	return p.fragments
 }
 
-// pollNewSenders starts to poll the rings that have been written to.
+// pollNewSenders starts to poll the rings of the ranks that have joined our set of
+// senders.
 func (e *Engine) pollNewSenders() {
 	for rank := range e.self.Senders().Below(len(e.peers)) {
 		if rank != e.rank {
@@ -129,8 +130,8 @@ const (
 	sweepEvery = 1024 // polls
 )
 
-// sweep stops polling the peers that have gone quiet, so that a conversation
-// costs the same however many there have been.
+// sweep stops polling the peers that have gone quiet, so that the cost of a poll does
+// not grow with the number of peers that the rank has ever had.
 func (e *Engine) sweep() {
 	if e.polls++; e.polls < sweepEvery {
 		return
@@ -154,7 +155,7 @@ func (e *Engine) sweep() {
 	})
 }
 
-// returnCredit lets p see that we have read all that we have.
+// returnCredit tells p how far we have read its ring.
 func (p *peer) returnCredit() {
 	if p.in.Flush() {
 		p.member.Wake()

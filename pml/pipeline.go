@@ -6,15 +6,16 @@ import (
 	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
-// A lone stream is cut into a few pieces, since nothing overlaps the first and the last,
-// but no small ones, since each costs a few cache misses.
+// A stream that has the pipeline to itself is cut into several pieces, because the first
+// copy in and the last copy out overlap with nothing. No piece is small, because each
+// costs a few cache misses.
 const (
 	pieces   = 8
 	minPiece = 16 << 10
 )
 
-// stream sends one piece of the oldest stream to p, so that the receiver copies
-// it out while we copy in the next, and reports whether there was room.
+// sendPiece sends one piece of the oldest stream to p, and reports whether there was
+// room. The receiver copies that piece out while we copy the next one in.
 func (e *Engine) sendPiece(p *peer) bool {
 	o := *p.streams.front()
 	n := min(len(o.rest), e.tuning.Fragment)
@@ -38,11 +39,11 @@ func (e *Engine) sendPiece(p *peer) bool {
 	return true
 }
 
-// uncached is the size of a message whose start would have left the cache by its
-// end, so that writing it there only costs a read of each line.
+// uncached is the size from which a message is written past the cache. Its start would
+// have been evicted by its end, so caching it would only cost a read of each line.
 const uncached = 8 << 20
 
-// pour adds a piece of a stream to its receive.
+// arrivePiece copies a piece of a stream into its receive.
 func (e *Engine) arrivePiece(p *peer, receive id, piece []byte) {
 	o := e.lookup(receive)
 	if o == nil || o.kind != Recv || o.peer != p || o.phase != streaming || len(piece) > len(o.rest) {

@@ -6,7 +6,7 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// current reports whether there is no news, and no reason to refuse a call.
+// upToDate reports whether there is no unhandled event, and no reason to refuse a call.
 func (e *Engine) upToDate() bool {
 	return e.events.Load() == e.seenEvents && e.failure == nil && !e.closing
 }
@@ -41,7 +41,8 @@ func (e *Engine) poll() bool {
 	return moved
 }
 
-// checkEvents reads the news, if there is any.
+// checkEvents handles events if the rank's event counter has changed, and reports
+// whether it had.
 func (e *Engine) checkEvents() bool {
 	events := e.events.Load()
 	if events == e.seenEvents {
@@ -51,6 +52,8 @@ func (e *Engine) checkEvents() bool {
 	return true
 }
 
+// handleEvents looks at everything that an event can stand for: the job's failure, a new
+// sender, a peer that has finished, or a flag that was not being polled.
 func (e *Engine) handleEvents(events uint64) {
 	e.seenEvents, e.unpolled = events, 0
 	e.pool.Interrupt()
@@ -78,19 +81,19 @@ func (d *driver) Cancel(w progress.Work) {
 	(*Engine)(d).fail(o, o.Errorf(fault.ErrCanceled, "the request was canceled before a message matched"))
 }
 
-// A goal is a state of the engine that a goroutine waits for.
+// A condition is a state of the engine that a goroutine waits for.
 type condition struct {
 	holds func() bool
 	slot  *request.Slot
 }
 
-// pursue makes progress until reached, which runs under the lock, holds. One
-// goroutine may pursue a goal at a time.
+// waitUntil makes progress until holds, which runs under the lock, returns true. Only
+// one goroutine may be in it at a time.
 func (e *Engine) waitUntil(name string, holds func() bool) error {
 	if e.failure == nil {
 		e.condition = &condition{holds, e.pool.Get()}
 		e.pool.Interrupt()
-		_, _ = e.pool.Await(e.condition.slot.Request(), name) // a goal has no result of its own
+		_, _ = e.pool.Await(e.condition.slot.Request(), name) // a condition has no result of its own
 	}
 	return e.abortError(name)
 }

@@ -9,10 +9,10 @@ import (
 
 // Recv returns when a message has been received.
 //
-// When it is the rank's only business, it first watches the sender's ring for a
-// moment and takes a small message straight from there, with no request. Until
-// then it is not posted, which no other receive can tell: one that came later
-// would be on another goroutine, and so has no order with it.
+// If the rank has nothing else in progress, Recv first spins briefly on the sender's
+// ring and takes a small message straight from it, with no request. Meanwhile the
+// receive is not posted. No other receive can tell, because a later one would be on
+// another goroutine, and so would have no order with this one.
 func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	e.pool.Lock()
 	p := e.directPeer(m)
@@ -27,8 +27,8 @@ func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	if p != nil {
 		if status, ok := p.takeNext(m); ok {
 			if len(m.Buf) <= oneLine && p.out != nil {
-				// A reply is likely, and takes about as long to write as its line
-				// does to come from p, who polls it.
+				// A reply is likely, so prefetch its line. Fetching that from p, which polls it,
+				// takes about as long as preparing the reply.
 				overlay.Own(p.out.Reserve(1))
 			}
 			e.pool.Unlock()
@@ -40,7 +40,8 @@ func (e *Engine) Recv(m *call.Message) (status request.Status, err error) {
 	return status, err
 }
 
-// directPeer returns the sender of m if the rank has nothing else in progress.
+// directPeer returns the source of m if the receive may read that ring directly, because
+// the rank has nothing else in progress. Otherwise it returns nil.
 func (e *Engine) directPeer(m *call.Message) *peer {
 	if e.live|e.unexpected.count|len(e.blocked) != 0 || m.Peer < 0 || m.Match != nil || m.Lane != call.UserLane || !e.pool.Quiet() {
 		return nil
@@ -68,15 +69,15 @@ func (p *peer) takeNext(m *call.Message) (request.Status, bool) {
 	return request.Status{Source: m.Peer, Tag: int(v.tag), Count: count}, true
 }
 
-// drainEvery is how many receives are posted between looks at a ring. Each look
-// at an empty one takes from the sender the line that it is about to write.
+// drainEvery is how many receives are posted between two reads of a ring. Reading an
+// empty ring takes from the sender the cache line that it is about to write.
 const drainEvery = 16
 
 // Irecv borrows m.Buf until the request completes.
 //
-// Like Recv, it takes a small message straight from the ring if it can. Of those
-// that must be posted, some take in what has arrived for the ones before, so that
-// in a stream the next can.
+// Like Recv, it takes a small message straight from the ring if it can. When it must
+// post the receive instead, it now and then drains the ring for the receives posted
+// earlier, so that a stream of receives can return to the direct path.
 func (e *Engine) Irecv(m *call.Message) (r request.Request) {
 	e.pool.Lock()
 	if p := e.directPeer(m); p != nil {

@@ -4,7 +4,8 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// An offer is a message whose payload is still in its sender's buffer.
+// An rts is a request to send: it stands for a message whose payload is still in its
+// sender's buffer.
 type rts struct {
 	send    id
 	size    int
@@ -12,9 +13,10 @@ type rts struct {
 	ref     job.Ref // zero unless we can address the buffer ourselves
 	sync    bool    // only a receive may complete the send
 
-	hasMatchWord bool // it has a claim word
+	hasMatchWord bool // see retract.go
 }
 
+// arriveRTS matches an RTS or queues it, unless its sender has already withdrawn it.
 func (e *Engine) arriveRTS(p *peer, v envelope, r rts) {
 	if r.hasMatchWord && !p.stillValid(r, e.posted.first(key{v.context, int32(p.rank), v.tag}) != nil) {
 		return
@@ -26,8 +28,8 @@ func (e *Engine) arriveRTS(p *peer, v envelope, r rts) {
 	}
 }
 
-// accept starts to move an offered payload to the receive that matched it. Only
-// what the receive takes is moved, which after an error may be nothing.
+// accept starts to move the payload of an RTS to the receive that matched it. Only what
+// the receive takes is moved, which after an error may be nothing.
 func (e *Engine) accept(o *op, p *peer, v envelope, r rts) {
 	o.peer = p
 	o.rest, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, r.size)
@@ -42,7 +44,7 @@ func (e *Engine) accept(o *op, p *peer, v envelope, r rts) {
 	}
 }
 
-// clear asks the sender to stream the payload.
+// sendCTS asks the sender to stream the payload through the pipeline.
 func (e *Engine) sendCTS(o *op, send id) {
 	e.control(o.peer, labelCTS, words{uint64(send), uint64(o.id), uint64(len(o.rest))})
 	if e.move(o, streaming); len(o.rest) == 0 {
@@ -50,8 +52,8 @@ func (e *Engine) sendCTS(o *op, send id) {
 	}
 }
 
-// matched returns the send that p has answered, cut to the length that p takes,
-// or nil if p is corrupt. A retraction that lost the race is forgotten.
+// matched returns the send for which p has sent a CTS, cut to the length that p takes,
+// or nil if p is corrupt. If the send was being retracted, the match wins.
 func (e *Engine) matched(p *peer, send id, length uint64) *op {
 	o := e.lookup(send)
 	if o == nil || o.kind != Send || o.peer != p || length > uint64(len(o.Buf)) ||
@@ -63,6 +65,7 @@ func (e *Engine) matched(p *peer, send id, length uint64) *op {
 	return o
 }
 
+// arriveCTS is the sender's side of sendCTS.
 func (e *Engine) arriveCTS(p *peer, send, receive id, length uint64) {
 	switch o := e.matched(p, send, length); {
 	case o == nil:

@@ -12,13 +12,13 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A wait is a blocked goroutine, and what it is still to get.
+// A wait is a blocked goroutine, and the slots that it still waits for.
 type wait struct {
 	progress.Wait
 	slots []*request.Slot
 }
 
-// report says what the rank waits for, and what waits for it.
+// report lists the rank's blocked calls and unexpected messages, for a hang report.
 func (e *Engine) report() job.Report {
 	e.pool.Lock()
 	defer e.pool.Unlock()
@@ -52,8 +52,9 @@ func (e *Engine) report() job.Report {
 	return r
 }
 
-// release ends the waits of goroutines that are on their way out of a job that
-// cannot move. The rank may have an error to report, which is why it cannot.
+// cancelLeaving ends the blocked calls that a rank makes on its way out, in a job that
+// is stuck. The rank may be leaving with an error that explains the hang, and can report
+// it only once these calls return.
 func (e *Engine) cancelLeaving() {
 	e.pool.Lock()
 	defer e.pool.Unlock()
@@ -72,7 +73,7 @@ func (e *Engine) cancelLeaving() {
 	}
 }
 
-// expires reports whether ctx, which may be nil, is still to end at a deadline.
+// expires reports whether ctx, which may be nil, has a deadline that is still to come.
 func expires(ctx context.Context) bool {
 	if ctx == nil {
 		return false

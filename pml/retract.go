@@ -4,14 +4,15 @@ import (
 	"sync/atomic"
 )
 
-// A send whose offer has gone is withdrawn in one of two ways.
+// A send whose RTS has gone is withdrawn in one of two ways.
 //
-// One that has a context must not depend on its receiver, which may be stopped. So it
-// puts its id in a claim word before it makes the offer. The receiver clears the word
-// to match it, the sender clears it to withdraw, and whichever comes first decides.
+// A send with a context must not depend on its receiver, which may be stopped. So it
+// stores its id in a match word, in shared memory, before it sends the RTS. The receiver
+// clears the word to match the send, the sender clears it to withdraw, and whichever
+// comes first decides.
 //
-// Any other asks for its offer back, and waits for the answer. So does one for which
-// there is no word, because the rank has thousands of requests.
+// Any other send asks the receiver to drop the RTS, and waits for the answer. So does a
+// send for which there is no word, because the rank has thousands of requests.
 
 // matchWord returns the word for one of a rank's sends, or nil if there is none.
 func (p *peer) matchWord(send id) *atomic.Uint64 {
@@ -24,7 +25,7 @@ func (p *peer) matchWord(send id) *atomic.Uint64 {
 	return &p.matchWords[send.index()]
 }
 
-// stake readies a send's claim word, if it is to have one.
+// setMatchWord stores a send's id in its match word, and reports whether it has one.
 func (e *Engine) setMatchWord(o *op) bool {
 	if o.Ctx == nil {
 		return false
@@ -36,8 +37,8 @@ func (e *Engine) setMatchWord(o *op) bool {
 	return word != nil
 }
 
-// stands reports whether p has not withdrawn an offer that has a claim word. If it
-// does so with claim, p never will.
+// stillValid reports whether p has not withdrawn an RTS that has a match word. If match
+// is set, a true result also means that p can no longer withdraw it.
 func (p *peer) stillValid(r rts, match bool) bool {
 	word := p.matchWord(r.send)
 	if match {
@@ -46,8 +47,8 @@ func (p *peer) stillValid(r rts, match bool) bool {
 	return word.Load() == uint64(r.send)
 }
 
-// retract fails a send with err, now or when its receiver answers, unless its offer
-// has matched.
+// retract fails a send with err, now or when its receiver answers, unless its RTS has
+// matched.
 func (e *Engine) retract(o *op, err error) {
 	p, v := o.peer, envelopeFor(&o.Message)
 	if p.rank == e.rank {
@@ -56,7 +57,7 @@ func (e *Engine) retract(o *op, err error) {
 		}
 		return
 	}
-	// order(match): see stands.
+	// order(match): see stillValid.
 	if o.hasMatchWord && !e.peer(e.rank).matchWord(o.id).CompareAndSwap(uint64(o.id), 0) {
 		return
 	}
@@ -67,11 +68,11 @@ func (e *Engine) retract(o *op, err error) {
 	}
 	o.err = err
 	e.move(o, retracting)
-	p.member.WakeProgress() // nobody here may be waiting, to do it later
+	p.member.WakeProgress() // now, since this rank may have no waiter to do it later
 }
 
-// dropRTS removes an offer that is still unmatched, and reports whether its sender
-// waits to hear of that.
+// dropRTS removes an RTS that is still unmatched, and reports whether its sender waits
+// for an answer.
 func (e *Engine) dropRTS(p *peer, v envelope, send id) (answer bool) {
 	m := e.unexpected.findRTS(key{v.context, int32(p.rank), v.tag}, send)
 	if m == nil {

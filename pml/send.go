@@ -38,8 +38,9 @@ func (e *Engine) Isend(m *call.Message) (r request.Request) {
 	return r
 }
 
-// sendNow is the fast path of every send. For a payload that goes in the ring it
-// spells out sendEager and commit, whose calls would be a fifth of its time.
+// sendNow is the fast path of every send, and reports whether the message went. For a
+// payload that goes in the ring it repeats the code of sendEager and commit, because
+// calling them would add a fifth to its time.
 func (e *Engine) sendNow(m *call.Message) bool {
 	p := e.peers[m.Group.WorldRank(m.Peer)]
 	switch {
@@ -80,7 +81,8 @@ func (e *Engine) startSend(m *call.Message) request.Request {
 	return e.started(o, r)
 }
 
-// launch puts a send's envelope in the ring, if there is room.
+// sendEnvelope puts a send in the ring, as an eager message or an RTS, and reports
+// whether there was room.
 func (e *Engine) sendEnvelope(o *op) bool {
 	p := o.peer
 	if e.sendEager(p, &o.Message) {
@@ -102,7 +104,7 @@ func (e *Engine) sendEnvelope(o *op) bool {
 		return false
 	}
 	e.move(o, rtsSent)
-	e.pool.Interrupt() // a sleeping poller must learn that it may have to nudge p
+	e.pool.Interrupt() // a sleeping poller must learn that it may have to wake p
 	return true
 }
 

@@ -9,16 +9,16 @@ import (
 	"github.com/shmrun/shmrun/shm"
 )
 
-// A share is one side of a copy that sender and receiver divide between them.
+// A sharedCopy is one side of a copy that sender and receiver divide between them.
 //
-// The payload is cut into chunks, and one word in the receiver's area, the cell,
-// counts those claimed from the front, those claimed from the back and those
-// done. Each side claims from its own end until they meet. So two cores copy if
-// both are free, and either finishes alone if the other is away, unless the ticket
-// keeps the sender out. Nobody sends word of the end: both read it from the cell.
+// The payload is cut into chunks. The cell, a shared word that belongs to the receiver,
+// counts the chunks taken from the front, those taken from the back and those done. Each
+// side takes chunks from its own end until they meet. So two cores copy if both are
+// free, and either side finishes alone if the other is away, unless the copy is
+// receiverOnly. There is no completion record: both sides read the end from the cell.
 //
-// The lower rank always takes the front, so that a buffer which goes back and
-// forth keeps each half in one core's cache.
+// The lower rank always takes the front, so that a buffer which goes back and forth
+// keeps each half in one core's cache.
 type sharedCopy struct {
 	cell    *atomic.Uint64
 	desc    descriptor
@@ -30,8 +30,8 @@ type sharedCopy struct {
 	chunks  uint64
 }
 
-// A cell holds a generation above the three counts. The receiver reuses it only
-// when all is done, so to a late sender another generation means just that.
+// A cell holds a generation above the three counts. The receiver reuses a cell only when
+// its copy is complete, so a sender that finds another generation knows that it is.
 const (
 	countBits  = 10
 	maxChunks  = 1<<countBits - 1
@@ -43,14 +43,16 @@ const (
 
 func count(cell uint64, shift int) uint64 { return cell >> shift & maxChunks }
 
-// A ticket is a cell's generation, where the cell has it, and below that its
-// index and how the copy is made.
+// A descriptor tells the sender which cell to use and how to copy. It holds the cell's
+// generation, in the same bits as the cell does, then the flags below, and in its low 16
+// bits the cell's index.
 type descriptor uint64
 
 const (
 	viaKernel descriptor = 1 << (16 + iota)
-	// alone keeps the sender out. In an exchange each side has its own receive to
-	// copy, and a chunk that changes hands costs more in cache misses than it saves.
+	// receiverOnly has the receiver copy every chunk. In an exchange each side has its own
+	// receive to copy, and a chunk that changes hands costs more in cache misses than it
+	// saves.
 	receiverOnly
 )
 
@@ -58,15 +60,16 @@ func (d descriptor) index() int { return int(uint16(d)) }
 
 func (d descriptor) holds(cell uint64) bool { return uint64(d)>>genShift == cell>>genShift }
 
-// The most that a side copies between looks at the cell. A system call needs
-// more to pay for itself.
+// These are the most that a side copies between two reads of the cell. A system call
+// needs more to pay for itself.
 const (
 	directChunk       = 64 << 10
 	kernelChunk       = 256 << 10
 	receiverOnlyChunk = 1 << 20
 )
 
-// startSharedCopy offers the sender a part in the copy, unless streaming is better.
+// startSharedCopy answers an RTS with a CTS for a shared copy. It reports false if the
+// pipeline is to be used instead.
 func (e *Engine) startSharedCopy(o *op, r rts) bool {
 	p, ref := o.peer, e.job.Heap().Locate(o.rest)
 	var d descriptor
@@ -97,7 +100,7 @@ func (e *Engine) sendingTo(p *peer) bool {
 		slices.ContainsFunc(e.copies, func(o *op) bool { return o.kind == Send && o.peer == p })
 }
 
-// shared is the sender's side of startSharedCopy.
+// arriveSharedCTS is the sender's side of startSharedCopy.
 func (e *Engine) arriveSharedCTS(p *peer, send id, d descriptor, length, address uint64, ref job.Ref) {
 	switch o := e.matched(p, send, length); {
 	case o == nil:
@@ -111,6 +114,7 @@ func (e *Engine) arriveSharedCTS(p *peer, send id, d descriptor, length, address
 	}
 }
 
+// joinCopy starts this side of a shared copy. Both sides derive the same chunk size.
 func (e *Engine) joinCopy(o *op, cell *atomic.Uint64, d descriptor, address uint64, ref job.Ref) {
 	n := len(o.rest)
 	s := sharedCopy{cell: cell, desc: d, address: address}
@@ -140,12 +144,14 @@ func (s *sharedCopy) finished(cell uint64) bool {
 	return !s.desc.holds(cell) || count(cell, doneShift) == s.chunks
 }
 
+// open reports whether a chunk is left that this side can copy.
 func (s *sharedCopy) open(cell uint64) bool {
 	return s.canCopy && count(cell, frontShift)+count(cell, backShift) < s.chunks
 }
 
-// advanceCopies completes the shares that are over and copies one chunk: of the
-// oldest receive, or else of the newest send, which its receiver will reach last.
+// advanceCopies completes the shared copies that have finished, and copies one chunk.
+// That belongs to the oldest receive, or else to the newest send, which its receiver
+// will reach last.
 func (e *Engine) advanceCopies() bool {
 	moved := false
 	var next *op
@@ -190,13 +196,14 @@ func (e *Engine) copyChunk(o *op) {
 		}
 	case e.job.Failed(): // the next poll ends the operation
 	case o.kind == Send:
-		// The kernel has stopped helping us. The receiver takes the chunk.
+		// The kernel refused the copy. We give the chunk back for the receiver to take.
 		s.canCopy, p.kernelCopies = false, false
 		s.cell.Add(^uint64(0) << shift)
 		p.member.Wake()
 	default:
-		// Our chunk stays claimed, so the sender cannot think that all is done
-		// before it reads that it must stream the whole payload instead.
+		// The kernel refused the copy. Our chunk stays taken and not done, so the sender
+		// cannot see the copy as complete before it reads the CTS that asks it to stream the
+		// whole payload instead.
 		p.kernelCopies = false
 		e.sendCTS(o, s.send)
 	}
@@ -217,8 +224,8 @@ func (e *Engine) transfer(o *op, off, n int) bool {
 		}
 		return move(shm.Process(pid), local, uintptr(s.address)+uintptr(off)) == nil
 	}
-	// No sooner: only a claimed chunk keeps a goroutine's buffer from being
-	// collected, and a pointer to what has been collected is fatal.
+	// The Ref is resolved only now. A goroutine rank's buffer is safe from the garbage
+	// collector only while we hold a chunk, and a pointer to collected memory is fatal.
 	remote := e.job.Heap().Resolve(s.remote+job.Ref(off), n)
 	switch {
 	case remote == nil:

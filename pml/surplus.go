@@ -5,14 +5,14 @@ import (
 	"github.com/shmrun/shmrun/internal/base/spare"
 )
 
-// surplus is the operations of the slots that the pool does not keep for good. Each
-// leaves its slot as it ends, so that the collector can have a burst's memory even
+// surplus holds the operations of the slots beyond the pool's resident ones. Each is
+// detached from its slot as it ends, so the memory of a burst can be collected even
 // while the program keeps its requests.
 type surplus struct {
 	ops    []*op    // by the indices in their ids
 	vacant []uint32 // the indices at which ops is nil
 	idle   spare.Stack[op]
-	uses   uint32 // for all ids, since no op or index lasts
+	uses   uint32 // one count for all ids, since neither ops nor indices are permanent
 }
 
 // surplusBit marks an index in surplus.ops.
@@ -48,7 +48,8 @@ func (s *surplus) release(o *op) {
 	if s.ops[index], s.vacant = nil, append(s.vacant, index); len(s.vacant) == len(s.ops) {
 		s.ops, s.vacant = spare.Emptied(s.ops), spare.Emptied(s.vacant)
 	}
-	// A resident's old links may lead the collector here, and must lead no further.
+	// Stale links in a resident op may keep this one alive, but must not keep others alive
+	// through it.
 	unlinked := intrusive.Link[op]{Item: o}
 	o.link, o.inProgress, o.byPage, o.byContext, o.slot.Work = unlinked, unlinked, unlinked, unlinked, nil
 	s.idle.Push(o)

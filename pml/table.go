@@ -7,8 +7,8 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-// A key is what a receive asks for or a message offers. A receive's source, a
-// world rank, and its tag may be wild.
+// A key is what matching compares. Its source is a world rank. In a receive's key, the
+// source and the tag may be wild.
 type key struct {
 	context     uint64
 	source, tag int32

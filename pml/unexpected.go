@@ -5,7 +5,7 @@ import (
 	"github.com/shmrun/shmrun/internal/base/intrusive"
 )
 
-// A message has arrived before its receive.
+// A message is an unexpected one: it arrived before its receive was posted.
 type message struct {
 	key     key
 	typ     datatype.ID
@@ -27,7 +27,8 @@ const (
 	spareBytes = 4 << 20
 )
 
-// An inbox is the memory of unexpected messages.
+// An inbox accounts for the memory of unexpected messages. While it is over the budget
+// the rank is congested, and its senders use the rendezvous protocol.
 type inbox struct {
 	held      int // bytes, against the budget
 	congested bool
@@ -37,7 +38,7 @@ type inbox struct {
 
 func (m *message) cost() int { return messageCost + cap(m.payload) }
 
-// keep copies a message out of shared memory.
+// newMessage copies a message out of shared memory, and charges it to the budget.
 func (e *Engine) newMessage(p *peer, v envelope, payload []byte, r rts) *message {
 	in := &e.inbox
 	var m *message
@@ -66,11 +67,13 @@ func (e *Engine) freeMessage(m *message) {
 		in.spareHeld += m.cost()
 		in.spare = append(in.spare, m)
 	} else {
-		*m = message{} // or a spare one's old links could lead the collector to all
+		*m = message{} // or stale links from a spare message could keep all the others alive
 	}
 }
 
-// shelve gives a message to a matched probe, or else queues it for all to see.
+// arriveUnexpected takes a message that matched no receive. It goes to the matched probe
+// that it matched, if any. Otherwise it completes the plain probes that it matches, and
+// joins the unexpected queue unless it can never be received.
 func (e *Engine) arriveUnexpected(probe *op, m *message) {
 	if probe != nil {
 		e.deliver(probe, m)

@@ -11,16 +11,16 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A ledger lists the recent operations that a checkpoint could not save, so that
-// finding the unfinished ones costs a step for each operation, and one load if
-// there were none.
+// A tracker lists the recent operations that a checkpoint could not save. Finding the
+// unwaited ones then costs one step for each, and a single load if there were none.
 type tracker struct {
 	exempt  *call.Group
 	entries []unwaited
 	dirty   atomic.Bool // there are entries
 }
 
-// A debt is settled once its request is null and its operation is over.
+// An unwaited is a request that prevents a checkpoint until the program has waited for
+// it or freed it, and its operation has ended.
 type unwaited struct {
 	name    string
 	group   *call.Group
@@ -28,7 +28,7 @@ type unwaited struct {
 	op      id // zero for a collective, or a receive that ended as it began
 }
 
-// Track starts the records that Unwaited needs, of all groups but one.
+// Track starts to record what Unwaited needs, for every group except exempt.
 func (e *Engine) Track(exempt *call.Group) {
 	e.pool.Lock()
 	defer e.pool.Unlock()
@@ -72,9 +72,10 @@ func (e *Engine) dropWaited(t *tracker) {
 	t.entries = slices.DeleteFunc(t.entries, func(u unwaited) bool { return e.pool.Null(u.request) && e.lookup(u.op) == nil })
 }
 
-// Unwaited describes something of the rank's that no checkpoint could hold: a
-// receive, synchronous send or collective that has not been waited for, or a
-// claimed message. It returns "" if there is none. Track must have been called.
+// Unwaited describes something that prevents a checkpoint of this rank: a receive,
+// synchronous send or collective that has not been waited for, or a message that a
+// matched probe has claimed. It returns "" if there is none. Track must have been
+// called.
 func (e *Engine) Unwaited() string {
 	if e.claimed.Load() != 0 {
 		return "a message that Mprobe or Improbe claimed has not been received"

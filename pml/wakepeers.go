@@ -60,15 +60,15 @@ func (e *Engine) wakeBeforeSleep(last time.Duration) time.Duration {
 	return min(max(2*last, minTimeout), maxTimeout)
 }
 
-// A tester is the recent history of tests that failed.
+// A testLoop is the recent history of Test calls that found nothing complete.
 type testLoop struct {
 	misses             int // in quick succession
 	lastMiss, lastWake time.Duration
 }
 
-// missed gives a loop of tests the manners of a wait: it nudges the peers that
-// it needs, and reports whether it should yield. Tests that have real work
-// between them never yield.
+// missed follows a Test that found nothing, and makes a loop of them behave like a wait:
+// it wakes the peers that it needs, and reports whether the caller should yield. Tests
+// that have real work between them never yield.
 func (e *Engine) missed() bool {
 	const (
 		tightLoop = 5 * time.Microsecond

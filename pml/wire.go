@@ -18,7 +18,7 @@ const (
 	labelRetract                        // envelope, send
 	labelRetracted                      // send
 	labelCTS                            // send, receive, length
-	labelSharedCTS                      // send, ticket, length, address, ref
+	labelSharedCTS                      // send, descriptor, length, address, ref
 	labelData                           // receive, payload
 	labelDataFragment                   // receive, fragment, length
 	labelDropped                        // send
@@ -65,10 +65,10 @@ func (v envelope) put(record []byte) {
 	binary.NativeEndian.PutUint64(record, v.context)
 }
 
-// syncBit, in place of the tag's sign, marks the offer of a synchronous send.
+// syncBit, in place of the tag's sign, marks the RTS of a synchronous send.
 const syncBit = 1 << 31
 
-// matchWordBit, in place of its length's sign, marks an offer that has a claim word.
+// matchWordBit, in place of the length's sign, marks an RTS that has a match word.
 const matchWordBit = 1 << 63
 
 // envelopeOf drops the tag's sign bit, so that no message carries a wildcard.

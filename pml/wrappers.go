@@ -8,8 +8,9 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// Stack is for this module's core. It puts the program's wrappers on the route to below,
-// so that the first is the outermost, and none can drop an error from under it.
+// Stack is for this module's core. It returns a transport that passes each call through
+// the program's wrappers and then to below. The first wrapper is the outermost, and no
+// wrapper can drop an error that came from under it.
 func Stack(below call.Transport, pool *request.Pool, wrappers []func(Transport) Transport) call.Transport {
 	t := Transport(keeper{outlet{below}})
 	for _, wrap := range slices.Backward(wrappers) {
@@ -35,14 +36,14 @@ func (i inlet) op(c call.Call) Op                      { return Op{&wrappedCall{
 func (i inlet) Do(c call.Call) (request.Status, error) { return i.top.Do(i.op(c)) }
 func (i inlet) Start(c call.Call) request.Request      { return i.top.Start(i.op(c)) }
 
-// An outlet turns them back.
+// An outlet turns the wrappers' operations back into calls.
 type outlet struct{ below call.Transport }
 
 func (o outlet) Do(op Op) (request.Status, error) { return o.below.Do(op.call.Call) }
 func (o outlet) Start(op Op) request.Request      { return o.below.Start(op.call.Call) }
 
-// A keeper adds to its transport's result the error that the next keeper down
-// returned last.
+// A keeper surrounds each wrapper. If the wrapper's result leaves out the error that the
+// layer below returned last, the keeper joins it back in.
 type keeper struct{ Transport }
 
 func (k keeper) Do(op Op) (request.Status, error) {

@@ -19,7 +19,7 @@ func WaitAny(rs ...Request) (int, Status, error) {
 	}
 	p.Lock()
 	defer p.Unlock()
-	// Even if one is complete already: the messages of the others may have come.
+	// Poll even if one is complete already, since the others' messages may have arrived.
 	for p.poll(); ; p.await(rs, "WaitAny", true) {
 		if index, status, done, err := p.collectAny("WaitAny", rs); done || err != nil {
 			return index, status, err
@@ -48,9 +48,9 @@ func firstPool(rs []Request) *Pool {
 	return nil
 }
 
-// turns is the complete requests that the last scan of a list passed over. The next
-// calls return those without a scan, for as long as they find them in their places.
-// Nothing starves: the turns run out, and a scan picks the earliest completion.
+// turns lists the complete requests that the last scan of a list did not return. The
+// next calls return those without a scan, as long as each is still at its index. No
+// request starves, because the turns run out and a scan picks the earliest completion.
 type turns struct {
 	list []turn
 	next int
@@ -58,7 +58,7 @@ type turns struct {
 
 type turn struct {
 	index int
-	order uint64 // tells the request from whatever has taken its place
+	order uint64 // distinguishes the request from a later one at the same index
 }
 
 // collectAny takes the result of one of rs. It reports false if that must wait.

@@ -14,14 +14,14 @@
 //     transport. The others park in Go's scheduler, so ten thousand waiters need
 //     no more threads than one. A poller that is satisfied wakes a successor.
 //  4. Hooks run one at a time, on whichever goroutine releases the lock next.
-//     They may start operations but must not wait for any. That goroutine lends
-//     a user's hook another, which a panic or runtime.Goexit may end.
+//     They may start operations but must not wait for any. A user's hook gets a
+//     goroutine of its own, so that a panic or runtime.Goexit ends only that.
 //  5. Some requests must advance with nobody waiting: those with a Done channel
 //     or a user's hook, freed receives, and collective schedules. Whenever the
 //     lock is released with such a request pending and no poller, the transport
-//     is told to keep watch.
-//  6. The first few thousand slots are kept for good. Any more are reused until
-//     the garbage collector finds them idle.
+//     is told to make progress in the background.
+//  6. The first few thousand slots are resident: they are kept for good. The
+//     surplus ones are reused until the garbage collector finds them idle.
 //
 // A goroutine per rank that did all the polling would be simpler, but every
 // message would then pay for a switch between goroutines, which takes longer

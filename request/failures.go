@@ -34,7 +34,7 @@ func (f *failures) join() error {
 	return errors.Join(f.errs...)
 }
 
-// echoes is the errors of requests that would only repeat why the job failed.
+// repeats holds the errors of requests that would only say again why the job failed.
 type repeats struct {
 	indices []string
 	errs    []error

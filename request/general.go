@@ -5,8 +5,8 @@ import (
 	"github.com/shmrun/shmrun/internal/base/spare"
 )
 
-// Begin returns a pending request and the function that completes it, of whose
-// calls only the first counts. Both take the lock.
+// Begin returns a pending request and the function that completes it. Only the first
+// call of that function counts. Both take the lock.
 func (p *Pool) Begin(spec progress.General) (Request, func(Status, error)) {
 	g := &spec
 	p.Lock()
@@ -41,7 +41,7 @@ func (p *Pool) Abort(err error) {
 	}
 }
 
-// conclude completes a pending slot that Begin made.
+// completeGeneral completes a pending slot that Begin made.
 func (p *Pool) completeGeneral(s *Slot, status Status, err error) {
 	if s.general.Abortable {
 		p.abortable[len(p.abortable)-1].place = s.place

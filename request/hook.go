@@ -29,9 +29,9 @@ func observing(f func(Status, error)) hook {
 	}
 }
 
-// Absorb makes part a step of the composite operation whole: see gets its
-// result, and nobody need wait for it. It can be cancelled until then. Absorb
-// takes the lock.
+// Absorb makes part a step of the composite operation whole. The function see gets
+// part's result, and nobody need wait for part, which can be cancelled until then.
+// Absorb takes the lock.
 func (p *Pool) Absorb(whole, part Request, see func(Status, error)) {
 	live := part.locked(func(p *Pool, s *Slot) {
 		s.parent, s.detached = whole.slot, true
@@ -49,7 +49,7 @@ func (p *Pool) hook(s *Slot, h hook) {
 	}
 }
 
-// runHooks lets go of the lock around each hook.
+// runHooks runs the hooks that are due. It releases the lock around each one.
 func (p *Pool) runHooks() {
 	if p.running || len(p.ready) == 0 {
 		return
@@ -83,7 +83,8 @@ func (p *Pool) call(h hook, in Status, inErr error) (status Status, err error) {
 	return h(in, inErr)
 }
 
-// hookFailed returns the error of a request whose hook, given result, did not return.
+// hookFailed returns the error of a request whose hook panicked or ended its goroutine.
+// The operation's own error was result.
 func (p *Pool) hookFailed(result, failure error) error {
 	err := fmt.Errorf("mpi: rank %d: as a request completed: %w", p.rank, failure)
 	if result != nil {

@@ -7,8 +7,9 @@ import (
 	"github.com/shmrun/shmrun/internal/base/progress"
 )
 
-// Observe has begin called as each wait starts, with the name of the call, and
-// what it returns as the wait ends. It must precede the pool's first use.
+// Observe arranges for begin to be called, with the name of the call, as each wait
+// starts. The function that begin returns is called as the wait ends. Observe must
+// precede the pool's first use.
 func (p *Pool) Observe(begin func(call string) (end func())) { p.observer = begin }
 
 // Waiting tells the observer, if any, of a wait that another package makes.
@@ -26,8 +27,9 @@ func (p *Pool) Neglected(r Request) (is bool) {
 	return is
 }
 
-// Borrowing reports whether r still has its buffers as far as the program can know: it
-// is pending, or only a wait or test could tell that it is not. It takes the lock.
+// Borrowing reports whether the program must assume that r still uses its buffers: r is
+// pending, or has no Done channel or hook that could have told the program otherwise. It
+// takes the lock.
 func (p *Pool) Borrowing(r Request) (is bool) {
 	r.locked(func(_ *Pool, s *Slot) { is = s.state == pending || !s.announced })
 	return is

@@ -16,7 +16,7 @@ type Pool struct {
 	rank   int
 	driver progress.Driver
 
-	free        *Slot // the idle ones of the resident slots
+	free        *Slot // the resident slots that are not in use
 	residents   int
 	surplus     spare.Stack[Slot]
 	completions uint64
@@ -28,9 +28,9 @@ type Pool struct {
 	idling   bool // the poller is in Idle
 	unparked bool // a parked goroutine has become runnable
 	parked   intrusive.List[waiter]
-	idle     *waiter             // the idle ones of the resident waiters
+	idle     *waiter             // the resident waiters that are not in use
 	kept     int                 // how many resident waiters there are
-	extra    spare.Stack[waiter] // the other idle ones
+	extra    spare.Stack[waiter] // the other waiters that are not in use
 
 	ready      []*Slot  // hooked slots, in order of completion
 	running    bool     // some goroutine is running hooks
@@ -83,7 +83,8 @@ func (p *Pool) Need() int { return p.poller.need }
 // Quiet reports whether nobody waits for anything, by polling or otherwise.
 func (p *Pool) Quiet() bool { return p.poller == nil && p.background == 0 }
 
-// Unattended reports whether requests must advance that nobody polls for.
+// Unattended reports whether some requests must advance with nobody waiting, and there
+// is no poller to advance them.
 func (p *Pool) Unattended() bool { return p.poller == nil && p.background > 0 }
 
 // Interrupt makes an idle poller look again.

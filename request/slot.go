@@ -15,7 +15,7 @@ const (
 // residentSlots is how many slots a pool keeps for good.
 const residentSlots = 4096
 
-// A Slot is the place of one operation after another.
+// A Slot holds the state of one request. It is reused for one operation after another.
 type Slot struct {
 	// Work is the transport's record. It stays with the slot, to be reused.
 	Work progress.Work
@@ -160,13 +160,14 @@ func (p *Pool) detach(s *Slot) {
 	s.gen++
 	s.detached = true
 	p.signal(s)
-	// A send, or a receive that has matched, has a peer to ask for progress.
+	// A send, or a receive that has matched, needs no background progress: its peer wakes
+	// our progress goroutine when it must.
 	if s.state == pending && (s.general != nil || s.cancelable()) {
 		p.markBackground(s)
 	}
 }
 
-// attend marks a slot as one that must advance with nobody waiting.
+// markBackground marks a slot as one that must advance with nobody waiting.
 func (p *Pool) markBackground(s *Slot) {
 	if !s.background {
 		s.background = true

@@ -23,7 +23,7 @@ type waiter struct {
 	link    intrusive.Link[waiter] // in Pool.parked
 	next    *waiter                // in Pool.idle
 
-	// Filled in only once the wait has become a long one.
+	// These are filled in only once the wait has become a long one.
 	since time.Duration
 	stack site.Stack
 }
@@ -117,8 +117,8 @@ func (p *Pool) await(rs []Request, call string, anyOne bool) {
 			p.park(w)
 		}
 	}
-	// Whoever leaves with the poller's place empty wakes a successor. If that
-	// one turns out to be satisfied, it comes here and does the same.
+	// A waiter that leaves while there is no poller wakes a successor. If that one turns
+	// out to be satisfied too, it comes here and does the same.
 	if p.poller == nil && !p.parked.Empty() {
 		p.unpark(p.parked.Head.Next.Item)
 	}

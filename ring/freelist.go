@@ -24,7 +24,7 @@ type FreeList struct {
 	data     []byte
 	size     int
 
-	// The owner's.
+	// Only the owner uses these.
 	fresh int    // fragments from here on have never been taken
 	stash uint32 // the list last swapped out
 }

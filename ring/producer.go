@@ -48,8 +48,8 @@ func (p *Producer) Reserve(n int) []byte {
 			return nil
 		}
 	}
-	// Here rather than in Commit, since the caller may fill a reservation and
-	// then abandon it.
+	// A long payload covers lines that may hold headers on the next lap. Note that here
+	// rather than in Commit, since the caller may fill a reservation and then abandon it.
 	if lap := next + p.capacity; n > line-headerBytes && int64(lap-p.suspect) > 0 {
 		p.suspect = lap
 	}
@@ -89,7 +89,8 @@ func (p *Producer) Commit(label uint8) {
 	p.header(p.pos).Store(stamp(p.pos)<<stampShift | uint64(n)<<lengthShift | uint64(label))
 	p.pos, p.reserved = next, -1
 	if n <= line-headerBytes {
-		// Again, since a consumer that is close behind reads ahead and takes them back.
+		// Prefetch the next lines again, since a consumer that is close behind reads ahead
+		// and takes them back.
 		off := p.off(next + line)
 		overlay.Own(p.records[off:min(off+retake, p.capacity)])
 	}
@@ -106,8 +107,9 @@ const (
 	maxAhead = 128 * line
 )
 
-// own takes lines from the consumer's cache, where the last lap left them, before
-// a Commit has to wait for that. It leaves the line that the consumer polls.
+// own prefetches lines for writing, so that a later Commit need not wait for them to
+// leave the consumer's cache, where the last lap left them. It skips the line that the
+// consumer polls.
 func (p *Producer) own(upTo uint64) {
 	from := p.pos + line
 	if int64(p.owned-from) > 0 {

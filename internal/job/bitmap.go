@@ -8,14 +8,14 @@ import (
 	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
-// A bitmap is a first-fit allocator with a bit per granule. An allocation claims
-// its bits word by word and backs out if it meets another's, so nobody ever waits.
+// A bitmap is a first-fit allocator with a bit per granule. An allocation sets its bits
+// word by word and backs out if it meets another's, so nobody ever waits.
 //
-// A binary tree over the words summarizes their free runs, as in Go's page
-// allocator, so a search takes logarithmic time however fragmented the heap is.
-// Only the bits decide who owns a granule. The tree is exact whenever nobody is
-// changing it, and whoever is misled by it meanwhile repairs it. In a heap that is
-// nearly full, bits that are being given back may get another caller refused.
+// A binary tree over the words summarizes their free runs, as in Go's page allocator, so
+// a search takes logarithmic time however fragmented the heap is. Only the bits decide
+// who owns a granule. The tree is exact whenever nobody is changing it, and a caller
+// that finds it wrong repairs it. In a heap that is nearly full, bits that one caller is
+// backing out of may get another refused.
 type bitmap struct {
 	size  int             // in granules; the bits after them stay clear
 	taken []atomic.Uint64 // a power of two of them
@@ -25,8 +25,8 @@ type bitmap struct {
 // A summary is the lengths of the free runs in a range of granules.
 type summary struct{ start, longest, end int }
 
-// A node holds a summary, each length subtracted from the width of the range, so
-// that zero means all free. Whoever changes a word below it stores.
+// A node holds a summary, with each length subtracted from the width of the range, so
+// that zero means all free. Whoever changes a word below the node updates it.
 type node struct {
 	_                   structs.HostLayout
 	start, longest, end atomic.Uint32
@@ -42,7 +42,7 @@ func newBitmap(mem []byte, size int) bitmap {
 	return bitmap{size, overlay.Slice[atomic.Uint64](mem, words), overlay.Slice[node](mem[8*words:], words)}
 }
 
-// take claims the first run of count free granules.
+// take allocates the first run of count free granules.
 func (b *bitmap) take(count int) (first int, ok bool) {
 	for {
 		if first, ok = b.find(count); !ok {
@@ -79,7 +79,8 @@ func (b *bitmap) find(count int) (first int, ok bool) {
 	return 0, false
 }
 
-// descend follows the summaries to a run, or else to a word that belies them.
+// descend follows the summaries to a free run, or else to a word that shows them to be
+// wrong.
 func (b *bitmap) descend(count int) (first int, ok bool) {
 	i := 1
 	for i < len(b.taken) {
@@ -168,7 +169,7 @@ func (b *bitmap) acquire(first, count int) bool {
 
 func (b *bitmap) release(first, end int) {
 	for at := first; at < end; at += 64 - at%64 {
-		// order(granule): the memory was used and discarded before claim can take it.
+		// order(granule): the memory was used and discarded before acquire can take it.
 		b.taken[at/64].And(^mask(at, end))
 	}
 	b.refresh(first, end)

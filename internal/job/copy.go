@@ -6,9 +6,10 @@ import (
 	"github.com/shmrun/shmrun/internal/base/host"
 )
 
-// BeginCopy must precede a short access by this rank to another's buffer, and EndCopy
-// follow it if it returned true. Ranks outlive their job's failure, and with
-// [Member.Quiesce] this keeps them out of buffers whose calls have failed.
+// BeginCopy must precede a short access by this rank to another's buffer. If it returns
+// true, EndCopy must follow the access. Ranks keep running after their job has failed,
+// so this and [Member.Quiesce] keep them out of buffers whose calls have already
+// returned an error.
 func (m *Member) BeginCopy() bool {
 	m.showLife()
 	// order(copy): we count the copy, then look for a failure; a rank that has seen

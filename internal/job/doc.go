@@ -4,9 +4,9 @@
 //
 // A job of processes lives in one sparse segment:
 //
-//	header      the layout version, the Config, the first failure, how many ranks rest, the heap's accounts
-//	blocks      one per rank: its doorbell, state, process and last words
-//	areas       one per rank: transfer cells, claim words, report, fragments
+//	header      the layout version, the Config, the first failure, the count of inactive ranks, the heap's usage
+//	blocks      one per rank: its doorbell, state, process and cause of failure
+//	buffers     for each rank: cells, match words, a hang report, fragments
 //	rings       one per directed pair, grouped by receiver
 //	checkpoints requests for one, and how far each rank has come
 //	traces      one per rank, if the job is traced

@@ -5,19 +5,20 @@ import (
 	"time"
 )
 
-// A rank's presence says what must be done after giving it something to see.
+// A rank's presence tells whoever gives it work whom to wake.
 //
-// order(wake): the rank stores asleep or away, then looks for work; whoever
-// makes work stores it, then calls Ring. Both are sequentially consistent, so
-// one sees the other. Ring clears the word before it wakes, so a sleep that
-// starts later returns at once.
+// order(wake): the rank stores asleep or away, then looks for work; whoever makes work
+// stores it, then calls Wake. Both are sequentially consistent, so one sees the other.
+// Wake clears the word before it wakes the sleeper, so a sleep that starts later returns
+// at once.
 const (
-	awake  = iota // nothing: it is polling, or has no use for the news yet
+	awake  = iota // wake nobody: the rank is polling, or does not need the work yet
 	asleep        // wake its poller
-	away          // wake its helper
+	away          // wake its progress goroutine
 )
 
-// Ring tells the rank that something it may be waiting for has been stored.
+// Wake tells the rank that something it may be waiting for has been stored. If the rank
+// is awake, that costs one load.
 func (m *Member) Wake() {
 	if m.presence.Load() != awake {
 		m.wakeSlow()
@@ -33,7 +34,8 @@ func (m *Member) wakeSlow() {
 	}
 }
 
-// become changes the rank's presence, keeps the job's count, and returns the old.
+// setPresence changes the rank's presence, and keeps the job's count of inactive ranks
+// in step. It returns the old presence.
 func (m *Member) setPresence(presence uint32) uint32 {
 	old := m.presence.Swap(presence)
 	switch {
@@ -49,34 +51,34 @@ func (m *Member) setPresence(presence uint32) uint32 {
 // Active estimates how many ranks want a CPU: those neither asleep nor finished.
 func (j *Job) Active() int { return j.Config.Ranks - int(j.header.inactive.Load()) }
 
-// Notify tells the rank to look again at what it does not poll: its talkers,
-// its peers' states and the job's.
+// Notify sends the rank an event. That makes it look again at what it does not poll: its
+// set of senders, its peers' states and the job's failure.
 func (m *Member) Notify() {
 	m.events.Add(1)
 	m.Wake()
 }
 
-// News returns the word that Notify changes.
+// Events returns the rank's event counter, which Notify advances.
 func (m *Member) Events() *atomic.Uint64 { return &m.events }
 
-// Doze announces that the rank's poller is about to Sleep. It must look for
-// work once more in between, and call Wake if it finds any.
+// MarkAsleep announces that the rank's poller is about to Sleep. The poller must look
+// for work once more in between, and call MarkAwake if it finds any.
 func (m *Member) MarkAsleep() {
 	m.sleeps.Add(1)
 	m.setPresence(asleep)
 }
 
-// Sleep blocks the poller until a Ring that followed Doze, until a positive
-// timeout has passed, or for no reason.
+// Sleep blocks the poller until a Wake that followed MarkAsleep, or until a positive
+// timeout has passed. It may also return for no reason.
 func (m *Member) Sleep(timeout time.Duration) {
 	m.poller.sleep(&m.presence, asleep, timeout)
 }
 
-// Leave announces that nobody polls, so Ring is to wake the helper. The caller
-// must look for work once more afterwards.
+// MarkAway announces that nobody polls, so that Wake wakes the progress goroutine. The
+// caller must look for work once more afterwards.
 func (m *Member) MarkAway() { m.setPresence(away) }
 
-// Wake undoes Doze or Leave.
+// MarkAwake undoes MarkAsleep or MarkAway.
 func (m *Member) MarkAwake() {
 	if m.presence.Load() != awake {
 		m.setPresence(awake)
@@ -89,17 +91,18 @@ func (m *Member) Sleeping() (sleeping bool, sleeps uint64) {
 	return m.presence.Load() == asleep, m.sleeps.Load()
 }
 
-// WakeProgress wakes the rank's helper.
+// WakeProgress wakes the rank's progress goroutine.
 func (m *Member) WakeProgress() {
 	if m.progressDue.Swap(1) == 0 {
 		m.progress.wake(&m.progressDue)
 	}
 }
 
-// Invite offers the rank's helper a CPU on which the caller is only waiting.
+// LendCPU suggests that the rank's progress goroutine run on a CPU on which the caller
+// is only waiting.
 func (m *Member) LendCPU(cpu int) { m.lentCPU.Store(int32(cpu) + 1) }
 
-// Invitation takes the latest offer, if there is one.
+// LentCPU takes the latest suggestion, if there is one.
 func (m *Member) LentCPU() (cpu int, ok bool) {
 	if m.lentCPU.Load() == 0 {
 		return 0, false
@@ -108,8 +111,8 @@ func (m *Member) LentCPU() (cpu int, ok bool) {
 	return cpu, cpu >= 0
 }
 
-// AwaitProgressWork blocks the helper until a WakeProgress that it has not yet seen, until a
-// positive timeout has passed, or for no reason.
+// AwaitProgressWork blocks the progress goroutine until a WakeProgress that it has not
+// yet seen, or until a positive timeout has passed. It may also return for no reason.
 func (m *Member) AwaitProgressWork(timeout time.Duration) {
 	m.progress.sleep(&m.progressDue, 0, timeout)
 	m.progressDue.Store(0)

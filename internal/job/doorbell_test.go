@@ -51,8 +51,8 @@ func TestWakeStartsProgressOnlyForARankThatIsAway(t *testing.T) {
 
 const strokes = 1000
 
-// rally has two ranks take turns to give each other news. Each waits now as a
-// poller and now as a helper, never with a timeout, and yields between the steps.
+// rally has two ranks take turns to send each other events. Each waits now as a poller
+// and now as a progress goroutine, never with a timeout, and yields between the steps.
 func rally(m *Member) error {
 	stumble := func() {
 		if rand.IntN(8) == 0 {
@@ -121,7 +121,7 @@ func TestFailWakesThoseWhoseWakerDied(t *testing.T) {
 			return blockedOn(j, &m.presence, "Sleep") && blockedOn(j, &m.progressDue, "AwaitProgressWork")
 		})
 
-		// Rank 1 gets this far into Ring and WakeProgress, and is killed.
+		// Rank 1 gets this far into Wake and WakeProgress, and is killed.
 		m.presence.Swap(awake)
 		m.progressDue.Swap(1)
 		j.Fail(1)

@@ -14,11 +14,11 @@ const Outside = -1
 type Failure struct {
 	Rank  int    // the culprit, or Outside
 	Code  int    // the exit code that the culprit means to have; 0 if it left none
-	Cause string // its last words; empty if it left none
+	Cause string // the error text that it recorded; empty if it left none
 }
 
-// Record keeps the rank's intended exit code and last words, which a wrapper
-// such as "go run" would hide. Only the first call counts. A long cause is
+// Record keeps the rank's intended exit code and the cause of its failure, which a
+// wrapper such as "go run" would hide. Only the first call counts. A long cause is
 // visibly shortened.
 func (m *Member) Record(code int, cause string) {
 	if !m.causeLen.CompareAndSwap(0, -1) {
@@ -45,7 +45,8 @@ func (m *Member) Recorded() (code int, cause string, ok bool) {
 // job's first failure.
 func (j *Job) Fail(culprit int) bool {
 	first := j.header.failed.CompareAndSwap(0, uint32(culprit+2))
-	// Even if it was not, since the first caller may have died half way.
+	// Wake everyone even if this failure is not the first, since the first caller may have
+	// died half way.
 	for rank := range j.members {
 		m := &j.members[rank]
 		m.Notify()

@@ -43,9 +43,9 @@ type heapUsage struct {
 	ledger ledger
 }
 
-// NewArea returns n bytes of the heap for a communicator's collectives, or zero
-// if there is no room. Collectives can do without and Alloc cannot, so these boards
-// get at most a quarter of the heap.
+// NewArea returns n bytes of the heap for a communicator's collective area, or zero if
+// there is no room. Collectives can work without an area and Alloc has no such fallback,
+// so areas get at most a quarter of the heap.
 func (j *Job) NewArea(n int) (ref Ref) {
 	areas, size := &j.header.heap.areas, int64(overlay.RoundUp(n, granule))
 	if areas.Add(size) <= int64(j.Tuning.Heap/4) {
@@ -59,12 +59,12 @@ func (j *Job) NewArea(n int) (ref Ref) {
 
 // FreeArea releases what NewArea returned.
 func (j *Job) FreeArea(ref Ref, n int) {
-	if j.heap.Free(ref, n) == nil { // nobody could act on a failure, which loses only the board
+	if j.heap.Free(ref, n) == nil { // nobody could act on a failure, which loses only the area
 		j.header.heap.areas.Add(-int64(overlay.RoundUp(n, granule)))
 	}
 }
 
-// noArea is no Ref.
+// noArea, which is no valid Ref, records that the world has no collective area.
 const noArea = 1
 
 // WorldArea returns the n bytes of the heap that the world's collectives use,

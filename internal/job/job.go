@@ -42,8 +42,8 @@ type Job struct {
 	heap    Heap
 
 	stopCause   private.Pointer[error]
-	worldAreaMu sync.Mutex // spares this process's ranks a race in WorldArea
-	lifeShown   sync.Once  // by the rank that this process is
+	worldAreaMu sync.Mutex // keeps this process's ranks from racing in WorldArea
+	lifeShown   sync.Once  // see Member.showLife
 
 	// A job of goroutines only.
 	mu    sync.Mutex

@@ -12,14 +12,13 @@ import (
 const (
 	// MaxRanks is the largest job.
 	MaxRanks = 1024
-	// Cells is how many transfers a rank can share with its senders at once.
+	// Cells is how many shared copies a rank can receive at once.
 	Cells = 128
-	// Claims is how many of a rank's sends can have a claim word at once.
+	// MatchWords is how many of a rank's sends can have a match word at once.
 	MatchWords = 4096
 
-	// magic is "shmrun" above 16 bits of layout version. The version changes
-	// with anything that processes share: these structs, the ring's records
-	// and the collectives' boards.
+	// magic is "shmrun" above 16 bits of layout version. The version changes with anything
+	// that processes share: these structs, the ring's records and the collective areas.
 	magic         = 0x73686d72756e << 16
 	layoutVersion = 2
 
@@ -38,7 +37,7 @@ type header struct {
 	_         [pair - 16]byte
 	failed    atomic.Uint32 // whoever fails the job first: the culprit's rank plus two
 	_         [4]byte
-	worldArea atomic.Uint64 // whoever needs it first: the Ref of the world's board, or noArea
+	worldArea atomic.Uint64 // whoever needs it first: the Ref of the world's collective area, or noArea
 	_         [pair - 16]byte
 	inactive  atomic.Int32 // whoever changes a presence to or from asleep adds, as does a rank that finishes
 	_         [pair - 4]byte
@@ -47,8 +46,8 @@ type header struct {
 	config    [16 << 10]byte // the creator writes
 }
 
-// block is one rank's part of the control area. Groups of words with the same
-// traffic share a pair of lines.
+// block is one rank's control words. Words with the same readers and writers share a
+// pair of cache lines.
 type block struct {
 	_ structs.HostLayout
 
@@ -66,19 +65,19 @@ type block struct {
 	// Off the fast path.
 	stalled     Set           // senders add and remove themselves
 	watchers    Set           // ranks add themselves
-	progressDue atomic.Uint32 // anyone sets; the rank's helper clears
+	progressDue atomic.Uint32 // anyone sets; the progress goroutine clears
 	asked       atomic.Uint32 // observers add
 	answered    atomic.Uint32 // the rank stores
 	pid         atomic.Int32  // whoever joins as the rank swaps it in
 	sleeps      atomic.Uint64 // the rank adds
 	pidSpace    atomic.Uint64 // the rank stores
-	code        atomic.Int32  // whoever claimed the cause stores
-	causeLen    atomic.Int32  // 0, then -1 while claimed, then the length plus one
-	lentCPU     atomic.Int32  // a peer stores a CPU plus one; the rank's helper clears it
+	code        atomic.Int32  // the first caller of Record stores
+	causeLen    atomic.Int32  // 0, then -1 while the cause is written, then its length plus one
+	lentCPU     atomic.Int32  // a peer stores a CPU plus one; the progress goroutine clears
 	copying     atomic.Int32  // the rank adds; see BeginCopy
-	released    atomic.Bool   // an observer sets; the rank's helper clears
+	released    atomic.Bool   // an observer sets; the progress goroutine clears
 	_           [pair - 52]byte
-	cause       [2048 - 6*pair]byte // whoever claimed it writes
+	cause       [2048 - 6*pair]byte // the first caller of Record writes
 }
 
 // A Cell is the word through which two ranks divide one large copy.

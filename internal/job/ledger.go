@@ -18,9 +18,10 @@ const (
 	commitStep = 4 << 20
 )
 
-// A ledger keeps those who commit memory from taking more than there is, which
-// Linux answers by killing. The system's count lacks what has been granted and is
-// not yet committed, so the ledger counts that. Both its totals only grow.
+// A ledger stops ranks from committing more memory than there is, which Linux answers by
+// killing a process. The system's figure for spare memory leaves out what has been
+// granted but not yet committed, so the ledger counts that, as the difference of two
+// totals that only grow.
 type ledger struct {
 	_        structs.HostLayout
 	granted  atomic.Int64 // anyone swaps
@@ -60,8 +61,9 @@ func (l *ledger) grant(n int64, spare func() host.Limit) (host.Limit, bool) {
 			}
 			continue
 		}
-		// What settles during the look may or may not be in its count. We grant
-		// only if there is room either way, and refuse only if there is none.
+		// Bytes that are committed while spare runs may or may not be in its figure. We
+		// grant only if there is room either way, and refuse only if there is none either
+		// way.
 		resolved, limit := l.resolved.Load(), spare()
 		granted := l.granted.Load()
 		if n <= limit.Left-(granted-resolved) && l.granted.CompareAndSwap(granted, granted+n) {

@@ -72,21 +72,23 @@ func (m *Member) Advance(s State) {
 	}
 }
 
-// Watch asks for news when this rank finishes, and returns its state now.
+// Watch asks for an event to be sent to watcher when this rank finishes, and returns
+// this rank's state now.
 func (m *Member) Watch(watcher int) State {
 	// order(watch): see Advance.
 	m.watchers.Add(watcher)
 	return m.State()
 }
 
-// Talkers is the ranks whose rings this rank polls.
+// Senders returns the set of ranks whose rings this rank polls.
 func (m *Member) Senders() *Set { return &m.senders }
 
-// Stalled is the ranks that hold records for this rank that their rings had no
-// room for.
+// Stalled returns the set of ranks that have a backlog for this rank, because their
+// rings to it were full.
 func (m *Member) Stalled() *Set { return &m.stalled }
 
-// Congested is set while the rank wants envelopes without payloads.
+// Congested is set while the rank's unexpected messages exceed its budget. Its senders
+// must then use the rendezvous protocol.
 func (m *Member) Congested() *atomic.Bool { return &m.congested }
 
 // Cells returns the cells for transfers to this rank.
@@ -97,7 +99,7 @@ func (m *Member) Cells() []Cell {
 // Fragments returns the memory of the rank's free-list.
 func (m *Member) Fragments() []byte { return m.job.part(m.job.layout.fragments.at(m.rank)) }
 
-// Claims returns the words by which the rank and its receivers settle whether a send
+// MatchWords returns the words by which the rank and its receivers decide whether a send
 // has matched or been withdrawn.
 func (m *Member) MatchWords() []atomic.Uint64 {
 	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.matchWords.at(m.rank)), MatchWords)

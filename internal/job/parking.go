@@ -7,8 +7,8 @@ import (
 	"github.com/shmrun/shmrun/shm"
 )
 
-// A parking is a futex for goroutines, which must sleep in Go's scheduler. The
-// nil parking is the kernel's futex.
+// A parking is a futex for goroutine ranks, which must sleep in Go's scheduler. A nil
+// *parking uses the kernel's futex.
 type parking struct {
 	woken chan struct{}
 	timer *time.Timer // the one sleeper's, kept so that a sleep allocates nothing

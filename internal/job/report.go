@@ -60,35 +60,38 @@ type Operation struct {
 	Bytes     int
 }
 
-// The report area is a length and then a gob of that many bytes, in atomic
-// words because a late reader may overlap the next answer.
+// reportWords returns the memory of the rank's report: a length in words, and then a
+// gob. The words are atomic because a late reader may overlap the next answer.
 func (m *Member) reportWords() []atomic.Uint64 {
 	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.reports.at(m.rank)), reportBytes/8)
 }
 
-// Ask has the rank's helper write a Report, and returns a ticket for Answer.
-// It costs the rank nothing until it is called, and does not disturb its sleep.
+// Ask has the rank's progress goroutine write a Report, and returns a sequence number
+// for Answer. Reports cost a rank nothing until they are asked for, and do not disturb
+// its poller's sleep.
 func (m *Member) Ask() (seq uint32) {
 	seq = m.asked.Add(2)
 	m.WakeProgress()
 	return seq
 }
 
-// Release has the rank's helper end the calls that its reports mark as Leaving.
+// Release has the rank's progress goroutine end the calls that its reports mark as
+// Leaving.
 func (m *Member) Release() {
 	m.released.Store(true)
 	m.WakeProgress()
 }
 
-// Released reports, to the rank's helper, whether Release has been called since it last asked.
+// Released tells the progress goroutine whether Release has been called since it last
+// asked.
 func (m *Member) Released() bool { return m.released.Load() && m.released.Swap(false) }
 
 // ReportBusy has the rank's reports say whether a goroutine of it is at work
 // outside any call, or waits for input, and so may yet send.
 func (m *Member) ReportBusy(busy func() (works, reads bool)) { m.busy.Store(&busy) }
 
-// Serve answers, if anyone has asked, with what report returns. Only the
-// rank's helper calls it.
+// Serve publishes what report returns, if anyone has asked. Only the rank's progress
+// goroutine calls it.
 func (m *Member) Serve(report func() Report) {
 	seq := m.asked.Load()
 	if seq == m.answered.Load() {
@@ -105,7 +108,7 @@ func (m *Member) Serve(report func() Report) {
 	padded := overlay.Make(overlay.RoundUp(min(encoded.Len(), reportBytes-8), 8))
 	copy(padded, encoded.Bytes())
 
-	// order(report): a sequence lock. The ticket is odd while the words change.
+	// order(report): a sequence lock. The number is odd while the words change.
 	m.answered.Store(seq - 1)
 	words := m.reportWords()
 	words[0].Store(uint64(len(padded) / 8))
@@ -115,8 +118,8 @@ func (m *Member) Serve(report func() Report) {
 	m.answered.Store(seq)
 }
 
-// Answer returns the rank's report if it has written one since the ticket was
-// drawn. A rank that is absent, finished, stopped or dead never does.
+// Answer returns the rank's report if it has written one since the Ask that returned
+// seq. A rank that is absent, finished, stopped or dead never does.
 func (m *Member) Answer(seq uint32) (Report, bool) {
 	// order(report): see Serve.
 	answered := m.answered.Load()

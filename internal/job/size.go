@@ -7,9 +7,9 @@ import (
 	"github.com/shmrun/shmrun/internal/base/tuning"
 )
 
-// sized is newJob for a creator, who settles the heap's size for everyone. Unless
-// the tuning gives one, it is three quarters of the memory, or what room allows
-// beside the layout's other parts.
+// sized is newJob for the job's creator, which decides the heap's size for all ranks.
+// Unless the tuning gives a size, it is three quarters of the memory, or what room
+// allows beside the layout's other parts if that is less.
 func sized(config Config, room func(others int64) host.Limit) (*Job, error) {
 	j, err := newJob(config)
 	if err != nil || j.Tuning.Heap >= 0 {

@@ -2,7 +2,7 @@
 
 package overlay
 
-// minString is the least for which REP MOVSB repays its start.
+// minString is the smallest size at which REP MOVSB repays its startup cost.
 const minString = 16 << 10
 
 // stringsWin is whether Copy should use REP MOVSB, which on Zen 5 moves lines between

@@ -33,7 +33,7 @@ func Size[T any]() int {
 	return int(unsafe.Sizeof(zero))
 }
 
-// A Pad ends a struct that one rank writes all the time. It keeps the next on the
+// A Pad ends a struct that one rank writes all the time. It keeps the next object on the
 // Go heap, which may be another goroutine rank's, out of the same pair of lines.
 type Pad [2 * Line]byte
 

@@ -15,10 +15,11 @@ import (
 // Env names the variable that the launcher reads the setting from.
 const Env = "SHMRUN_TUNE"
 
-// A Copy is a way to move a large message between private memories.
+// A Copy is the setting that picks the copy path for a large message between private
+// memories.
 type Copy string
 
-// The ways to copy.
+// The values of the key copy.
 const (
 	CopyAuto     Copy = "auto"     // whichever measures faster on this machine
 	CopyPipeline Copy = "pipeline" // in pieces, through the segment
@@ -95,9 +96,9 @@ var Collectives = []string{
 	"scatter", "scatterv", "allgather", "allgatherv", "alltoall", "alltoallv", "bcastvalue",
 }
 
-// Parse applies a setting such as "eager=4K,copy=kernel" to the defaults for a
-// job of the given size. Semicolons and spaces part items as commas do. A later
-// key overrides an earlier one.
+// Parse applies a setting such as "eager=4K,copy=kernel" to the defaults for a job of
+// the given size. Commas, semicolons or spaces separate the items. A later key overrides
+// an earlier one.
 func Parse(setting string, ranks int) (Tuning, error) {
 	t := defaults(ranks)
 	for _, item := range items(setting) {
