@@ -10,11 +10,16 @@ import (
 // keptBytes is how large an array may stay when there is no more need of it.
 const keptBytes = 1 << 20
 
+// Excessive reports whether list's array is too large to keep for reuse.
+func Excessive[T any](list []T) bool {
+	const few = 1 << 10 // spares short lists the call
+	return cap(list) > few && cap(list)*int(reflect.TypeFor[T]().Size()) > keptBytes
+}
+
 // Emptied returns an empty list, in list's array unless that is excessive. It does
 // not clear the elements.
 func Emptied[T any](list []T) []T {
-	const few = 1 << 10 // so that short lists skip the call
-	if cap(list) > few && cap(list)*int(reflect.TypeFor[T]().Size()) > keptBytes {
+	if Excessive(list) {
 		return nil
 	}
 	return list[:0]
