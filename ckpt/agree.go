@@ -4,63 +4,42 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/shmrun/shmrun/internal/base/fault"
-	"github.com/shmrun/shmrun/mpi"
+	"github.com/shmrun/shmrun/internal/core"
 )
 
-// A veto is one rank's error, which all ranks know of. They are still in step, as
-// they are not after any other error from a collective step.
-type veto struct {
+// An agreedError is one rank's error that every rank has been told of. After it the
+// ranks are still in step, and may call further collectives. After any other error
+// from a collective they may not be.
+type agreedError struct {
 	rank  int
 	cause error
 }
 
-func (v *veto) Error() string { return fmt.Sprintf("rank %d: %v", v.rank, v.cause) }
+func (e *agreedError) Error() string { return fmt.Sprintf("rank %d: %v", e.rank, e.cause) }
 
-func (v *veto) Unwrap() error { return v.cause }
+func (e *agreedError) Unwrap() error { return e.cause }
 
-func vetoed(err error) bool {
-	_, is := errors.AsType[*veto](err)
+func isAgreed(err error) bool {
+	_, is := errors.AsType[*agreedError](err)
 	return is
 }
 
-// agree is a barrier that returns, as a veto, the error of the lowest rank that has one.
-func (c *Checkpointer) agree(ours error) error {
-	return c.vote(ours,
-		func(first []int) error { return mpi.Allreduce(c.comm, first, first, mpi.Min) },
-		func(packed *[]byte, root int) error { return mpi.BcastValue(c.comm, packed, root) })
+// agree is a barrier to which each rank brings its own error, or nil. Every rank gets
+// the error of the lowest rank that has one, as an agreedError.
+func (c *Checkpointer) agree(own error) error { return c.agreeBy((*core.Comm).FirstFailure, own) }
+
+// agreeInBackground is agree for a goroutine that runs beside the program.
+func (c *Checkpointer) agreeInBackground(own error) error {
+	return c.agreeBy((*core.Comm).FirstFailureInBackground, own)
 }
 
-// agreeAside is agree for a goroutine beside the program's. It waits on a channel,
-// since waiting in a call would make a rank that computes look blocked.
-func (c *Checkpointer) agreeAside(ours error) error {
-	await := func(r mpi.Request) error {
-		<-r.Done()
-		_, err := r.Wait()
+func (c *Checkpointer) agreeBy(firstFailure func(*core.Comm, error) (rank int, cause, err error), own error) error {
+	rank, cause, err := firstFailure((*core.Comm)(c.comm), own)
+	if err != nil || cause == nil {
 		return err
 	}
-	return c.vote(ours,
-		func(first []int) error { return await(mpi.Iallreduce(c.comm, first, first, mpi.Min)) },
-		func(packed *[]byte, root int) error { return await(mpi.IbcastValue(c.comm, packed, root)) })
-}
-
-func (c *Checkpointer) vote(ours error, least func([]int) error, tell func(*[]byte, int) error) error {
-	first := []int{c.comm.Size()}
-	if ours != nil {
-		first[0] = c.rank
+	if rank == c.rank {
+		cause = own // errors.As works only on the original
 	}
-	if err := least(first); err != nil || first[0] == c.comm.Size() {
-		return err
-	}
-	var packed []byte
-	if first[0] == c.rank {
-		packed = fault.Pack(ours, fault.Whole)
-	}
-	if err := tell(&packed, first[0]); err != nil {
-		return err
-	}
-	if first[0] != c.rank {
-		ours = fault.Unpack(packed)
-	}
-	return &veto{first[0], ours}
+	return &agreedError{rank, cause}
 }

@@ -16,14 +16,15 @@ import (
 // own := all[:1]. Both are saved in full. A checkpoint lists its aliases as well, so
 // that Restore can make them share memory again wherever the values end up.
 //
-// The fields are part of the format.
+// Ref is the alias, and Host the value that it lies in. The fields and their names are
+// part of the format.
 type alias struct {
 	Ref, Host path
 
 	// Within leads from Host to what Ref points to, or to its first element. It is
 	// empty if they overlap in a way that Restore cannot set up.
 	Within []int
-	// Cap is a slice's capacity, or zero if that reaches as far as it can.
+	// Cap is a slice's capacity, or zero if it extends to the end of Host's capacity.
 	Cap int
 }
 
@@ -37,7 +38,7 @@ type region struct {
 	ref reflect.Value
 }
 
-// aliases returns those that the registered state has now.
+// aliases lists the aliases in the registered state as it is now.
 func (c *Checkpointer) aliases() (list []alias) {
 	shared := c.sharedExtents()
 	if len(shared) == 0 {
@@ -52,20 +53,20 @@ func (c *Checkpointer) aliases() (list []alias) {
 		}
 	})
 	slices.SortStableFunc(regions, outerFirst)
-	var host region
+	var outer region
 	for _, r := range regions {
-		if r.start < host.end {
-			list = append(list, c.aliasOf(r, host))
+		if r.start < outer.end {
+			list = append(list, c.aliasOf(r, outer))
 		}
-		if r.end > host.end {
-			host = r
+		if r.end > outer.end {
+			outer = r
 		}
 	}
 	return list
 }
 
-// sharedExtents returns, in order, the stretches of memory in which references
-// overlap. It spares state that has none the cost of a path for each reference.
+// sharedExtents returns, in order, the ranges of memory in which references overlap.
+// Finding them first means that only the references in them need a path allocated.
 func (c *Checkpointer) sharedExtents() (shared []extent) {
 	n := 0
 	c.references(func(path, reflect.Value) { n++ })
@@ -96,9 +97,9 @@ func outerFirst(a, b region) int {
 		cmp.Compare(identityOf(b.ref).capacity, identityOf(a.ref).capacity))
 }
 
-func (c *Checkpointer) aliasOf(r, host region) alias {
-	a := alias{Ref: r.path, Host: host.path}
-	if within, ok := locate(r.ref, host.ref); ok && r.ref.CanSet() {
+func (c *Checkpointer) aliasOf(r, outer region) alias {
+	a := alias{Ref: r.path, Host: outer.path}
+	if within, ok := locate(r.ref, outer.ref); ok && r.ref.CanSet() {
 		a.Within = within
 		if widest := c.rebuilt(a, r.ref); r.ref.Kind() == reflect.Slice && r.ref.Cap() < widest.Cap() {
 			a.Cap = r.ref.Cap()
@@ -107,8 +108,8 @@ func (c *Checkpointer) aliasOf(r, host region) alias {
 	return a
 }
 
-// rebuilt returns a reference like ref into a's host as that is now, or the zero
-// Value if there can be none.
+// rebuilt returns a reference of ref's type and length that points where a says, in
+// the value that a.Host now names. It returns the zero Value if that is impossible.
 func (c *Checkpointer) rebuilt(a alias, ref reflect.Value) (none reflect.Value) {
 	steps := slices.Concat(a.Host.Steps, a.Within)
 	target := c.resolve(path{a.Host.Name, steps})
@@ -127,9 +128,10 @@ func (c *Checkpointer) rebuilt(a alias, ref reflect.Value) (none reflect.Value) 
 	return parent.Slice3(from, from+ref.Len(), from+max(ref.Len(), min(cmp.Or(a.Cap, room), room))).Convert(ref.Type())
 }
 
-// separate clears the references that the program started with as aliases, so that
-// filling gives them memory of their own and leaves their hosts alone. It spares
-// those for which filling in place is the way to get the saved sharing back.
+// separate sets to nil the references that were aliases before Restore, so that
+// filling gives them memory of their own and does not overwrite the values that they
+// lie in. It leaves those that only filling in place can make share memory as saved:
+// ones that were saved as the Host of their present Host, or as a partial overlap.
 func (c *Checkpointer) separate(initial, saved []alias) {
 	key := func(paths ...path) string { return fmt.Sprintf("%#v", paths) }
 	spared := map[string]bool{}
@@ -140,9 +142,9 @@ func (c *Checkpointer) separate(initial, saved []alias) {
 	}
 	var refs []reflect.Value
 	for _, a := range initial {
-		ref, host := c.resolve(a.Ref), c.resolve(a.Host)
+		ref, outer := c.resolve(a.Ref), c.resolve(a.Host)
 		// Two paths can name one variable, which is then not an alias of another.
-		if ref.CanSet() && !spared[key(a.Ref, a.Host)] && (!host.CanAddr() || ref.Addr().Pointer() != host.Addr().Pointer()) {
+		if ref.CanSet() && !spared[key(a.Ref, a.Host)] && (!outer.CanAddr() || ref.Addr().Pointer() != outer.Addr().Pointer()) {
 			refs = append(refs, ref)
 		}
 	}
@@ -172,9 +174,10 @@ func (c *Checkpointer) rejoin(list []alias) error {
 	return nil
 }
 
-// likelyAliases guesses the list for a checkpoint that has none: a reference that
-// started as a part of another value still is one if their contents agree. One that
-// equals its whole host is as likely to be a copy, and stays as filling left it.
+// likelyAliases guesses the list for a checkpoint that has none. A reference that was
+// a part of another value before Restore is taken to be one still, if their contents
+// agree. One that covers the whole of the other value is as likely to be a copy, so it
+// stays as filling left it.
 func (c *Checkpointer) likelyAliases(initial []alias) []alias {
 	return slices.DeleteFunc(slices.Clone(initial), func(a alias) bool {
 		ref := c.resolve(a.Ref)

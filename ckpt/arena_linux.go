@@ -7,33 +7,33 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// An arena holds the copy of a rank's state while it is written. It is kept from
-// one checkpoint to the next, because fresh pages cost more than the copy, and off
-// the Go heap, where it would earn as much garbage again.
+// An arena holds the copy of a rank's state while it is written. It is kept from one
+// checkpoint to the next, because faulting in fresh pages costs more than the copy. It
+// lies outside the Go heap, since the collector lets garbage grow in proportion to
+// what is live there.
 type arena struct {
 	mem     []byte
 	cleanup runtime.Cleanup
 }
 
-// take returns size bytes, which last until the next call or free.
+// take returns size bytes, which are valid until the next call or free.
 func (a *arena) take(size int) ([]byte, error) {
-	if err := a.reserve(size); err != nil {
-		return nil, fmt.Errorf("cannot get %d bytes for a copy of the state: %w", size, err)
+	if size > len(a.mem) {
+		if err := a.grow(size); err != nil {
+			return nil, fmt.Errorf("cannot get %d bytes for a copy of the state: %w", size, err)
+		}
 	}
 	return a.mem[:size], nil
 }
 
-// prepare spares the first take of that many bytes its page faults, if it can.
+// prepare faults in size bytes ahead of the first take, if it can.
 func (a *arena) prepare(size int) {
-	if size > 0 && a.reserve(size) == nil {
-		_ = unix.Madvise(a.mem[:size], unix.MADV_POPULATE_WRITE) // from Linux 5.14
+	if mem, _ := a.take(size); len(mem) > 0 {
+		_ = unix.Madvise(mem, unix.MADV_POPULATE_WRITE) // EINVAL before Linux 5.14
 	}
 }
 
-func (a *arena) reserve(size int) error {
-	if size <= len(a.mem) {
-		return nil
-	}
+func (a *arena) grow(size int) error {
 	if err := a.free(); err != nil {
 		return err
 	}

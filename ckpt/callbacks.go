@@ -7,7 +7,7 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// A moment is when callbacks run, named for the method that adds them.
+// A moment says when a callback runs. Its value is the name of the method that adds it.
 type moment string
 
 const (
@@ -40,13 +40,13 @@ func (c *Checkpointer) addCallback(m moment, f func() error) {
 	switch {
 	case !c.opened():
 	case f == nil:
-		c.mistake(fmt.Errorf("%s: %w: the function is nil", m, mpi.ErrArgument))
+		c.deferError(fmt.Errorf("%s: %w: the function is nil", m, mpi.ErrArgument))
 	default:
 		c.callbacks[m] = append(c.callbacks[m], f)
 	}
 }
 
-// runCallbacks goes on after an error, since each looks after its own files.
+// runCallbacks calls them all even if one fails, since each looks after its own files.
 func (c *Checkpointer) runCallbacks(m moment) error {
 	var errs []error
 	for _, f := range c.callbacks[m] {

@@ -13,10 +13,10 @@ import (
 // A round is one attempt at a checkpoint.
 type round struct {
 	*Checkpointer
-	generation store.Generation
-	ticket     uint64 // on rank 0, the requests that it answers
-	stop       bool
-	saving     bool // its failure is the caller's error, rather than a warning
+	generation  store.Generation
+	lastRequest uint64 // on rank 0, the newest request that this round answers
+	stop        bool   // the job stops once the checkpoint is durable
+	saving      bool   // Save began it, so a failure is returned and is not a warning
 }
 
 // checkpoint takes a checkpoint, once every rank has come to the cut.
@@ -28,23 +28,23 @@ func (c *Checkpointer) checkpoint(name string, saving bool) error {
 		return r.end(err)
 	}
 
-	// A rank that waits for the write can lend its state instead of copying it.
+	// A rank that waits for the write need not copy its state first.
 	waits := saving || r.stop
 	sections, err := c.snapshot(!waits)
 	sections = append(sections, messages...)
 	if !waits {
 		c.inBackground(func() {
-			r.answer(r.write(sections, err, c.agreeAside))
-			r.tidy()
+			r.answer(r.write(sections, err, c.agreeInBackground))
+			r.cleanUp()
 		})
 		return c.runCallbacks(afterSave)
 	}
 	err = r.write(sections, err, c.agree)
-	result, undone := r.end(err), c.runCallbacks(afterSave)
-	if err == nil || vetoed(err) {
-		undone = c.agree(undone)
+	result, afterErr := r.end(err), c.runCallbacks(afterSave)
+	if err == nil || isAgreed(err) {
+		afterErr = c.agree(afterErr)
 	}
-	if result = errors.Join(result, undone); result != nil || !r.stop {
+	if result = errors.Join(result, afterErr); result != nil || !r.stop {
 		return result
 	}
 	if err := c.agree(c.runCallbacks(onStop)); err != nil {
@@ -53,35 +53,38 @@ func (c *Checkpointer) checkpoint(name string, saving bool) error {
 	return ErrStopped
 }
 
+// coordinates reports whether this rank takes and answers the job's requests.
+func (r *round) coordinates() bool { return r.rank == 0 && r.shared != nil }
+
 // cut returns the messages in flight to this rank, after which ranks may send again.
 func (r *round) cut(name string) ([]store.Section, error) {
-	leads := r.rank == 0 && r.shared != nil
-	if leads {
-		r.ticket, r.stop = r.shared.Take()
+	if r.coordinates() {
+		r.lastRequest, r.stop = r.shared.Take()
 	}
-	letters, objection, err := r.drain(name)
+	inFlight, unsavable, err := r.drain(name)
 	if err != nil {
 		return nil, err
 	}
-	if leads { // the drain has shown that every rank saw the decision
+	if r.coordinates() { // the drain has shown that every rank saw the decision
 		r.shared.Enter(job.Writing)
 	}
-	if r.stop, err = r.follow(r.stop); err != nil {
+	if err := bcast(r.comm, &r.stop); err != nil {
 		return nil, err
 	}
 	straddled, err := r.compareCollectives()
 	if err != nil {
 		return nil, err
 	}
-	messages, unsaved := r.packLetters(letters)
-	return messages, r.agree(errors.Join(objection, straddled, unsaved))
+	messages, unsaved := r.messageSections(inFlight)
+	return messages, r.agree(errors.Join(unsavable, straddled, unsaved))
 }
 
-// follow returns rank 0's value.
-func (c *Checkpointer) follow(value bool) (bool, error) {
-	buf := []bool{value}
-	err := mpi.Bcast(c.comm, buf, 0)
-	return buf[0], err
+// bcast gives every rank the value that rank 0 has in *v, which holds no pointers.
+func bcast[T any](comm *mpi.Comm, v *T) error {
+	buf := []T{*v}
+	err := mpi.Bcast(comm, buf, 0)
+	*v = buf[0]
+	return err
 }
 
 // write makes the generation durable, unless any rank has already failed with err.
@@ -92,16 +95,16 @@ func (r *round) write(sections []store.Section, err error, agree func(error) err
 	if err := agree(err); err != nil {
 		return err
 	}
-	defer r.warnOfShortfalls()
+	defer r.warnOfFileSystem()
 	if err = agree(r.dir.Write(r.generation, r.rank, sections)); err == nil {
 		if r.owner != nil {
 			err = r.owner.Commit(r.generation)
 		}
 		err = agree(err)
 	}
-	// Without a veto we do not know that the others have stopped writing. And what
-	// is in a directory that another job has taken is that job's.
-	if vetoed(err) && r.owner != nil && !errors.Is(err, store.ErrLocked) {
+	// Only an agreed error shows that the other ranks have stopped writing. And if
+	// another job has taken the directory, nothing in it is ours to remove.
+	if isAgreed(err) && r.owner != nil && !errors.Is(err, store.ErrLocked) {
 		r.warn("cannot remove a failed checkpoint", r.owner.Abandon(r.generation))
 	}
 	return err
@@ -110,35 +113,36 @@ func (r *round) write(sections []store.Section, err error, agree func(error) err
 // end closes a round that the rank has waited for, and returns the call's error.
 func (r *round) end(err error) error {
 	r.answer(err)
-	r.inBackground(r.tidy)
+	r.inBackground(r.cleanUp)
 	if r.stop {
 		r.unfinished.Store(false)
 		r.refuse(ErrStopped)
 	}
-	if vetoed(err) && !r.saving {
+	if isAgreed(err) && !r.saving {
 		return nil
 	}
 	return err
 }
 
-// answer tells those who asked for the checkpoint how it went.
+// answer reports the outcome to whoever requested the checkpoint. After a failure it
+// clears the round's generation number and its stop.
 func (r *round) answer(err error) {
 	if err != nil {
-		if r.rank == 0 && vetoed(err) && !r.saving {
+		if r.rank == 0 && isAgreed(err) && !r.saving {
 			r.warn(fmt.Sprintf("checkpoint %d failed", r.generation.Number), err)
 		}
 		r.generation.Number, r.stop = 0, false
 	}
 	if r.stop {
-		r.ticket = math.MaxUint64 // the state will not change again, so it serves later requests too
+		r.lastRequest = math.MaxUint64 // the state will not change again, so it serves later requests too
 	}
-	if r.rank == 0 && r.shared != nil {
-		r.shared.Serve(r.ticket, r.generation.Number)
+	if r.coordinates() {
+		r.shared.Serve(r.lastRequest, r.generation.Number)
 	}
 }
 
-// tidy prunes after a success, and lets the next checkpoint begin.
-func (r *round) tidy() {
+// cleanUp prunes after a success, and lets the next checkpoint begin.
+func (r *round) cleanUp() {
 	if r.rank != 0 {
 		return
 	}
@@ -157,7 +161,7 @@ func (r *round) tidy() {
 	}
 }
 
-// inBackground starts what awaitWrite waits for.
+// inBackground runs f on a new goroutine, once the last such function has returned.
 func (c *Checkpointer) inBackground(f func()) {
 	c.writing.Lock()
 	go func() {
@@ -166,6 +170,7 @@ func (c *Checkpointer) inBackground(f func()) {
 	}()
 }
 
+// awaitWrite waits for the function that inBackground last started.
 func (c *Checkpointer) awaitWrite() {
 	c.writing.Lock()
 	defer c.writing.Unlock()

@@ -1,6 +1,7 @@
 package ckpt
 
 import (
+	"context"
 	"fmt"
 	"sync"
 	"time"
@@ -36,23 +37,22 @@ var (
 // reports a mistake in them, or Point and Save do if it comes after Restore.
 type Checkpointer struct {
 	// What every Point reads.
-	refusal atomic.Pointer[error] // why it cannot go ahead; nil from Restore on
-	host    *core.Rank
-	shared  *job.Checkpoints // nil without a directory, or without shared memory
-	self    *job.CheckpointStatus
+	refusal atomic.Pointer[error] // why Point and Save must fail; nil once Restore has succeeded
+	self    *core.Rank
+	shared  *job.Checkpoints      // nil without a directory, or without shared memory
+	status  *job.CheckpointStatus // this rank's part of shared
 
 	opt       options
 	callbacks map[moment][]func() error
 	comm      *mpi.Comm // our own copy of the world
 	rank      int
 
-	items    []item
-	named    map[string]int // indexes items
-	mistakes []error        // for Restore to report
-	sealed   bool           // Restore has been called
-	lasting  []*core.Comm
+	items      []item
+	named      map[string]int // indexes items
+	mistakes   []error        // for Restore to report
+	restorable []*core.Comm   // those made before Restore, sorted by name; nil until Restore
 
-	initialAliases []alias // as Restore found the state
+	initialAliases []alias // those that the state had before Restore filled it
 
 	dir     store.Dir
 	owner   *store.Owner // rank 0's
@@ -61,12 +61,13 @@ type Checkpointer struct {
 	writing sync.Mutex // held by the goroutine that prepares or finishes a checkpoint
 	ticker  *time.Ticker
 
-	unfinished atomic.Bool // the directory is ours to mark finished
-	released   chan struct{}
-	release    func() error
+	unfinished atomic.Bool     // the directory is ours to mark finished
+	life       context.Context // done once Close is called or the rank ends
+	endLife    context.CancelFunc
+	release    func() error // calls leave, once
 }
 
-func (c *Checkpointer) job() *job.Job { return c.host.Job() }
+func (c *Checkpointer) job() *job.Job { return c.self.Job() }
 
 // refuse makes Point and Save fail from now on.
 func (c *Checkpointer) refuse(err error) { c.refusal.Store(&err) }
@@ -82,25 +83,21 @@ func (c *Checkpointer) refused() error {
 	return nil
 }
 
-// mistake keeps the error of a call that cannot return one for the next that can.
-func (c *Checkpointer) mistake(err error) {
-	if !c.sealed {
+// deferError keeps the error of a call that cannot return one, for Restore, Point or
+// Save to return.
+func (c *Checkpointer) deferError(err error) {
+	if !c.restoreCalled() {
 		c.mistakes = append(c.mistakes, err)
 	} else if now := c.refusal.Load(); now == nil || now == &errNotRestored {
 		c.refusal.CompareAndSwap(now, &err)
 	}
 }
 
-func (c *Checkpointer) opened() bool { return c != nil && c.host != nil }
+func (c *Checkpointer) opened() bool { return c != nil && c.self != nil }
 
-func (c *Checkpointer) closed() bool {
-	select {
-	case <-c.released:
-		return true
-	default:
-		return false
-	}
-}
+func (c *Checkpointer) restoreCalled() bool { return c.restorable != nil }
+
+func (c *Checkpointer) closed() bool { return c.life.Err() != nil }
 
 // failed names the call in its error, if there is one.
 func failed(call string, err error) error {
@@ -117,11 +114,11 @@ func (c *Checkpointer) warn(what string, err error) {
 	}
 }
 
-// warnOfShortfalls reports what the file system cannot guarantee. Rank 0 uses it in
-// every way that any rank does, and so speaks for all.
-func (c *Checkpointer) warnOfShortfalls() {
+// warnOfFileSystem reports what the file system cannot guarantee. Only rank 0 does so,
+// since it uses every file operation that the other ranks use.
+func (c *Checkpointer) warnOfFileSystem() {
 	if c.rank == 0 {
-		for _, err := range c.dir.Shortfalls() {
+		for _, err := range c.dir.Warnings() {
 			c.warn("warning", err)
 		}
 	}

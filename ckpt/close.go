@@ -21,9 +21,9 @@ func (c *Checkpointer) Close() error {
 // leave is the part of Close that is safe while another goroutine is in Point.
 func (c *Checkpointer) leave() error {
 	c.refuse(errClosed)
-	close(c.released)
+	c.endLife()
 	if c.shared != nil {
-		c.self.Left.Store(true)
+		c.status.Left.Store(true)
 		c.shared.WakeAll()
 	}
 	c.awaitWrite()
@@ -46,7 +46,8 @@ func (c *Checkpointer) exit(outcome error) error {
 		c.finish(c.owner.Lineage())
 		return nil
 	}
-	// A launcher does the rest itself, once it has seen the exit codes.
+	// The last rank to succeed marks the directory finished. If the ranks are processes,
+	// the launcher does that instead, once it has seen their exit codes.
 	if c.job().InProcess() && c.shared.Succeed() && !c.job().Failed() {
 		if c.opt.Every > 0 {
 			c.warn("nothing was saved", c.shared.Unused())

@@ -9,8 +9,9 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// A tally is how many collectives one member of a communicator has called.
-type tally struct {
+// A collectiveCount is how many collectives one member of a communicator has called.
+type collectiveCount struct {
+	Rank    int // in the world
 	Comm    string
 	Members int
 	Count   uint64
@@ -18,26 +19,29 @@ type tally struct {
 	Broken  bool
 }
 
-// compareCollectives objects, on rank 0, to a collective that straddles the cut.
-// After a restart only some of the members would call it.
-func (c *Checkpointer) compareCollectives() (objection, err error) {
-	var ours []tally
+// compareCollectives returns a reason not to save, on rank 0, if some members of a
+// communicator have called a collective before the cut and others will call it after.
+// A resumed job would hang, as only the latter would call it.
+func (c *Checkpointer) compareCollectives() (unsavable, err error) {
+	var ours []collectiveCount
 	listed := map[string]bool{}
-	for _, comm := range slices.Concat(c.lasting, c.host.Comms()) {
+	for _, comm := range slices.Concat(c.restorable, c.self.Comms()) {
 		if !listed[comm.Group().Name] {
 			listed[comm.Group().Name] = true
 			count, known := countOf(comm.Collectives())
-			ours = append(ours, tally{comm.Group().Name, comm.Group().Size(), count, !known, comm.Collectives().Broken()})
+			ours = append(ours, collectiveCount{c.rank, comm.Group().Name, comm.Group().Size(), count, !known, comm.Collectives().Broken()})
 		}
 	}
 	all, err := mpi.GatherValue(c.comm, ours, 0)
-	return straddler(all), err
+	return findStraddling(all), err
 }
 
-// countOf allows a moment for a refused collective, which nobody waits for.
-func countOf(team *coll.Comm) (count uint64, known bool) {
+// countOf returns how many collectives have been called on comm. It waits up to a
+// second for one in progress, because a call that was refused for a bad argument
+// returns before its turn in the sequence is over.
+func countOf(comm *coll.Comm) (count uint64, known bool) {
 	for range 1000 {
-		if count, known = team.Count(); known {
+		if count, known = comm.Count(); known {
 			break
 		}
 		time.Sleep(time.Millisecond)
@@ -45,40 +49,39 @@ func countOf(team *coll.Comm) (count uint64, known bool) {
 	return count, known
 }
 
-// straddler compares the tallies of all ranks.
-func straddler(all [][]tally) error {
-	type summary struct {
-		tally
-		rank, members int // the first to list it, and how many have
-		broken        bool
-		objection     error
+// findStraddling compares what the ranks have counted, one communicator at a time.
+func findStraddling(all [][]collectiveCount) error {
+	counts := slices.Concat(all...)
+	byComm := map[string][]collectiveCount{}
+	for _, t := range counts {
+		byComm[t.Comm] = append(byComm[t.Comm], t)
 	}
-	var order []*summary
-	byName := map[string]*summary{}
-	for rank, tallies := range all {
-		for _, t := range tallies {
-			s := byName[t.Comm]
-			if s == nil {
-				s = &summary{tally: t, rank: rank}
-				byName[t.Comm], order = s, append(order, s)
-			}
-			s.members++
-			switch s.broken = s.broken || t.Broken; {
-			case s.objection != nil:
-			case t.Busy:
-				s.objection = fmt.Errorf("on %s, rank %d has one in progress", t.Comm, rank)
-			case t.Count != s.Count:
-				s.objection = fmt.Errorf("on %s, rank %d has called %d and rank %d has called %d", t.Comm, s.rank, s.Count, rank, t.Count)
-			}
+	for _, t := range counts {
+		if err := compareMembers(byComm[t.Comm]); err != nil {
+			return fmt.Errorf("%w: a collective straddles the checkpoint: %w", mpi.ErrMismatch, err)
+		}
+		delete(byComm, t.Comm)
+	}
+	return nil
+}
+
+// compareMembers checks that all members of one communicator have called as many
+// collectives. It passes a broken communicator, whose counts mean nothing.
+func compareMembers(members []collectiveCount) error {
+	if len(members) == 0 || slices.ContainsFunc(members, func(t collectiveCount) bool { return t.Broken }) {
+		return nil
+	}
+	first := members[0]
+	for _, t := range members {
+		switch {
+		case t.Busy:
+			return fmt.Errorf("on %s, rank %d has one in progress", t.Comm, t.Rank)
+		case t.Count != first.Count:
+			return fmt.Errorf("on %s, rank %d has called %d and rank %d has called %d", t.Comm, first.Rank, first.Count, t.Rank, t.Count)
 		}
 	}
-	for _, s := range order {
-		if s.objection == nil && s.members != s.Members {
-			s.objection = fmt.Errorf("only %d of the %d members of %s have it", s.members, s.Members, s.Comm)
-		}
-		if s.objection != nil && !s.broken {
-			return fmt.Errorf("%w: a collective straddles the checkpoint: %w", mpi.ErrMismatch, s.objection)
-		}
+	if len(members) != first.Members {
+		return fmt.Errorf("only %d of the %d members of %s have it", len(members), first.Members, first.Comm)
 	}
 	return nil
 }

@@ -64,7 +64,7 @@ func TestAFailureReleasesParkedRanks(t *testing.T) {
 	wantError(t, s.restore(1, func(*ckpt.Checkpointer) {}), nil, "started afresh") // and is not locked
 }
 
-func TestAStraddlingCollectiveIsVetoed(t *testing.T) {
+func TestAStraddlingCollectiveFailsTheCheckpoint(t *testing.T) {
 	for _, late := range []bool{false, true} {
 		s := newSite(t)
 		must(t, s.started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) (err error) {
@@ -85,7 +85,7 @@ func TestAStraddlingCollectiveIsVetoed(t *testing.T) {
 	}
 }
 
-func TestACommunicatorThatOnlySomeHaveFreedIsVetoed(t *testing.T) {
+func TestACommunicatorThatOnlySomeHaveFreedFailsTheCheckpoint(t *testing.T) {
 	must(t, newSite(t).started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 		late, err := world.Dup()
 		if err == nil && world.Rank() == 0 {

@@ -9,15 +9,15 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// MarkerTag is the tag that Sweep reserves.
+// MarkerTag is the tag that ProbeInFlight reserves.
 const MarkerTag = markerTag
 
 func FS(fsys store.FS) Option { return Option{func(o *options) { o.fs = fsys }} }
 
 func Remarks(w io.Writer) Option { return Option{func(o *options) { o.remarks = w }} }
 
-func Waits(stuckAfter, patience time.Duration) Option {
-	return Option{func(o *options) { o.stuckAfter, o.patience = stuckAfter, patience }}
+func Waits(stuckAfter, maxWait time.Duration) Option {
+	return Option{func(o *options) { o.stuckAfter, o.maxWait = stuckAfter, maxWait }}
 }
 
 func LockWait(d time.Duration) Option { return Option{func(o *options) { o.lockWait = d }} }
@@ -25,8 +25,8 @@ func LockWait(d time.Duration) Option { return Option{func(o *options) { o.lockW
 // AwaitWrite returns when the rank's part in the last checkpoint is over.
 func (c *Checkpointer) AwaitWrite() { c.awaitWrite() }
 
-// Sweep is how a system MPI is searched for messages in flight.
-func (c *Checkpointer) Sweep() (objection, err error) { return c.sweep() }
+// ProbeInFlight is how a system MPI is searched for messages in flight.
+func (c *Checkpointer) ProbeInFlight() (unsavable, err error) { return c.probeInFlight() }
 
 // Durable returns the number of the last checkpoint that a request has been answered with.
 func (c *Checkpointer) Durable() uint64 {
@@ -39,9 +39,9 @@ func (c *Checkpointer) Durable() uint64 {
 func AwaitBlocked(world *mpi.Comm, rank int, call string) (site string) {
 	j := (*core.Comm)(world).Owner().Job()
 	for m := j.Member(rank); !j.Failed(); {
-		ticket := m.Ask()
+		seq := m.Ask()
 		time.Sleep(time.Millisecond)
-		report, _ := m.Answer(ticket)
+		report, _ := m.Answer(seq)
 		for _, b := range report.Blocked {
 			if b.Call == call && b.Site != "" {
 				return b.Site

@@ -12,20 +12,15 @@ import (
 // A filler makes live variables equal to decoded values, in the memory that they
 // already point to where it can.
 //
-// Two of them may share memory that they did not share when they were saved, as
-// after best := current. Filling one then spoils the other, so finish looks again,
-// and gives whatever is spoilt the decoded value's own memory. A variable cannot be
-// given other memory, so nothing is filled that lies within something else.
+// Two variables may share memory now that they did not share when they were saved, as
+// after best := current. Filling one then overwrites the other. So finish compares
+// each with its decoded value again, and points any that differs at the decoded
+// value's own memory. That repair is impossible for a variable or a part of one, so
+// nothing is filled in place that lies within something else.
 type filler struct {
-	unfilled map[target]bool  // the pointees that may be filled, each once
+	unfilled map[span]bool    // the pointees that may be filled, each once
 	embedded map[uintptr]bool // the starts of slices that may not be
-	repairs  []func()         // inner values first
-}
-
-func newFiller(s spans) *filler {
-	f := new(filler)
-	f.unfilled, f.embedded = s.nesting()
-	return f
+	repairs  []func()         // for finish to run, inner values first
 }
 
 func (f *filler) later(repair func()) { f.repairs = append(f.repairs, repair) }
@@ -61,9 +56,10 @@ func (f *filler) fill(dst, src reflect.Value, depth int) {
 	}
 }
 
+// pointer fills what dst points to if it may, and otherwise has finish check it.
 func (f *filler) pointer(dst, src reflect.Value, depth int) {
-	if t := targetOf(dst); f.unfilled[t] {
-		delete(f.unfilled, t)
+	if s := spanOf(pointeeSpan, dst); f.unfilled[s] {
+		delete(f.unfilled, s)
 		f.fill(dst.Elem(), src.Elem(), depth)
 		return
 	}
@@ -74,6 +70,7 @@ func (f *filler) pointer(dst, src reflect.Value, depth int) {
 	})
 }
 
+// memory fills a slice whose elements hold no pointers, in place if it has room.
 func (f *filler) memory(dst, src reflect.Value) {
 	if dst.Cap() < src.Len() {
 		dst.Set(src)

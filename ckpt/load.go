@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"hash/maphash"
+	"maps"
 	"reflect"
 
 	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -18,10 +20,12 @@ import (
 type load struct {
 	*Checkpointer
 	file    *store.Reader
-	mail    *mailbag
 	raw     []rawLoad
 	decoded []decodedLoad
-	listed  *[]alias // nil if the file has no list
+	listed  *[]alias // nil if the file has no list of aliases
+
+	described map[string]*call.Group // the communicators that the file has described, by name
+	messages  []call.SavedMessage
 }
 
 type rawLoad struct {
@@ -40,60 +44,52 @@ func (l *load) check() error {
 	if err != nil {
 		return err
 	}
-	missing := map[string]*item{}
-	for i := range l.items {
-		missing[l.items[i].Name] = &l.items[i]
-	}
+	missing := maps.Clone(l.named)
 	for _, e := range entries {
-		switch it := missing[e.Name]; {
-		case e.Kind == store.Message || e.Kind == store.Communicator:
-			err = l.checkMail(e)
-		case e.Kind == aliasLabel.Kind && e.Name == aliasLabel.Name:
-			err = l.checkAliases(e)
-		case it == nil:
+		switch i, expected := missing[e.Name]; {
+		case e.Kind == store.Message, e.Kind == store.Communicator, e.Kind == aliasLabel.Kind && e.Name == aliasLabel.Name:
+			err = l.checkUnregistered(e)
+		case !expected:
 			err = fmt.Errorf("it has %.64q (%.200q), which is neither registered nor required", e.Name, e.Type)
 		default:
 			delete(missing, e.Name)
-			err = l.checkItem(it, e)
+			err = l.checkItem(&l.items[i], e)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	for _, it := range l.items {
-		if missing[it.Name] != nil {
+		if _, lacks := missing[it.Name]; lacks {
 			return fmt.Errorf("it lacks %q", it.Name)
 		}
 	}
 	return nil
 }
 
-// read allocates no more than the file holds.
+// read returns a section's data. Package store has checked its size against the
+// file's.
 func (l *load) read(e store.Entry) ([]byte, error) {
 	data := make([]byte, e.Size)
 	return data, l.file.Read(e, data)
 }
 
-func (l *load) checkMail(e store.Entry) error {
+// checkUnregistered reads a section that holds no value of the program's: the list of
+// aliases, a communicator or a message.
+func (l *load) checkUnregistered(e store.Entry) error {
 	data, err := l.read(e)
 	switch {
 	case err != nil:
 		return err
-	case l.host.Engine == nil:
+	case e.Kind == aliasLabel.Kind:
+		l.listed = new([]alias)
+		return codec.Decode(data, l.listed)
+	case l.self.Engine == nil:
 		return fmt.Errorf("%w: it has messages in flight, which cannot be restored over a system MPI", errors.ErrUnsupported)
 	case e.Kind == store.Communicator:
-		return l.mail.addCommunicator(e.Name, data)
+		return l.addCommunicator(e.Name, data)
 	}
-	return l.mail.addMessage(e.Label, data)
-}
-
-func (l *load) checkAliases(e store.Entry) error {
-	data, err := l.read(e)
-	if err != nil {
-		return err
-	}
-	l.listed = new([]alias)
-	return codec.Decode(data, l.listed)
+	return l.addMessage(e, data)
 }
 
 func (l *load) checkItem(it *item, e store.Entry) error {
@@ -114,7 +110,7 @@ func (l *load) checkItem(it *item, e store.Entry) error {
 		return nil
 	}
 	data, err := l.read(e)
-	if err != nil || e.Kind == store.Required && bytes.Equal(data, it.encoded) { // a NaN is equal only in this way
+	if err != nil || e.Kind == store.Required && bytes.Equal(data, it.encoded) { // only its bytes make a NaN equal
 		return err
 	}
 	saved, err := codec.DecodeValue(data, it.value.Type())
@@ -134,7 +130,7 @@ func (l *load) apply() error {
 	if l.listed != nil {
 		l.separate(l.initialAliases, *l.listed)
 	}
-	f := newFiller(l.spans())
+	f := l.spans().filler()
 	for _, d := range l.decoded {
 		f.fill(d.variable, d.saved, 0)
 	}
@@ -147,20 +143,20 @@ func (l *load) apply() error {
 	}
 	l.warn("two values no longer share memory", l.rejoin(*l.listed))
 
-	for i, letter := range l.mail.letters {
-		l.host.Engine.Replay(letter)
-		l.mail.letters[i].Payload = nil // the engine has a copy
+	for i, m := range l.messages {
+		l.self.Engine.Replay(m)
+		l.messages[i].Payload = nil // the engine has a copy
 	}
 	return nil
 }
 
 func (l *load) spans() (s spans) {
 	for _, d := range l.decoded {
-		s.addTarget(variableSpan, d.variable.Addr())
+		s = append(s, spanOf(variableSpan, d.variable.Addr()))
 		s.addWithin(d.variable, d.saved, 0)
 	}
 	for _, r := range l.raw {
-		s.addTarget(variableSpan, r.slice.Addr())
+		s = append(s, spanOf(variableSpan, r.slice.Addr()))
 		s.addSlice(r.slice, r.len())
 	}
 	return s
@@ -187,7 +183,8 @@ func (l *load) fillRaw(f *filler) error {
 		}
 		sums[i] = maphash.Bytes(seed, datatype.BytesOf(r.slice))
 	}
-	// Slices that share memory now need not have when they were saved.
+	// Slices may share memory now that did not when they were saved. One that a later
+	// read has overwritten is read again, into memory of its own.
 	for i, r := range direct {
 		if maphash.Bytes(seed, datatype.BytesOf(r.slice)) != sums[i] {
 			r.slice.SetZero()

@@ -153,7 +153,7 @@ func TestAMessageOnAFreedCommunicatorCostsNoOtherItsPlace(t *testing.T) {
 	}))
 }
 
-func TestMessagesNeedALastingCommunicator(t *testing.T) {
+func TestMessagesNeedACommunicatorMadeBeforeRestore(t *testing.T) {
 	must(t, newSite(t).started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 		late, err := world.Dup()
 		if err = cmp.Or(err, mpi.Send(late, []int{1}, 1-late.Rank(), 4)); err != nil {
@@ -177,15 +177,15 @@ func TestRestoreRefusesAMessageInFlight(t *testing.T) {
 
 // The search that stands in for draining over a system MPI needs only what every
 // transport has, so it can be tried here.
-func TestSweep(t *testing.T) {
+func TestProbeInFlight(t *testing.T) {
 	must(t, newSite(t).started(3, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
-		objection, err := cp.Sweep()
+		unsavable, err := cp.ProbeInFlight()
 		next, previous := (world.Rank()+1)%3, (world.Rank()+2)%3
-		if err := cmp.Or(objection, err, mpi.Barrier(world), mpi.Send(world, []int{42}, next, 3)); err != nil {
+		if err := cmp.Or(unsavable, err, mpi.Barrier(world), mpi.Send(world, []int{42}, next, 3)); err != nil {
 			return err
 		}
-		objection, err = cp.Sweep()
-		wantError(t, objection, errors.ErrUnsupported, "tag 3")
+		unsavable, err = cp.ProbeInFlight()
+		wantError(t, unsavable, errors.ErrUnsupported, "tag 3")
 		got := []int{0}
 		if err := cmp.Or(err, mpi.WaitAll(mpi.Irecv(world, got, previous, mpi.AnyTag))); err != nil || got[0] != 42 {
 			t.Errorf("the message is now %v, %v", got, err)
@@ -194,7 +194,7 @@ func TestSweep(t *testing.T) {
 	}))
 	wantError(t, newSite(t).started(1, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 		sent := mpi.Send(world, []int{1}, 0, ckpt.MarkerTag)
-		_, err := cp.Sweep()
+		_, err := cp.ProbeInFlight()
 		return cmp.Or(sent, err)
 	}), errors.ErrUnsupported, "reserve")
 }

@@ -1,6 +1,7 @@
 package ckpt
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -28,11 +29,11 @@ func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 	if err != nil {
 		return nil, failed("Open", err)
 	}
-	host := (*core.Comm)(comm).Owner()
-	c := &Checkpointer{host: host, comm: comm, rank: comm.Rank(), named: map[string]int{}, callbacks: map[moment][]func() error{}, released: make(chan struct{})}
+	c := &Checkpointer{self: (*core.Comm)(comm).Owner(), comm: comm, rank: comm.Rank(), named: map[string]int{}, callbacks: map[moment][]func() error{}}
+	c.life, c.endLife = context.WithCancel(context.Background())
 	c.release = sync.OnceValue(c.leave)
 	var flags job.Config
-	if host.Engine != nil {
+	if c.self.Engine != nil {
 		flags = c.job().Config
 		c.job().Checkpoints().Opened.Store(true)
 	}
@@ -41,17 +42,17 @@ func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
 		return nil, errors.Join(failed("Open", err), comm.Free())
 	}
 
-	host.HasCheckpointer.Store(true)
-	host.OnExit(c.exit)
+	c.self.HasCheckpointer.Store(true)
+	c.self.OnExit(c.exit)
 	c.refusal.Store(&errNotRestored)
-	if host.Engine != nil {
-		host.Engine.Track((*core.Comm)(comm).Group()) // what may not cross a Point
+	if c.self.Engine != nil {
+		c.self.Engine.Track((*core.Comm)(comm).Group()) // so that checkUnwaited knows of pending requests
 		if c.opt.Dir != "" {
-			c.attend()
+			c.attach()
 		}
 	}
 	if c.owner != nil {
-		c.warnOfShortfalls()
+		c.warnOfFileSystem()
 	}
 	return c, nil
 }
@@ -80,11 +81,12 @@ func (c *Checkpointer) open() error {
 	return err
 }
 
-// lock allows for a job that has just been killed, whose ranks outlive their
-// launcher by the time that it takes to free their memory.
+// lock takes the directory's lock, and keeps trying for a while if it is held. The
+// ranks of a job that has just been killed outlive their launcher by the time that it
+// takes to free their memory.
 func (c *Checkpointer) lock() (*store.Owner, error) {
 	var earlier job.Lineage // which the launcher hands to a job that it restarts
-	if c.host.Engine != nil {
+	if c.self.Engine != nil {
 		earlier = c.job().Checkpoints().Lineage()
 	}
 	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
@@ -95,11 +97,11 @@ func (c *Checkpointer) lock() (*store.Owner, error) {
 }
 
 func (c *Checkpointer) checkSettings() (err error) {
-	world := c.host.Comms()[0].Group() // its name is the start of every other
+	world := c.self.Comms()[0].Group() // they are sorted by name, and all names start with the world's
 	switch {
 	case world.Size() != c.comm.Size() || world.Rank != c.rank:
 		return fmt.Errorf("%w: the communicator is not the world", mpi.ErrArgument)
-	case c.host.HasCheckpointer.Load():
+	case c.self.HasCheckpointer.Load():
 		return fmt.Errorf("%w: the job has already called Open", mpi.ErrArgument)
 	case c.opt.Every < 0:
 		return fmt.Errorf("%w: Every(%v) is negative", mpi.ErrArgument, c.opt.Every)
@@ -107,7 +109,7 @@ func (c *Checkpointer) checkSettings() (err error) {
 		return fmt.Errorf("%w: Keep(%d) is less than 1", mpi.ErrArgument, c.opt.Keep)
 	case c.opt.Dir == "":
 		return nil
-	case c.opt.Every > 0 && c.host.Engine == nil:
+	case c.opt.Every > 0 && c.self.Engine == nil:
 		return errOnlySave
 	}
 	c.dir, err = store.At(c.opt.Dir, c.opt.fs)
@@ -115,14 +117,14 @@ func (c *Checkpointer) checkSettings() (err error) {
 	return err
 }
 
-// attend takes the rank's place in the job's checkpoint area.
-func (c *Checkpointer) attend() {
+// attach connects the rank to the checkpoint state in the job's segment.
+func (c *Checkpointer) attach() {
 	c.shared = c.job().Checkpoints()
-	c.self = &c.shared.Ranks[c.rank]
+	c.status = &c.shared.Ranks[c.rank]
 	if c.owner != nil {
 		c.shared.SetLineage(job.Lineage(c.owner.Lineage()))
 	}
 	if !c.job().InProcess() {
-		deferTerm(c.shared, c.self)
+		deferTerm(c.shared, c.status)
 	}
 }

@@ -28,9 +28,9 @@ type options struct {
 
 	// Only tests change these.
 	fs         store.FS
-	remarks    io.Writer
+	remarks    io.Writer     // for the lines that go to standard error
 	stuckAfter time.Duration // how long every rank must sleep for a cut to be given up
-	patience   time.Duration // how long ranks wait at a cut, at first
+	maxWait    time.Duration // how long parked ranks wait for a busy one; it doubles
 	lockWait   time.Duration // how long the directory's last user may take to die
 }
 
@@ -38,7 +38,7 @@ func gather(flags job.Config, opts []Option) options {
 	o := options{
 		settings: settings{Keep: store.DefaultKeep},
 		fs:       store.OS{}, remarks: os.Stderr,
-		stuckAfter: time.Second, patience: 30 * time.Second, lockWait: 2 * time.Second,
+		stuckAfter: time.Second, maxWait: 30 * time.Second, lockWait: 2 * time.Second,
 	}
 	for _, opt := range opts {
 		if opt.apply != nil {

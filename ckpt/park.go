@@ -13,7 +13,7 @@ import (
 	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
-// errSaving is the reason to put off a cut that no one need hear of.
+// errSaving is the one reason for giving up a cut that draws no warning.
 var errSaving = errors.New("a rank is in Save, which will answer the request")
 
 // park waits at an armed Point for the decision, and reports whether it is to cut.
@@ -21,7 +21,7 @@ func (c *Checkpointer) park(point uint64) (cut bool, _ error) {
 	c.awaitWrite()
 	armed := job.Armed.At(point)
 	// order(park): each rank stores, then looks at the others, so the last sees all.
-	c.self.Parked.Store(point)
+	c.status.Parked.Store(point)
 
 	var overdue atomic.Error
 	began := time.Now()
@@ -30,12 +30,12 @@ func (c *Checkpointer) park(point uint64) (cut bool, _ error) {
 			time.Since(began).Round(time.Millisecond), point, strings.TrimSpace(hang.Describe(c.job()))))
 	})
 	var obstacle error
-	err := c.host.Engine.Park("Point", func() bool {
+	err := c.self.Engine.Park("Point", func() bool {
 		var all bool
-		if all, obstacle = c.census(point); !all && obstacle == nil {
+		if all, obstacle = c.allParked(point); !all && obstacle == nil {
 			obstacle = overdue.Load()
 		}
-		// A rank that leaves a failed job is no obstacle to report. Park is about to fail.
+		// In a failed job, a rank that has left deserves no warning: Park is about to fail.
 		return all || obstacle != nil && !c.job().Failed() || c.shared.Plan() != armed
 	})
 	stop()
@@ -48,20 +48,21 @@ func (c *Checkpointer) park(point uint64) (cut bool, _ error) {
 	case errors.Is(obstacle, errSaving):
 		c.shared.Decide(armed, job.Idle.At(0))
 	case c.shared.Decide(armed, job.Writing.At(0)):
-		ticket, _ := c.shared.Take()
+		lastRequest, _ := c.shared.Take()
 		c.warn("no checkpoint was taken", obstacle)
-		c.shared.Serve(ticket, 0)
+		c.shared.Serve(lastRequest, 0)
 		c.shared.Enter(job.Idle)
 	}
 	return c.shared.Plan() == job.Cutting.At(point), nil
 }
 
-// census reports whether all ranks have parked, or else why one never will.
-func (c *Checkpointer) census(point uint64) (all bool, obstacle error) {
+// allParked reports whether all ranks have parked at a Point, or else why one never
+// will.
+func (c *Checkpointer) allParked(point uint64) (all bool, obstacle error) {
 	all = true
 	for rank := range c.shared.Ranks {
 		switch a := &c.shared.Ranks[rank]; {
-		case a.Saves.Load() > c.self.Saves.Load():
+		case a.Saves.Load() > c.status.Saves.Load():
 			return false, errSaving
 		case a.Left.Load():
 			return false, fmt.Errorf("rank %d waited at call %d of Point, but rank %d finished or called Close after %d",
@@ -73,41 +74,41 @@ func (c *Checkpointer) census(point uint64) (all bool, obstacle error) {
 	return all, nil
 }
 
-// watch calls giveUp, and wakes the rank, once the others are stuck or too slow and
-// it is this rank's turn to say so. It looks on from a goroutine of its own, so that
-// parked ranks can be seen to sleep.
+// watch calls giveUp and wakes this rank once ourTurn is true and either all ranks
+// have slept for stuckAfter or maxWait has passed. It polls on a goroutine of its own,
+// so that the parked rank itself can sleep and count as blocked.
 func (c *Checkpointer) watch(ourTurn func() bool, giveUp func()) (stop func()) {
-	const looks = 4 // in stuckAfter
+	const polls = 4 // in each stuckAfter
 	done, began := make(chan struct{}), time.Now()
 	var watcher sync.WaitGroup
 	watcher.Go(func() {
-		ticker := time.NewTicker(c.opt.stuckAfter / looks)
-		defer ticker.Stop()
+		ticks := time.Tick(c.opt.stuckAfter / polls)
 		var last uint64
-		for still := 0; still < looks && time.Since(began) < c.opt.patience || !ourTurn(); {
+		for still := 0; still < polls && time.Since(began) < c.opt.maxWait || !ourTurn(); {
 			select {
 			case <-done:
 				return
-			case <-ticker.C:
+			case <-ticks:
 			}
-			naps := c.naps()
-			if still++; naps == 0 || naps != last {
-				last, still = naps, 0
+			sleeps := c.sleepCount()
+			if still++; sleeps == 0 || sleeps != last {
+				last, still = sleeps, 0
 			}
 		}
 		giveUp()
-		c.host.Engine.Member().Notify()
+		c.self.Engine.Member().Notify()
 	})
 	return func() {
 		close(done)
 		watcher.Wait()
 		// Ranks that are merely slow get their checkpoint in the end.
-		if time.Since(began) > c.opt.patience/2 {
-			c.opt.patience *= 2
+		if time.Since(began) > c.opt.maxWait/2 {
+			c.opt.maxWait *= 2
 		}
 	}
 }
 
+// lowestParked reports whether no lower rank has parked at a Point.
 func (c *Checkpointer) lowestParked(point uint64) bool {
 	for rank := range c.rank {
 		if c.shared.Ranks[rank].Parked.Load() == point {
@@ -117,15 +118,16 @@ func (c *Checkpointer) lowestParked(point uint64) bool {
 	return true
 }
 
-// naps is zero unless every rank sleeps or has finished, and stays the same only if none wakes.
-func (c *Checkpointer) naps() (sum uint64) {
+// sleepCount adds up how often each rank has gone to sleep, so it stays the same only
+// if none wakes. It is zero unless every rank is asleep or has finished.
+func (c *Checkpointer) sleepCount() (sum uint64) {
 	for rank := range c.shared.Ranks {
 		m := c.job().Member(rank)
-		sleeping, naps := m.Sleeping()
+		sleeping, sleeps := m.Sleeping()
 		if !sleeping && m.State() != job.Finished {
 			return 0
 		}
-		sum += naps
+		sum += sleeps
 	}
 	return sum
 }

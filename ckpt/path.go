@@ -60,7 +60,7 @@ func (e extent) size() uintptr { return e.end - e.start }
 func (e extent) overlaps(other extent) bool { return max(e.start, other.start) < min(e.end, other.end) }
 
 // references calls visit for each registered pointer, and for each pointer and
-// slice that those lead to outside maps. It lends visit the path.
+// slice that those lead to outside maps. visit must copy the path to keep it.
 func (c *Checkpointer) references(visit func(path, reflect.Value)) {
 	w := walker{visit: visit, entered: map[identity]bool{}, searchable: map[reflect.Type]bool{}}
 	for _, it := range c.items {
@@ -108,8 +108,8 @@ func (w *walker) walk(p path, v reflect.Value) {
 		if w.visit(p, v); !w.mayRefer(v.Type().Elem()) {
 			return
 		}
-		// What equal references lead to is walked once, and a registered variable
-		// under its own name.
+		// What equal references lead to is walked only once. A registered variable is
+		// walked under its own name, and not through a pointer to it.
 		id := identityOf(v)
 		if w.entered[id] && len(p.Steps) > 0 {
 			return
@@ -140,20 +140,17 @@ func (w *walker) mayRefer(t reflect.Type) bool {
 	return may
 }
 
-// locate returns the steps from host, a pointer or slice, to the part of its memory
+// locate returns the steps from outer, a pointer or slice, to the part of its memory
 // that ref points to, or to the first element of ref if that is a slice.
-func locate(ref, host reflect.Value) (steps []int, ok bool) {
-	want, v := extentOf(ref), host
+func locate(ref, outer reflect.Value) (steps []int, ok bool) {
+	want, v := extentOf(ref), outer
 	for {
 		step, parent := 0, v
 		switch kind := v.Kind(); {
 		case kind == reflect.Pointer && steps == nil:
 			v = v.Elem()
-		case kind == reflect.Slice && steps == nil:
-			step = int((want.start - v.Pointer()) / v.Type().Elem().Size())
-			v = v.Index(step)
-		case kind == reflect.Array:
-			step = int((want.start - v.Addr().Pointer()) / v.Type().Elem().Size())
+		case kind == reflect.Slice && steps == nil, kind == reflect.Array:
+			step = int((want.start - v.Index(0).UnsafeAddr()) / v.Type().Elem().Size())
 			v = v.Index(step)
 		case kind == reflect.Struct:
 			for step < v.NumField() && !extentOf(v.Field(step).Addr()).overlaps(extent{want.start, want.start + 1}) {

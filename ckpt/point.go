@@ -3,6 +3,7 @@ package ckpt
 import (
 	"fmt"
 
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/job"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -19,11 +20,14 @@ func (c *Checkpointer) Point() error {
 	if err := c.refused(); err != nil {
 		return failed(name, err)
 	}
-	if err := c.unsettled(); err != nil || c.shared == nil {
+	if err := c.checkUnwaited(); err != nil || c.shared == nil {
 		return failed(name, err)
 	}
+	if !host.Preemptive {
+		host.Gosched() // or the timer of Every and a background write might never run
+	}
 	// order(point): see job.Checkpoints.Choose.
-	point := c.self.Points.Add(1)
+	point := c.status.Points.Add(1)
 	if plan := c.shared.Plan(); plan.Phase() == job.Writing || plan.Phase() == job.Idle && !c.shared.Wanted() {
 		return nil
 	}
@@ -38,12 +42,13 @@ func (c *Checkpointer) Point() error {
 	return failed(name, err)
 }
 
-// unsettled returns an error if the rank has something that no checkpoint could hold.
-func (c *Checkpointer) unsettled() error {
-	if c.host.Engine == nil {
+// checkUnwaited fails if the rank has a request or a matched probe's message that no
+// checkpoint could hold.
+func (c *Checkpointer) checkUnwaited() error {
+	if c.self.Engine == nil {
 		return nil
 	}
-	if what := c.host.Engine.Unwaited(); what != "" {
+	if what := c.self.Engine.Unwaited(); what != "" {
 		return fmt.Errorf("%w: %s, and a checkpoint could not save it", mpi.ErrArgument, what)
 	}
 	return nil

@@ -31,14 +31,13 @@ func (c *Checkpointer) request(stop bool) {
 	c.shared.Choose(job.Outside)
 }
 
-// keepTime requests a checkpoint at each tick that finds none under way.
-func (c *Checkpointer) keepTime(ticker *time.Ticker) {
-	defer ticker.Stop()
+// requestPeriodically requests a checkpoint at each tick that finds none under way.
+func (c *Checkpointer) requestPeriodically(ticks <-chan time.Time) {
 	for {
 		select {
-		case <-c.released:
+		case <-c.life.Done():
 			return
-		case <-ticker.C:
+		case <-ticks:
 			if c.shared.Plan().Phase() == job.Idle {
 				c.request(false)
 			}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -23,10 +24,10 @@ func (c *Checkpointer) Restore() (restored bool, err error) {
 	if !c.opened() {
 		return false, failed(name, errNotOpened)
 	}
-	if c.sealed || c.closed() {
+	if c.restoreCalled() || c.closed() {
 		return false, failed(name, fmt.Errorf("%w: Restore or Close has already been called", mpi.ErrArgument))
 	}
-	c.sealed, c.lasting = true, c.host.Comms()
+	c.restorable = c.self.Comms()
 	if err = c.checkStart(name); err == nil && c.opt.Dir != "" {
 		c.initialAliases = c.aliases()
 		if restored, err = c.resume(); err == nil {
@@ -48,15 +49,15 @@ func (c *Checkpointer) Restore() (restored bool, err error) {
 
 // checkStart looks for the mistakes that can be found with no checkpoint.
 func (c *Checkpointer) checkStart(name string) error {
-	letters, objection, err := c.drain(name)
+	inFlight, unsavable, err := c.drain(name)
 	if err != nil {
 		return err
 	}
-	if len(letters) != 0 {
-		objection = fmt.Errorf("%w: a message from rank %d with tag %d is in flight, and a resumed job would get it twice; send it after Restore, on a fresh start only",
-			mpi.ErrArgument, letters[0].Source, letters[0].Tag)
+	if len(inFlight) != 0 {
+		unsavable = fmt.Errorf("%w: a message from rank %d with tag %d is in flight, and a resumed job would get it twice; send it after Restore, on a fresh start only",
+			mpi.ErrArgument, inFlight[0].Source, inFlight[0].Tag)
 	}
-	return c.agree(errors.Join(append(c.mistakes, objection)...))
+	return c.agree(errors.Join(append(c.mistakes, unsavable)...))
 }
 
 // resume tries the committed generations, newest first.
@@ -106,12 +107,14 @@ func (c *Checkpointer) resume() (bool, error) {
 	return false, nil
 }
 
-// try restores a generation, unless it finds damage, or a reason to refuse.
+// try restores a generation. It returns damage if an older one should be tried
+// instead, and refusal if Restore must fail. manifest is rank 0's error from reading
+// the generation's manifest.
 func (c *Checkpointer) try(g store.Generation, manifest error) (damage, refusal error) {
 	var r *store.Reader
 	err := manifest
 	switch g.Ranks {
-	case 0: // the manifest is of no use
+	case 0: // the manifest could not be read
 	case c.comm.Size():
 		if r, err = c.dir.Open(g, c.rank); err == nil {
 			defer func() { _ = r.Close() }() // it was only read
@@ -120,7 +123,7 @@ func (c *Checkpointer) try(g store.Generation, manifest error) (damage, refusal 
 	default:
 		return nil, fmt.Errorf("it was taken by %d ranks, but this job has %d", g.Ranks, c.comm.Size())
 	}
-	// Work in a newer format is not to be passed over, whichever rank finds it.
+	// Falling back from a newer format would discard work, whichever rank finds it.
 	var newer error
 	if errors.Is(err, store.ErrVersion) {
 		newer = err
@@ -128,13 +131,13 @@ func (c *Checkpointer) try(g store.Generation, manifest error) (damage, refusal 
 	if err := c.agree(newer); err != nil {
 		return nil, err
 	}
-	if err := c.agree(err); vetoed(err) {
+	if err := c.agree(err); isAgreed(err) {
 		return err, nil
 	} else if err != nil {
 		return nil, err
 	}
 
-	l := &load{Checkpointer: c, file: r, mail: c.newMailbag()}
+	l := &load{Checkpointer: c, file: r, described: map[string]*call.Group{}}
 	if err := c.agree(l.check()); err != nil {
 		return nil, err
 	}
@@ -143,21 +146,17 @@ func (c *Checkpointer) try(g store.Generation, manifest error) (damage, refusal 
 
 // begin readies a job that is sure to run for its first checkpoint.
 func (c *Checkpointer) begin() (err error) {
-	first := make([]store.Generation, 1)
 	if c.rank == 0 {
-		c.warn("cannot remove what an earlier run left", c.owner.Sweep())
-		if first[0] = c.owner.First(c.comm.Size()); c.shared != nil {
+		c.warn("cannot remove what an earlier run left", c.owner.RemoveIncomplete())
+		if c.next = c.owner.First(c.comm.Size()); c.shared != nil {
 			err = c.shared.SetDir(c.opt.Dir)
 		}
 	}
 	if err := c.agree(err); err != nil {
 		return err
 	}
-	if err := mpi.Bcast(c.comm, first, 0); err != nil {
+	if err := bcast(c.comm, &c.next); err != nil || c.opt.Every == 0 {
 		return err
-	}
-	if c.next = first[0]; c.opt.Every == 0 {
-		return nil
 	}
 	size := 0
 	for _, it := range c.items {
@@ -168,7 +167,7 @@ func (c *Checkpointer) begin() (err error) {
 	c.inBackground(func() { c.arena.prepare(size) })
 	if c.rank == 0 {
 		c.ticker = time.NewTicker(c.opt.Every)
-		go c.keepTime(c.ticker)
+		go c.requestPeriodically(c.ticker.C)
 	}
 	return nil
 }

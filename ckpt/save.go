@@ -25,19 +25,19 @@ func (c *Checkpointer) Save() error {
 	}
 	c.awaitWrite()
 	if c.shared != nil {
-		if err := c.assemble(name); err != nil {
+		if err := c.awaitAllInSave(name); err != nil {
 			return failed(name, err)
 		}
 	}
 	return failed(name, c.checkpoint(name, true))
 }
 
-// assemble parks until every rank has called Save, and makes that the cut.
-func (c *Checkpointer) assemble(name string) error {
-	saves := c.self.Saves.Add(1)
+// awaitAllInSave parks until every rank has called Save, and makes that the cut.
+func (c *Checkpointer) awaitAllInSave(name string) error {
+	saves := c.status.Saves.Add(1)
 	c.shared.WakeAll()
 	gone := job.Outside
-	err := c.host.Engine.Park(name, func() bool {
+	err := c.self.Engine.Park(name, func() bool {
 		all := true
 		for rank := range c.shared.Ranks {
 			a := &c.shared.Ranks[rank]
@@ -54,25 +54,26 @@ func (c *Checkpointer) assemble(name string) error {
 		return err
 	}
 	if gone != job.Outside {
-		return c.whyGone(name, gone)
+		return c.errRankLeft(name, gone)
 	}
 	// A resumed job counts its Points from here, so we do too.
-	c.self.Points.Store(0)
-	c.self.Parked.Store(0)
+	c.status.Points.Store(0)
+	c.status.Parked.Store(0)
 	for c.rank == 0 && !c.shared.Decide(c.shared.AwaitChoice(), job.Cutting.At(0)) {
 		continue // a request has just been armed, and this checkpoint will answer it
 	}
 	return nil
 }
 
-// whyGone returns the error for a rank that has called Close. It first waits to see
-// how that rank ends: a deferred Close runs just before a failure, and if we were to
-// fail first, our error would be reported as the cause instead of that rank's.
-func (c *Checkpointer) whyGone(name string, rank int) error {
+// errRankLeft returns the error of a Save that another rank will never join, because
+// it has called Close. It first waits to see how that rank ends. A deferred Close runs
+// just before its rank fails, and if this rank failed first, its error would be
+// reported as the job's cause in place of the real one.
+func (c *Checkpointer) errRankLeft(name string, rank int) error {
 	var goesOn atomic.Bool
 	stop := c.watch(func() bool { return true }, func() { goesOn.Store(true) })
 	defer stop()
-	err := c.host.Engine.Park(name, func() bool { return goesOn.Load() || c.job().Member(rank).Watch(c.rank) >= job.Finishing })
+	err := c.self.Engine.Park(name, func() bool { return goesOn.Load() || c.job().Member(rank).Watch(c.rank) >= job.Finishing })
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,8 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// snapshot returns the registered state. Unless it is detached from the program's
-// memory, the program must not run until it has been written.
+// snapshot returns the registered state as sections. If detach is false, raw sections
+// are the program's own memory, so the program must not run until they are written.
 func (c *Checkpointer) snapshot(detach bool) ([]store.Section, error) {
 	if err := c.runCallbacks(beforeSave); err != nil {
 		return nil, err

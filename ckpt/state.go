@@ -52,7 +52,7 @@ func (c *Checkpointer) add(call, name string, it item, err error) {
 		return
 	}
 	switch _, taken := c.named[name]; {
-	case c.sealed:
+	case c.restoreCalled():
 		err = fmt.Errorf("%w: it came after Restore", mpi.ErrArgument)
 	case name == "" || len(name) > store.MaxName:
 		err = fmt.Errorf("%w: a name has from 1 to %d bytes", mpi.ErrArgument, store.MaxName)
@@ -60,7 +60,7 @@ func (c *Checkpointer) add(call, name string, it item, err error) {
 		err = fmt.Errorf("%w: the name is taken", mpi.ErrArgument)
 	}
 	if err != nil {
-		c.mistake(fmt.Errorf("%s(%.64q): %w", call, name, err))
+		c.deferError(fmt.Errorf("%s(%.64q): %w", call, name, err))
 		return
 	}
 	c.named[name] = len(c.items)

@@ -16,14 +16,14 @@ import (
 // It lasts beyond Close, since a rank's SIGTERM may come as late as that. It ends
 // when the launcher means to send a SIGTERM of its own, which it announces with
 // SIGCONT. A handler of the program's gets every SIGTERM all the same.
-func deferTerm(shared *job.Checkpoints, self *job.CheckpointStatus) {
+func deferTerm(shared *job.Checkpoints, status *job.CheckpointStatus) {
 	if signal.Ignored(unix.SIGTERM) {
 		return
 	}
 	terms, conts := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(terms, unix.SIGTERM)
 	signal.Notify(conts, unix.SIGCONT)
-	self.DefersTerm.Store(true)
+	status.DefersTerm.Store(true)
 	go func() {
 		caught := false
 		for !shared.TermIsFatal.Load() {
@@ -39,7 +39,7 @@ func deferTerm(shared *job.Checkpoints, self *job.CheckpointStatus) {
 		}
 		signal.Stop(conts)
 		signal.Stop(terms)
-		self.DefersTerm.Store(false)
+		status.DefersTerm.Store(false)
 		if caught || len(terms) > 0 { // we were too slow, and have swallowed the launcher's
 			_ = unix.Kill(os.Getpid(), unix.SIGTERM) // a process may always signal itself
 		}

@@ -4,7 +4,7 @@
  * ckpt/park.go carry it out.
  *
  * Every rank calls Point ROUNDS times, then finishes. Two requests come at any
- * time: one from outside, which only leaves a ticket, and one from a goroutine of
+ * time: one from outside, which only posts the request, and one from a goroutine of
  * a rank, which also chooses. It must hold that
  *
  *   - no rank passes the armed Point without parking there,

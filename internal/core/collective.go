@@ -86,18 +86,35 @@ func (p *plan) describe() call.Call {
 }
 
 // FirstFailure is a collective that returns the lowest rank whose own error is not nil,
-// and that error, of which errors.Is says what it does there. Without one, cause is nil.
+// and a copy of that error which errors.Is treats like the original. If no rank has
+// one, cause is nil. err is a failure of the collective itself.
 func (c *Comm) FirstFailure(own error) (rank int, cause, err error) {
+	return c.firstFailure(own, "Allreduce", "BcastValue", c.Do)
+}
+
+// FirstFailureInBackground is FirstFailure for a goroutine that runs beside the program.
+// It waits on a channel, since waiting in a call would make a busy rank look blocked.
+func (c *Comm) FirstFailureInBackground(own error) (rank int, cause, err error) {
+	return c.firstFailure(own, "Iallreduce", "IbcastValue", func(x *Collective) error {
+		r := c.Start(x)
+		<-r.Done()
+		_, err := r.Wait()
+		return err
+	})
+}
+
+// firstFailure has do run a reduction and then perhaps a broadcast, under the given names.
+func (c *Comm) firstFailure(own error, reduce, bcast string, do func(*Collective) error) (rank int, cause, err error) {
 	first := []int{c.Size()}
 	if own != nil {
 		first[0] = c.Rank()
 	}
 	least := datatype.BufferOf(first)
-	if err := c.Do(&Collective{Name: "Allreduce", Kind: call.Allreduce, Op: kernel.Min, Send: least, Recv: least}); err != nil || first[0] == c.Size() {
+	if err := do(&Collective{Name: reduce, Kind: call.Allreduce, Op: kernel.Min, Send: least, Recv: least}); err != nil || first[0] == c.Size() {
 		return 0, nil, err
 	}
 	packed := fault.Pack(own, fault.Whole)
-	err = c.Do(&Collective{Name: "BcastValue", Kind: call.BcastValue, Send: datatype.BufferOf(packed), Root: first[0], Extra: &Extra{Grow: growing(&packed)}})
+	err = do(&Collective{Name: bcast, Kind: call.BcastValue, Send: datatype.BufferOf(packed), Root: first[0], Extra: &Extra{Grow: growing(&packed)}})
 	return first[0], fault.Unpack(packed), err
 }
 

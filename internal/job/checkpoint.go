@@ -34,21 +34,22 @@ func (p Plan) Phase() Phase { return Phase(p) }
 // At returns the plan that is in this phase for a call of Point.
 func (p Phase) At(point uint64) Plan { return Plan(point<<8) | Plan(p) }
 
-// checkpointHeader is the job's part of the checkpoint area.
+// checkpointHeader is the checkpoint state that belongs to the whole job. Requests are
+// numbered from 1, in the order in which they are made.
 type checkpointHeader struct {
 	_ structs.HostLayout
 
 	// Read by every Point, and rarely written.
 	plan   atomic.Uint64 // ranks swap
-	asked  atomic.Uint64 // anyone swaps; the last ticket, above stopBit
-	served atomic.Uint64 // the last ticket answered; the rank that ends a checkpoint stores
+	asked  atomic.Uint64 // anyone swaps; the newest request's number, above stopBit
+	served atomic.Uint64 // the newest request answered; the rank that ends a checkpoint stores
 	_      [pair - 24]byte
 
-	succeeded  atomic.Uint64    // ranks add
-	saved      atomic.Uint64    // the last ticket answered with a checkpoint; rank 0 stores
-	generation atomic.Uint64    // the number of that checkpoint; rank 0 stores
-	dirLen     atomic.Uint64    // rank 0 stores
-	lineage    [3]atomic.Uint64 // the launcher stores before any rank starts, and then rank 0
+	succeeded  atomic.Uint64 // ranks add
+	saved      atomic.Uint64 // the newest request answered with a checkpoint; rank 0 stores
+	generation atomic.Uint64 // the number of that checkpoint; rank 0 stores
+	dirLen     atomic.Uint64 // rank 0 stores
+	lineage    Lineage       // the launcher stores before any rank starts, and then rank 0
 
 	Opened      atomic.Bool // a rank has called ckpt.Open; ranks store
 	TermSeen    atomic.Bool // a rank that defers SIGTERM has had one; ranks store
@@ -60,7 +61,7 @@ type checkpointHeader struct {
 // stopBit is set while a request to stop has not been taken.
 const stopBit = 1
 
-// An CheckpointStatus is one rank's part of the checkpoint area. That rank stores.
+// A CheckpointStatus is how far one rank has got. Only that rank stores.
 type CheckpointStatus struct {
 	_          structs.HostLayout
 	Points     atomic.Uint64 // its calls of Point since the last Save
@@ -75,16 +76,16 @@ func checkpointSize(ranks int) int {
 	return overlay.Size[checkpointHeader]() + ranks*overlay.Size[CheckpointStatus]()
 }
 
-// Checkpoints is where requests for checkpoints are left, and where ranks agree
-// on when to take one. Package ckpt has the protocol. Outsiders only ask and
-// read, so one that dies holds up nobody.
+// Checkpoints is the part of the segment in which checkpoints are requested, and in
+// which ranks agree on when to take one. Package ckpt has the protocol. Processes
+// other than ranks only post requests and read, so one that dies holds up nobody.
 type Checkpoints struct {
 	*checkpointHeader
 	Ranks []CheckpointStatus
 	job   *Job
 }
 
-// Checkpoints returns the job's checkpoint area.
+// Checkpoints returns the job's checkpoint state.
 func (j *Job) Checkpoints() *Checkpoints {
 	mem := j.part(j.layout.checkpoints)
 	return &Checkpoints{overlay.At[checkpointHeader](mem), overlay.Slice[CheckpointStatus](mem[overlay.Size[checkpointHeader]():], j.Config.Ranks), j}
@@ -109,23 +110,17 @@ func (c *Checkpoints) Dir() string {
 	return ""
 }
 
-// A Lineage is a store.Lineage: what the job's checkpoints are known by on disk.
+// A Lineage is a store.Lineage, which tells this job's checkpoints from another job's.
 type Lineage struct{ Run, FoundRun, FoundNumber uint64 }
 
 // SetLineage records the lineage, for whoever finishes or restarts the job.
-func (c *Checkpoints) SetLineage(lineage Lineage) {
-	for i, word := range [...]uint64{lineage.Run, lineage.FoundRun, lineage.FoundNumber} {
-		c.lineage[i].Store(word)
-	}
-}
+func (c *Checkpoints) SetLineage(lineage Lineage) { c.lineage = lineage }
 
 // Lineage returns what SetLineage was given. The two must not run at the same time.
-func (c *Checkpoints) Lineage() Lineage {
-	return Lineage{c.lineage[0].Load(), c.lineage[1].Load(), c.lineage[2].Load()}
-}
+func (c *Checkpoints) Lineage() Lineage { return c.lineage }
 
-// Unused names the first call that the program has left out, of those without which
-// no checkpoint can be taken. It returns nil if there is none.
+// Unused returns an error if the program has not made the calls that a checkpoint
+// needs. The error names the first that is missing.
 func (c *Checkpoints) Unused() error {
 	for rank := range c.Ranks {
 		// Save clears Points after it has added to Saves.
@@ -142,8 +137,9 @@ func (c *Checkpoints) Unused() error {
 	return errors.New("the program has called neither Point nor Save")
 }
 
-// Ask requests a checkpoint, and perhaps a stop after it. The ticket is for Answer.
-func (c *Checkpoints) Ask(stop bool) (ticket uint64) {
+// Ask requests a checkpoint, and perhaps a stop after it. It returns the request's
+// number, for Answer.
+func (c *Checkpoints) Ask(stop bool) (seq uint64) {
 	var wish uint64
 	if stop {
 		wish = stopBit
@@ -158,27 +154,28 @@ func (c *Checkpoints) Ask(stop bool) (ticket uint64) {
 // Wanted reports whether a request is unanswered.
 func (c *Checkpoints) Wanted() bool { return c.asked.Load()>>1 > c.served.Load() }
 
-// Take returns the requests so far, for Serve.
-func (c *Checkpoints) Take() (ticket uint64, stop bool) {
+// Take returns the newest request's number, for Serve, and whether any request since
+// the last Take asked for a stop.
+func (c *Checkpoints) Take() (seq uint64, stop bool) {
 	asked := c.asked.And(^uint64(stopBit))
 	return asked >> 1, asked&stopBit != 0
 }
 
-// Serve answers the requests up to a ticket with the number of a durable
+// Serve answers the requests up to number seq with the number of a durable
 // checkpoint, or with zero for a failure.
-func (c *Checkpoints) Serve(ticket, generation uint64) {
+func (c *Checkpoints) Serve(seq, generation uint64) {
 	if generation != 0 {
 		c.generation.Store(generation)
-		c.saved.Store(ticket)
+		c.saved.Store(seq)
 	}
-	c.served.Store(ticket)
+	c.served.Store(seq)
 }
 
 // Answer reports whether a request has been answered, and gives the number of a
 // durable checkpoint that is newer than the request, or zero.
-func (c *Checkpoints) Answer(ticket uint64) (generation uint64, answered bool) {
-	answered = c.served.Load() >= ticket
-	if c.saved.Load() >= ticket {
+func (c *Checkpoints) Answer(seq uint64) (generation uint64, answered bool) {
+	answered = c.served.Load() >= seq
+	if c.saved.Load() >= seq {
 		return c.generation.Load(), true
 	}
 	return 0, answered
@@ -232,10 +229,11 @@ func (c *Checkpoints) Decide(from, to Plan) bool {
 	return true
 }
 
-// Enter moves on from Cutting or Writing, which nobody waits out or contests.
+// Enter moves on from Cutting or Writing. No rank waits for those phases to end or
+// competes to end them, so it needs neither a swap nor a wake-up.
 func (c *Checkpoints) Enter(p Phase) { c.plan.Store(uint64(p)) }
 
-// WakeAll has every waiting rank look at the area again.
+// WakeAll wakes every waiting rank, to read the plan and the statuses again.
 func (c *Checkpoints) WakeAll() {
 	for rank := range c.job.members {
 		c.job.members[rank].Notify()

@@ -29,7 +29,7 @@ func TestCheckpointLayoutIsPinned(t *testing.T) {
 	}
 }
 
-func TestAStopBelongsToItsTicket(t *testing.T) {
+func TestAStopBelongsToItsRequest(t *testing.T) {
 	c := checkpointsOf(t, 1)
 	first, second := c.Ask(true), c.Ask(false)
 	taken, stop := c.Take()
@@ -39,8 +39,8 @@ func TestAStopBelongsToItsTicket(t *testing.T) {
 		t.Errorf("took %d with stop %v, then %d with stop %v", taken, stop, later, again)
 	}
 	answers := func() (all string) {
-		for _, ticket := range []uint64{first, second, third} {
-			all += fmt.Sprintln(c.Answer(ticket))
+		for _, seq := range []uint64{first, second, third} {
+			all += fmt.Sprintln(c.Answer(seq))
 		}
 		return all
 	}

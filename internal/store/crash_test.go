@@ -27,7 +27,7 @@ func job(d store.Dir, keep int, out outcome) outcome {
 	if err != nil {
 		return out
 	}
-	_ = o.Sweep()
+	_ = o.RemoveIncomplete()
 	g := o.First(ranks)
 	for range 3 {
 		if save(d, o, g) == nil {
@@ -51,7 +51,7 @@ func audit(t *testing.T, mem *storetest.Mem, out outcome) {
 	check(t, err)
 	for _, c := range s.Committed {
 		check(t, c.Err)
-		check(t, d.Verify(c.Generation)) // a crash leaves debris, never damage
+		check(t, d.Verify(c.Generation)) // a crash leaves nothing damaged
 		if c.Number <= out.floor || out.finished {
 			t.Fatalf("generation %d of a finished job is on offer", c.Number)
 		}
@@ -65,7 +65,7 @@ func audit(t *testing.T, mem *storetest.Mem, out outcome) {
 		t.Fatal("the finished mark is lost")
 	}
 
-	check(t, o.Sweep())
+	check(t, o.RemoveIncomplete())
 	g := o.First(ranks)
 	check(t, save(d, o, g))
 	check(t, o.Prune(1))

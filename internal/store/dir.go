@@ -21,7 +21,7 @@ const (
 // concurrent use.
 type Dir struct {
 	path string
-	fs   *lenient
+	fs   *bestEffort
 }
 
 // At names the checkpoint directory at path, without touching it. A relative
@@ -32,9 +32,9 @@ func At(path string, fsys FS) (Dir, error) {
 	}
 	abs, err := filepath.Abs(path)
 	if err != nil {
-		return Dir{}, about(path, err)
+		return Dir{}, withPath(path, err)
 	}
-	return Dir{abs, &lenient{FS: fsys}}, nil
+	return Dir{abs, &bestEffort{FS: fsys}}, nil
 }
 
 // Path returns the directory's absolute path.
@@ -95,6 +95,8 @@ func (s series) parse(name string) (uint64, bool) {
 	n, err := strconv.ParseUint(strings.TrimSuffix(strings.TrimPrefix(name, s.prefix), s.suffix), 10, 63)
 	return n, err == nil && s.name(n) == name
 }
+
+func (d Dir) lockPath() string { return filepath.Join(d.path, lockName) }
 
 func (d Dir) genPath(number uint64) string { return filepath.Join(d.path, genNames.name(number)) }
 

@@ -9,13 +9,13 @@
 //
 // # Starting
 //
-//  1. Rank 0 calls [Dir.Lock], then [Dir.Survey]. An error from either is a
-//     refusal. An empty [Survey.Committed] is a fresh start, and nothing else is.
+//  1. Rank 0 calls [Dir.Lock], then [Dir.Survey]. If either fails, the job must
+//     not start. An empty [Survey.Committed] is a fresh start, and nothing else is.
 //  2. For each committed generation, newest first, every rank calls [Dir.Open]
 //     and [Reader.Verify]. The first that passes on all ranks is the one to
 //     restore, with [Reader.Sections] and [Reader.Read]. On [ErrVersion], refuse;
 //     on any other error, warn and try the next; if none is left, refuse.
-//  3. Once the job is sure to run, rank 0 calls [Owner.Sweep] and broadcasts
+//  3. Once the job is sure to run, rank 0 calls [Owner.RemoveIncomplete] and broadcasts
 //     [Owner.First]. Nothing before this step changes a checkpoint directory.
 //
 // # Saving
@@ -27,13 +27,13 @@
 //     [Owner.Prune]. If a Write or the Commit failed, it calls [Owner.Abandon].
 //  3. Either way, every rank moves on to [Generation.Next].
 //
-// An error from Sweep, Prune or Abandon deserves a warning and no more: what
-// they leave is collected later.
+// An error from RemoveIncomplete, Prune or Abandon deserves only a warning: a
+// later call deletes what they leave.
 //
 // # Finishing
 //
 // When every rank has succeeded, someone calls [Owner.Finish], or [Dir.Finish]
-// if the lock has been released. Generations made so far are never offered
+// if the lock has been released. Generations made so far are never resumed
 // again, and the next job deletes them once it has one of its own.
 //
 // # Invariants
@@ -56,6 +56,9 @@
 //  6. Before each change, the Owner checks that the lock file's path still names
 //     the file that it locked. If not, it takes the lock anew, and goes on only if
 //     its [Lineage] shows that no other job has saved there.
+//
+// A file is closed before it is renamed or deleted, as Windows requires. Only the
+// os_*.go files differ between systems.
 //
 // All file operations go through an [FS]. Package storetest has one that fails
 // at a chosen operation and one that loses what was not synced.

@@ -25,8 +25,8 @@ func damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
 }
 
-// about puts a path before an error, if there is one and it names no path yet.
-func about(path string, err error) error {
+// withPath puts a path before an error, if there is one and it names no path yet.
+func withPath(path string, err error) error {
 	if _, named := errors.AsType[*fs.PathError](err); err == nil || named {
 		return err
 	}

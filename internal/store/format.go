@@ -105,7 +105,8 @@ type header struct {
 
 func (h header) fileSize() uint64 { return headerSize + h.dataSize + h.indexSize + sumSize }
 
-// fields also opens the index's checksum, which ties the index to this header.
+// fields encodes the header. The index's checksum covers these bytes too, which ties
+// the index to its header.
 func (h header) fields() []byte {
 	b := appendGeneration(nil, h.gen)
 	b = le.AppendUint32(b, uint32(h.rank))

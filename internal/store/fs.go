@@ -44,7 +44,7 @@ type File interface {
 }
 
 // writeFile opens path for writing, with flag, and makes what fill writes durable.
-func writeFile(fsys *lenient, path string, flag int, fill func(io.Writer) error) error {
+func writeFile(fsys *bestEffort, path string, flag int, fill func(io.Writer) error) error {
 	f, err := fsys.OpenFile(path, os.O_WRONLY|flag)
 	if err != nil {
 		return err
@@ -68,7 +68,7 @@ func touch(fsys FS, path string) error {
 }
 
 // mkdirAll makes a directory and its missing parents, durably.
-func mkdirAll(fsys *lenient, path string) error {
+func mkdirAll(fsys *bestEffort, path string) error {
 	parent := filepath.Dir(path)
 	err := fsys.Mkdir(path)
 	if errors.Is(err, fs.ErrNotExist) && parent != path {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"text/tabwriter"
 	"time"
 )
@@ -27,14 +28,12 @@ func (d Dir) Inspect(w io.Writer) error {
 		return err
 	}
 	if !l.used() {
-		return about(d.path, ErrNotCheckpoint)
+		return withPath(d.path, ErrNotCheckpoint)
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "GENERATION\tCOMMITTED\tRANKS\tBYTES\tSTATE")
-	var (
-		faults []error
-		next   outlook
-	)
+	var faults []error
+	var resumable []Committed
 	for _, g := range l.gens {
 		if !g.committed() {
 			if g.pending {
@@ -42,15 +41,15 @@ func (d Dir) Inspect(w io.Writer) error {
 			}
 			continue
 		}
-		c, size := d.examine(g)
-		if c.Err != nil && d.retired(g) {
+		c, size := d.verifyGeneration(g)
+		if c.Err != nil && d.prunedSinceScan(g) {
 			continue
 		}
 		state := stateOf(c.Err)
 		if l.finished(g.number) {
 			state += ", of a finished job"
 		} else {
-			next.add(c)
+			resumable = append(resumable, c)
 		}
 		when, ranks, bytes := "-", "-", "-"
 		if c.Ranks > 0 {
@@ -65,12 +64,12 @@ func (d Dir) Inspect(w io.Writer) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(w, next.describe(len(l.marks) > 0))
+	_, err = fmt.Fprintln(w, describeNextRun(resumable, len(l.marks) > 0))
 	return errors.Join(append(faults, err)...)
 }
 
-// examine verifies a generation, and adds up the data in it.
-func (d Dir) examine(g genDir) (c Committed, size uint64) {
+// verifyGeneration verifies a generation, and adds up the data in it.
+func (d Dir) verifyGeneration(g genDir) (c Committed, size uint64) {
 	if c = d.manifest(g); c.Err == nil {
 		c.Err = d.eachRank(c.Generation, func(r *Reader) error {
 			size += r.dataSize
@@ -80,8 +79,8 @@ func (d Dir) examine(g genDir) (c Committed, size uint64) {
 	return c, size
 }
 
-// retired reports whether a running job has pruned g since it was scanned.
-func (d Dir) retired(g genDir) bool {
+// prunedSinceScan reports whether a running job has pruned g since it was scanned.
+func (d Dir) prunedSinceScan(g genDir) bool {
 	now := d.scanGeneration(g.number)
 	now.err = ignore(now.err, fs.ErrNotExist)
 	return g.err == nil && !now.committed()
@@ -99,29 +98,15 @@ func stateOf(err error) string {
 	return "unreadable"
 }
 
-// An outlook works out what the next run will do, from the generations that
-// it may resume, newest first.
-type outlook struct {
-	committed bool
-	tooNew    bool
-	resume    uint64
-}
-
-func (o *outlook) add(c Committed) {
-	o.committed = true
-	o.tooNew = o.tooNew || errors.Is(c.Err, ErrVersion)
-	if c.Err == nil && o.resume == 0 {
-		o.resume = c.Number
-	}
-}
-
-func (o outlook) describe(marked bool) string {
-	switch {
-	case o.tooNew:
+// describeNextRun says what the next run will do, given the generations that it may
+// resume, newest first, and whether the directory has a finished mark.
+func describeNextRun(resumable []Committed, marked bool) string {
+	switch whole := slices.IndexFunc(resumable, func(c Committed) bool { return c.Err == nil }); {
+	case slices.ContainsFunc(resumable, func(c Committed) bool { return errors.Is(c.Err, ErrVersion) }):
 		return "A newer release is needed to resume."
-	case o.resume > 0:
-		return fmt.Sprintf("The next run resumes from generation %d.", o.resume)
-	case o.committed:
+	case whole >= 0:
+		return fmt.Sprintf("The next run resumes from generation %d.", resumable[whole].Number)
+	case len(resumable) > 0:
 		return "No generation is whole; the next run will be refused."
 	case marked:
 		return "The job finished; the next run starts afresh."

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 )
 
-// A Lineage tells a job's checkpoints from another job's, at times when no lock
-// does. The zero Lineage is that of a new job, which accepts whatever it finds.
+// A Lineage tells a job's checkpoints from another job's at times when the job holds
+// no lock: its own run, and the checkpoint that it started from. The zero Lineage is
+// that of a new job, which accepts whatever it finds.
 type Lineage struct {
-	Run uint64 // the job's own
+	Run uint64 // the Run of the generations that the job writes
 
 	// The newest committed generation when the job took the lock, or zeros.
 	FoundRun, FoundNumber uint64
@@ -22,7 +22,7 @@ type Lineage struct {
 // processes do not inherit it.
 func (d Dir) Lock() (*Owner, error) { return d.Relock(Lineage{}) }
 
-// Relock is Lock for a job that had the directory before, under the given lineage.
+// Relock is Lock for a job that had the directory before, with the given lineage.
 // It also fails with [ErrLocked] if another job has saved there since.
 func (d Dir) Relock(earlier Lineage) (*Owner, error) {
 	lock, l, err := d.acquire(earlier)
@@ -30,13 +30,24 @@ func (d Dir) Relock(earlier Lineage) (*Owner, error) {
 		return nil, err
 	}
 	lineage := Lineage{Run: max(rand.Uint64(), 1)}
-	for _, g := range l.gens {
-		if g.committed() {
-			lineage.FoundRun, lineage.FoundNumber = d.manifest(g).Run, g.number
-			break
-		}
+	if found := l.committed(); len(found) > 0 {
+		lineage.FoundRun, lineage.FoundNumber = d.manifest(found[0]).Run, found[0].number
 	}
 	return &Owner{dir: d, lineage: lineage, restarted: earlier != Lineage{}, first: l.highest + 1, lock: lock, verified: map[uint64]bool{}}, nil
+}
+
+// CheckUnlocked fails with [ErrLocked] if a job has the directory now. Unlike [Dir.Lock],
+// it creates nothing.
+func (d Dir) CheckUnlocked() error {
+	l, err := d.scan()
+	if err != nil || !l.lock {
+		return err
+	}
+	lock, err := d.fs.Lock(d.lockPath())
+	if err != nil {
+		return withPath(d.path, err)
+	}
+	return lock.Close()
 }
 
 // acquire locks the directory, and lists it.
@@ -44,9 +55,9 @@ func (d Dir) acquire(lineage Lineage) (_ Lock, l listing, _ error) {
 	if err := mkdirAll(d.fs, d.path); err != nil {
 		return nil, l, err
 	}
-	lock, err := d.fs.Lock(filepath.Join(d.path, lockName))
+	lock, err := d.fs.Lock(d.lockPath())
 	if err != nil {
-		return nil, l, about(d.path, err)
+		return nil, l, withPath(d.path, err)
 	}
 	// A finished mark that we act on must not vanish in a later power cut,
 	// even if its writer was killed before it could sync.
@@ -63,15 +74,12 @@ func (d Dir) acquire(lineage Lineage) (_ Lock, l listing, _ error) {
 }
 
 // checkLineage fails if another job has committed a generation since the lineage was
-// made. Jobs number theirs above all that they find, so the newest one decides.
+// recorded. Jobs number theirs above all that they find, so the newest one decides.
 func (d Dir) checkLineage(lineage Lineage, l listing) error {
 	if lineage == (Lineage{}) {
 		return nil
 	}
-	for _, g := range l.gens {
-		if !g.committed() {
-			continue
-		}
+	for _, g := range l.committed() {
 		switch c := d.manifest(g); {
 		case c.Run == lineage.Run,
 			c.Err == nil && c.Run == lineage.FoundRun && g.number <= lineage.FoundNumber,
@@ -84,10 +92,10 @@ func (d Dir) checkLineage(lineage Lineage, l listing) error {
 	return nil
 }
 
-// secure makes sure that the directory is still this job's. A lock belongs to a
+// ensureLocked makes sure that the directory is still this job's. A lock belongs to a
 // file and not to its path, so it excludes nobody once the file or the directory
 // has been removed, renamed or replaced. The job then locks the path anew.
-func (o *Owner) secure() error {
+func (o *Owner) ensureLocked() error {
 	switch {
 	case o.lock == nil:
 		return fmt.Errorf("%s: the lock has been released", o.dir.path)

@@ -59,7 +59,7 @@ func TestSecondJobInThisProcessIsRefused(t *testing.T) {
 	wantErr(t, d.Finish(store.Lineage{}), store.ErrLocked)
 	check(t, o.Close())
 	lock(t, d)
-	if o.Finish() == nil || o.Sweep() == nil || o.Prune(1) == nil || o.Abandon(o.First(1)) == nil {
+	if o.Finish() == nil || o.RemoveIncomplete() == nil || o.Prune(1) == nil || o.Abandon(o.First(1)) == nil {
 		t.Error("a closed Owner still acts")
 	}
 }

@@ -24,7 +24,7 @@ type Owner struct {
 	verified map[uint64]bool // generations that Prune has read through
 }
 
-// Lineage returns what [Dir.Relock] and [Dir.Finish] know this run by.
+// Lineage returns what identifies this run to [Dir.Relock] and [Dir.Finish].
 func (o *Owner) Lineage() Lineage { return o.lineage }
 
 // Close releases the lock. It may be called again; other methods then fail.
@@ -39,19 +39,30 @@ func (o *Owner) Close() error {
 	return lock.Close()
 }
 
-// holding runs f alone, and only while the directory's lock is held.
-func (o *Owner) holding(f func() error) error {
+// withLock runs f alone, and only while the directory's lock is held.
+func (o *Owner) withLock(f func() error) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if err := o.secure(); err != nil {
+	if err := o.ensureLocked(); err != nil {
 		return err
 	}
 	return f()
 }
 
+// withListing is withLock for a function that needs the directory's listing.
+func (o *Owner) withListing(f func(listing) error) error {
+	return o.withLock(func() error {
+		l, err := o.dir.scan()
+		if err != nil {
+			return err
+		}
+		return f(l)
+	})
+}
+
 // Prepare makes sure that the directory exists and is this job's, so that ranks
 // may write in it. It fails with [ErrLocked] if another job has taken it.
-func (o *Owner) Prepare() error { return o.holding(func() error { return nil }) }
+func (o *Owner) Prepare() error { return o.withLock(func() error { return nil }) }
 
 // First returns the first generation for this run to write. It touches no file.
 func (o *Owner) First(ranks int) Generation {
@@ -74,7 +85,7 @@ func (o *Owner) checkOpen(g Generation) error {
 // one that is yet to be synced. If it fails, g may or may not be committed,
 // and older generations are as they were.
 func (o *Owner) Commit(g Generation) error {
-	return o.holding(func() error {
+	return o.withLock(func() error {
 		if err := o.checkOpen(g); err != nil {
 			return err
 		}
@@ -113,16 +124,11 @@ func (d Dir) commit(g Generation) error {
 // Finish marks every generation so far as a finished job's, so that the next
 // job starts afresh. It deletes none of them. Only Close should follow.
 func (o *Owner) Finish() error {
-	return o.holding(func() error {
-		d := o.dir
-		l, err := d.scan()
-		if err != nil {
+	return o.withListing(func(l listing) error {
+		if err := touch(o.dir.fs, o.dir.markPath(l.highest)); err != nil {
 			return err
 		}
-		if err := touch(d.fs, d.markPath(l.highest)); err != nil {
-			return err
-		}
-		return d.removeMarks(l, l.highest)
+		return o.dir.removeMarks(l, l.highest)
 	})
 }
 

@@ -99,7 +99,7 @@ func TestPruneSparesWritesInProgress(t *testing.T) {
 func TestOnlyOurFilesAreDeleted(t *testing.T) {
 	d := tempDir(t)
 	g := run(t, d, 3)
-	check(t, d.Write(g.Next(), 0, nil)) // debris
+	check(t, d.Write(g.Next(), 0, nil)) // incomplete
 	theirs := []string{
 		file(d, 1, "notes.txt"), file(d, 1, "rank-0.shmrun.bak"), file(d, 1, "rank-00.shmrun"),
 		file(d, 1, "copy/rank-0.shmrun"), file(d, 4, "manifest"), file(d, 5, "rank-0"),
@@ -116,7 +116,7 @@ func TestOnlyOurFilesAreDeleted(t *testing.T) {
 	wantResume(t, d, 3)
 
 	o := lock(t, d)
-	check(t, o.Sweep())
+	check(t, o.RemoveIncomplete())
 	check(t, save(d, o, o.First(ranks)))
 	check(t, o.Prune(1))
 	for _, path := range theirs {

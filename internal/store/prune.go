@@ -14,7 +14,7 @@ const DefaultKeep = 2
 // Abandon deletes g, whose Write or Commit failed, and gives its space back.
 // Call it after every rank's Write has returned.
 func (o *Owner) Abandon(g Generation) error {
-	return o.holding(func() error {
+	return o.withLock(func() error {
 		if err := o.checkOpen(g); err != nil {
 			return err
 		}
@@ -22,20 +22,13 @@ func (o *Owner) Abandon(g Generation) error {
 	})
 }
 
-// Sweep deletes debris: what earlier runs wrote but never committed, or were
-// deleting when they died. It makes room for a run's first checkpoint.
-func (o *Owner) Sweep() error {
-	return o.holding(func() error {
-		l, err := o.dir.scan()
-		if err != nil {
-			return err
-		}
-		return o.sweep(l)
-	})
-}
+// RemoveIncomplete deletes the generations that earlier runs wrote but never
+// committed, or were deleting when they died. It makes room for a run's first
+// checkpoint.
+func (o *Owner) RemoveIncomplete() error { return o.withListing(o.removeIncomplete) }
 
-// sweep spares the generations that ranks may still be writing.
-func (o *Owner) sweep(l listing) error {
+// removeIncomplete spares the generations that ranks may still be writing.
+func (o *Owner) removeIncomplete(l listing) error {
 	var errs []error
 	for _, g := range l.gens {
 		if !g.committed() && g.number < max(o.first, o.latest) {
@@ -45,7 +38,7 @@ func (o *Owner) sweep(l listing) error {
 	return errors.Join(errs...)
 }
 
-// Prune deletes debris, the generations of finished jobs, and all that are
+// Prune deletes incomplete generations, those of finished jobs, and all that are
 // older than the newest keep whole ones. A damaged generation does not count,
 // and stays until it is that old. Nothing committed is deleted until this run
 // has a whole generation of its own, and nothing in a newer format ever is.
@@ -54,28 +47,20 @@ func (o *Owner) sweep(l listing) error {
 // The newest may hold the very state that made the job fail, and each restart
 // would otherwise push out a good one by saving that state again.
 //
-// To know that it is whole, Prune reads a generation through once, when it first
-// counts as a spare; so report a checkpoint as durable before pruning.
+// Prune verifies every byte of an older generation the first time that it counts one
+// among those to keep. That takes long, so report a checkpoint as durable first.
 func (o *Owner) Prune(keep int) error {
 	if keep < 1 {
 		return fmt.Errorf("cannot keep %d checkpoints: the least is 1", keep)
 	}
-	return o.holding(func() error {
-		l, err := o.dir.scan()
-		if err != nil {
-			return err
-		}
-		return errors.Join(o.sweep(l), o.prune(l, keep))
-	})
+	return o.withListing(func(l listing) error { return errors.Join(o.removeIncomplete(l), o.prune(l, keep)) })
 }
 
 func (o *Owner) prune(l listing, keep int) error {
 	if o.latest == 0 || l.finished(o.latest) {
 		return nil
 	}
-	gens := slices.DeleteFunc(slices.Clone(l.gens), func(g genDir) bool {
-		return !g.committed() || g.number > o.latest
-	})
+	gens := slices.DeleteFunc(l.committed(), func(g genDir) bool { return g.number > o.latest })
 	if i := slices.IndexFunc(gens, func(g genDir) bool { return g.number < o.first }); i >= 0 && o.restarted {
 		slices.Reverse(gens[i:])
 	}
@@ -89,7 +74,7 @@ func (o *Owner) prune(l listing, keep int) error {
 		finished := l.finished(g.number)
 		switch {
 		case !finished && whole < keep:
-			// The last can push nothing out, so it need not be read.
+			// No deletion depends on whether the last one is whole, so it is not read.
 			if (whole == 0 || i < len(gens)-1) && c.Err == nil && o.isWhole(c.Generation) {
 				whole++
 			}
@@ -98,7 +83,7 @@ func (o *Owner) prune(l listing, keep int) error {
 		case c.Err != nil && !errors.Is(c.Err, ErrDamaged): // unread, so perhaps in a newer format
 			errs = append(errs, c.Err)
 		default:
-			if err := o.secure(); err != nil { // reading a generation through takes long
+			if err := o.ensureLocked(); err != nil { // reading a generation through takes long
 				return err
 			}
 			delete(o.verified, g.number)
@@ -111,6 +96,8 @@ func (o *Owner) prune(l listing, keep int) error {
 	return o.dir.removeMarks(l, o.latest)
 }
 
+// isWhole verifies g. If this run wrote g last or has verified it before, it checks
+// only the headers and lengths.
 func (o *Owner) isWhole(g Generation) bool {
 	if g.Number == o.latest || o.verified[g.Number] {
 		return o.dir.checkHeaders(g) == nil
@@ -119,7 +106,8 @@ func (o *Owner) isWhole(g Generation) bool {
 	return o.verified[g.Number]
 }
 
-// remove deletes a generation, in an order that leaves debris at every step.
+// remove deletes a generation, in an order that leaves it incomplete, and never
+// damaged, at every step.
 func (d Dir) remove(g genDir) error {
 	if g.err != nil || g.foreign {
 		return g.err

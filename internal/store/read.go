@@ -29,7 +29,7 @@ func (d Dir) Open(g Generation, rank int) (*Reader, error) {
 	}
 	h, err := readHeader(f, g, rank)
 	if err != nil {
-		return nil, errors.Join(about(path, err), f.Close())
+		return nil, errors.Join(withPath(path, err), f.Close())
 	}
 	return &Reader{path, f, h}, nil
 }
@@ -38,7 +38,7 @@ func (d Dir) Open(g Generation, rank int) (*Reader, error) {
 func (d Dir) openExisting(path string) (File, error) {
 	f, err := d.fs.OpenFile(path, os.O_RDONLY)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, about(path, damaged("the file is missing"))
+		return nil, withPath(path, damaged("the file is missing"))
 	}
 	return f, err
 }
@@ -95,7 +95,7 @@ func (r *Reader) Verify() error {
 // Sections lists the file's sections in the order in which they were written.
 // It checks the list, but does not read the data.
 func (r *Reader) Sections() ([]Entry, error) {
-	entries := make([]Entry, 0, r.sections) // Open held this count to the file's size
+	entries := make([]Entry, 0, r.sections) // Open has checked this count against the file's size
 	err := r.walk(func(e Entry) error {
 		entries = append(entries, e)
 		return nil
@@ -114,9 +114,9 @@ func (r *Reader) Read(e Entry, dst []byte) error {
 		return fmt.Errorf("%s: section %.64q has %d bytes, not %d", r.path, e.Name, e.Size, len(dst))
 	}
 	if n, err := r.file.ReadAt(dst, e.off); n < len(dst) {
-		return about(r.path, cutShort(err, "data"))
+		return withPath(r.path, cutShort(err, "data"))
 	}
-	return about(r.path, e.checkSum(checksum(0, dst)))
+	return withPath(r.path, e.checkSum(checksum(0, dst)))
 }
 
 func (e Entry) checkSum(sum uint32) error {
@@ -129,7 +129,7 @@ func (e Entry) checkSum(sum uint32) error {
 // walk calls visit for each entry. Each lies within the data, but the index's
 // checksum is known to be right only if walk returns nil.
 func (r *Reader) walk(visit func(Entry) error) (err error) {
-	defer func() { err = about(r.path, err) }()
+	defer func() { err = withPath(r.path, err) }()
 	var (
 		dataEnd = headerSize + int64(r.dataSize)
 		index   = r.stream(dataEnd, r.indexSize+sumSize)
@@ -137,7 +137,7 @@ func (r *Reader) walk(visit func(Entry) error) (err error) {
 		off     = int64(headerSize)
 		sum     = checksum(0, r.fields())
 	)
-	// take lends the next n bytes of the index, until it is called again.
+	// take returns the next n bytes of the index, valid until it is called again.
 	take := func(n int) ([]byte, error) {
 		if left -= int64(n); left < 0 {
 			return nil, damaged("the index is cut short")

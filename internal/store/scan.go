@@ -6,27 +6,32 @@ import (
 	"slices"
 )
 
-// A listing is what the names in a checkpoint directory say.
+// A listing is what can be told of a checkpoint directory from the names in it.
 type listing struct {
-	lock    bool
+	lock    bool     // the lock file exists
 	gens    []genDir // newest first
 	marks   []uint64 // finished marks
 	highest uint64   // of the numbers in any name, ours or not
 }
 
-// A genDir is what the names in a generation's directory say.
+// A genDir is what can be told of a generation from the names in its directory.
 type genDir struct {
 	number   uint64
 	manifest bool
 	pending  bool
 	ranks    []string // names of rank files
-	foreign  bool     // a link or the like has one of our names, so hands off
+	foreign  bool     // one of our names is not a regular file, so it is never deleted
 	err      error    // the directory cannot be listed
 }
 
 // committed reports whether the generation was committed, for all we can tell.
 func (g genDir) committed() bool {
 	return g.manifest || g.err != nil || (len(g.ranks) > 0 && !g.pending)
+}
+
+// committed returns the committed generations, newest first.
+func (l listing) committed() []genDir {
+	return slices.DeleteFunc(slices.Clone(l.gens), func(g genDir) bool { return !g.committed() })
 }
 
 // used reports whether any job has kept checkpoints here.

@@ -21,7 +21,7 @@ type Committed struct {
 	Generation
 	Time time.Time // of the commit
 
-	// Err says why the manifest is of no use. Only Number is then set.
+	// Err says why the manifest could not be read. Only Number is then set.
 	Err error
 }
 
@@ -35,8 +35,8 @@ func (d Dir) Survey() (Survey, error) {
 	}
 	var s Survey
 	var causes []error
-	for _, g := range l.gens {
-		if !g.committed() || l.finished(g.number) {
+	for _, g := range l.committed() {
+		if l.finished(g.number) {
 			continue
 		}
 		c := d.manifest(g)
@@ -87,5 +87,5 @@ func (d Dir) readManifest(number uint64) (Committed, error) {
 	if err == nil && g.Number != number {
 		err = damaged("belongs to generation %d", g.Number)
 	}
-	return Committed{Generation: g, Time: at}, about(path, err)
+	return Committed{Generation: g, Time: at}, withPath(path, err)
 }

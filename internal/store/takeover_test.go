@@ -53,7 +53,7 @@ func TestAnotherJobsDirectoryIsLeftAlone(t *testing.T) {
 			t.Helper()
 			before := tree(t, d)
 			_, again := d.Relock(o.Lineage())
-			for _, err := range []error{o.Prepare(), o.Commit(g.Next()), o.Abandon(g.Next()), o.Sweep(), o.Prune(1), o.Finish(), d.Finish(o.Lineage()), again} {
+			for _, err := range []error{o.Prepare(), o.Commit(g.Next()), o.Abandon(g.Next()), o.RemoveIncomplete(), o.Prune(1), o.Finish(), d.Finish(o.Lineage()), again} {
 				wantErr(t, err, store.ErrLocked)
 			}
 			if !reflect.DeepEqual(before, tree(t, d)) {

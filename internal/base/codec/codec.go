@@ -59,7 +59,7 @@ func Measure(v reflect.Value) (*Measured, error) {
 }
 
 // Len returns how many bytes Append needs, unless a marshaler returns a new length.
-func (m *Measured) Len() int { return m.encoder.size() }
+func (m *Measured) Len() int { return encodedLen(m.encoder.schema, &m.encoder.cols) }
 
 // Append appends the encoded value to b, which is unchanged if it fails. It may be
 // called once.
@@ -112,13 +112,7 @@ func decode(data []byte, v reflect.Value) error {
 	if s.err != nil {
 		return s.err
 	}
-	var d decoder
-	err := d.open(s, data)
-	if err == nil {
-		v.SetZero()
-		err = d.fill(s.root, v)
-	}
-	if err != nil {
+	if err := new(decoder).decode(s, data, v); err != nil {
 		return s.cannot("decode", err)
 	}
 	return nil

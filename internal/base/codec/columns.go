@@ -27,7 +27,7 @@ func (id columnID) hasBytes() bool { return id >= stringColumn }
 type column struct {
 	items int
 	size  int    // in bytes
-	data  []byte // may be absent, while only the size is known
+	data  []byte // nil while the value is being measured
 }
 
 type columns [numColumns]column
@@ -73,8 +73,8 @@ func toInt(x uint64) int64       { return int64(x>>1) ^ -int64(x&1) }
 func fromFloat(f float64) uint64 { return bits.ReverseBytes64(math.Float64bits(f)) }
 func toFloat(x uint64) float64   { return math.Float64frombits(bits.ReverseBytes64(x)) }
 
-// A reader takes items from bytes that it does not trust. Once they have run out
-// it is bad, and yields zeros.
+// A reader takes items from untrusted bytes. Once they have run out, it sets bad and
+// returns zeros.
 type reader struct {
 	data []byte
 	bad  bool

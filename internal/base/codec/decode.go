@@ -10,14 +10,16 @@ type decoder struct {
 	walker
 	cols [numColumns]reader // what is not yet taken
 
-	// budget is the items that no allocation has claimed. Each allocation first
-	// claims its weight, and the weights of a true value add up to its items
-	// exactly, so false lengths fail before they cost memory, even nested.
+	// budget is the number of items in the input that no allocation has yet been charged
+	// for. Each allocation first spends its weight (see node.weight). The weights of a
+	// genuine value add up to its items exactly, so a false length fails before it costs
+	// memory, even when nested.
 	budget uint64
 }
 
-// open checks all of data that can be checked without building the value.
-func (d *decoder) open(s *schema, data []byte) error {
+// decode replaces v, which is addressable. It changes v only after it has checked all
+// of data that can be checked without building the value.
+func (d *decoder) decode(s *schema, data []byte, v reflect.Value) error {
 	stream, err := unseal(s, data)
 	if err != nil {
 		return err
@@ -25,12 +27,11 @@ func (d *decoder) open(s *schema, data []byte) error {
 	if d.budget, err = split(stream, &d.cols); err != nil {
 		return err
 	}
-	return wellFormed(d.claim(1, s.root.weight))
-}
-
-// fill decodes into v, which is addressable and zero.
-func (d *decoder) fill(n *node, v reflect.Value) error {
-	if err := d.walk(n, v, d); err != nil {
+	if !d.spend(1, s.root.weight) {
+		return errMalformed
+	}
+	v.SetZero()
+	if err := d.walk(s.root, v, d); err != nil {
 		return err
 	}
 	for _, c := range d.cols {
@@ -48,7 +49,9 @@ func wellFormed(ok bool) error {
 	return nil
 }
 
-func (d *decoder) claim(count, weight uint64) bool {
+// spend takes count elements of a weight from the budget, and reports whether it
+// could.
+func (d *decoder) spend(count, weight uint64) bool {
 	if count > math.MaxInt || weight > 0 && count > d.budget/weight {
 		return false
 	}
@@ -99,15 +102,15 @@ func (d *decoder) header(p *place) (int, error) {
 		return 0, nil
 	}
 	switch n, v, count := p.node, p.value, header-1; {
-	case n.class == pointerClass && count == 1 && d.claim(1, n.elem.weight):
+	case n.class == pointerClass && count == 1 && d.spend(1, n.elem.weight):
 		v.Set(reflect.New(n.elem.typ))
 	case n.class == sliceClass && count == 0:
 		v.Set(n.empty)
-	case n.class == sliceClass && d.claim(count, n.elem.weighInSequence()):
+	case n.class == sliceClass && d.spend(count, n.elem.weighInSequence()):
 		v.Grow(int(count)) // unlike MakeSlice, it allocates nothing but the elements
 		v.SetLen(int(count))
 		v.SetCap(int(count))
-	case n.class == mapClass && (count <= 1 || n.key.weight > 0) && d.claim(count, n.key.weight+n.elem.weight):
+	case n.class == mapClass && (count <= 1 || n.key.weight > 0) && d.spend(count, n.key.weight+n.elem.weight):
 		v.Set(reflect.MakeMapWithSize(n.typ, int(count)))
 	default:
 		return 0, errMalformed

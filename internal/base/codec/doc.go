@@ -3,9 +3,9 @@
 //
 // A value is flattened, depth first, into five columns of numbers, strings and
 // bytes, and the shape of its type travels beside them. encoding/gob would change
-// ordinary values without a word: it skips unexported fields, turns a pointer to
+// ordinary values silently: it skips unexported fields, turns a pointer to
 // zero into nil and an empty slice into nil, drops the sign of a zero, lets an
-// embedded time.Time speak for its whole struct, and decodes into any type that
+// embedded time.Time marshal its whole struct, and decodes into any type that
 // shares a field name. It also fails on a nil element, overflows the stack on a
 // cycle, and copies its input several times.
 //

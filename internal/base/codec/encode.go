@@ -32,12 +32,6 @@ func (e *encoder) measure() error {
 	if err := e.walk(e.schema.root, e.root, e); err != nil {
 		return err
 	}
-	return e.checkSize()
-}
-
-func (e *encoder) size() int { return encodedLen(e.schema, &e.cols) }
-
-func (e *encoder) checkSize() error {
 	if int64(e.cols.messageLen()) >= maxSize {
 		return errTooLarge
 	}
@@ -58,7 +52,7 @@ func (e *encoder) write(b []byte) ([]byte, error) {
 	for id, c := range e.cols {
 		if c.items != measured[id].items || c.size != measured[id].size {
 			// A marshaler need not return the same length twice, if it compresses a map.
-			out = layOut(append(make([]byte, 0, len(b)+e.size()), b...), e.schema, &e.cols)
+			out = layOut(append(make([]byte, 0, len(b)+encodedLen(e.schema, &e.cols)), b...), e.schema, &e.cols)
 			break
 		}
 	}
@@ -84,7 +78,8 @@ func putBytes[B string | []byte](e *encoder, id columnID, b B) error {
 	return c.checkSize()
 }
 
-// checkSize ends a walk early. Shared pointers can make a small value enormous.
+// checkSize lets a walk end as soon as one column is too large. A small value can
+// flatten to an enormous one, if many of its pointers share a target.
 func (c *column) checkSize() error {
 	if int64(c.size) >= maxSize {
 		return errTooLarge
@@ -160,15 +155,16 @@ func (e *encoder) header(p *place) (count int, err error) {
 	switch {
 	case e.closesCycle(reference{n, v.Pointer(), count}, p.depth):
 		return 0, errCycle
-	case n.class == mapClass && !e.writing && n.key.holds(marshalerClass):
+	case n.class == mapClass && !e.writing && n.key.holdsMarshaler():
 		return count, checkKeysDistinct(n.key, v)
 	}
 	return count, e.cols[uintColumn].checkSize()
 }
 
-// closesCycle is Brent's test. The anchors are the references at depths 1, 2, 4 and
-// so on of the current path, and each reference is compared with the nearest above
-// it. A walk that has entered a cycle meets an anchor again within a few laps.
+// closesCycle detects cycles by Brent's algorithm. The anchors are the references at
+// depths 1, 2, 4 and so on of the current path, and each reference is compared with
+// the nearest anchor above it. A walk that has entered a cycle meets an anchor again
+// within a few laps.
 func (e *encoder) closesCycle(r reference, depth int) bool {
 	above := bits.Len(uint(depth - 1))
 	if depth&(depth-1) == 0 {

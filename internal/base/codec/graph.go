@@ -78,9 +78,9 @@ func isReachable(f reflect.StructField) bool {
 	return f.IsExported() || f.Anonymous && f.Type.Kind() == reflect.Struct && marshalerFor(f.Type) == nil
 }
 
-// holdsPointer reports whether a map key of type t is compared by an address
-// that no marshaler answers for. It looks at types, because the nodes of a
-// recursive type are unfinished while it is being added.
+// holdsPointer reports whether a map key of type t contains a pointer, other than
+// inside a type that marshals itself. It looks at types and not at nodes, because the
+// nodes of a recursive type are unfinished while it is being added.
 func holdsPointer(t reflect.Type) bool {
 	if marshalerFor(t) != nil {
 		return false

@@ -3,16 +3,17 @@ package codec
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 )
 
-// A schema is all that is worked out once about a type.
+// A schema is what the codec works out about a type, once, and caches.
 type schema struct {
 	name  string // at most maxNameLen bytes
 	root  *node
 	shape uint64
-	err   error // if set, only name is
+	err   error // why the type cannot be encoded; if so, only name is valid
 
 	hasMarshaler bool // anywhere within it
 }
@@ -139,8 +140,8 @@ func (n *node) part(v reflect.Value, i int) (*node, reflect.Value) {
 	return n.elem, v.Index(i)
 }
 
-// isNumber reports whether sequences of n travel as one block of memory.
-// Booleans do not, because most bytes are not valid ones.
+// isNumber reports whether a slice or array of n is encoded as one block of memory.
+// Booleans are not, because most byte values are not valid booleans.
 func (n *node) isNumber() bool {
 	return n.class == intClass || n.class == uintClass || n.class == floatClass || n.class == complexClass
 }
@@ -168,12 +169,8 @@ func (n *node) weighInSequence() uint64 {
 	return n.weigh()
 }
 
-// holds reports whether n, or a field or array element in it, is of class c.
-func (n *node) holds(c class) bool {
-	for _, f := range n.fields {
-		if f.node.holds(c) {
-			return true
-		}
-	}
-	return n.class == c || n.class == arrayClass && n.elem.holds(c)
+// holdsMarshaler reports whether n, or a field or array element in it, marshals itself.
+func (n *node) holdsMarshaler() bool {
+	return n.class == marshalerClass || n.class == arrayClass && n.elem.holdsMarshaler() ||
+		slices.ContainsFunc(n.fields, func(f field) bool { return f.node.holdsMarshaler() })
 }

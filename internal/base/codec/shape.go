@@ -7,11 +7,12 @@ import (
 	"slices"
 )
 
-// shape hashes the structure that root unfolds to, whichever Go types spell it.
+// shape hashes the structure of root, so that types which differ only in their names
+// get the same hash.
 //
-// Types can be recursive, so it works in rounds: each node's hash becomes that
-// of its label and its children's last hashes. A round that tells no more nodes
-// apart than the one before has said everything about every node.
+// Types can be recursive, so it works in rounds: each node's hash becomes that of its
+// label and its children's previous hashes. It stops at the first round that tells no
+// more nodes apart than the one before, as no later round would either.
 func (g graph) shape(root *node) uint64 {
 	var hashes map[*node]uint64
 	for known := 0; ; {

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"sync"
 	"syscall"
+	"testing/fstest"
 
 	"github.com/shmrun/shmrun/internal/store"
 )
@@ -97,13 +97,7 @@ func (m *Mem) atDir(op, path string, f func(*node)) error {
 }
 
 // OpenFile implements [store.FS].
-func (m *Mem) OpenFile(path string, flag int) (store.File, error) {
-	f, err := m.open(path, flag)
-	if err != nil {
-		return nil, err
-	}
-	return f, nil
-}
+func (m *Mem) OpenFile(path string, flag int) (store.File, error) { return m.open(path, flag) }
 
 func (m *Mem) open(path string, flag int) (memFile, error) {
 	f := memFile{mu: &m.mu}
@@ -140,13 +134,18 @@ func (m *Mem) Mkdir(path string) error {
 
 // ReadDir implements [store.FS].
 func (m *Mem) ReadDir(path string) ([]fs.DirEntry, error) {
-	var list []fs.DirEntry
-	err := m.atDir("readdir", path, func(n *node) {
-		for _, name := range slices.Sorted(maps.Keys(n.entries)) {
-			list = append(list, dirEntry{name, n.entries[name].entries != nil})
+	listed := fstest.MapFS{}
+	err := m.atDir("readdir", path, func(dir *node) {
+		for name, n := range dir.entries {
+			if listed[name] = new(fstest.MapFile); n.entries != nil {
+				listed[name].Mode = fs.ModeDir
+			}
 		}
 	})
-	return list, err
+	if err != nil {
+		return nil, err
+	}
+	return listed.ReadDir(".")
 }
 
 // Rename implements [store.FS].
@@ -248,20 +247,4 @@ func (f memFile) Sync() error {
 	defer f.mu.Unlock()
 	f.node.syncedData = f.node.data
 	return nil
-}
-
-type dirEntry struct {
-	name string
-	dir  bool
-}
-
-func (e dirEntry) Name() string               { return e.name }
-func (e dirEntry) IsDir() bool                { return e.dir }
-func (e dirEntry) Info() (fs.FileInfo, error) { return nil, syscall.ENOTSUP }
-
-func (e dirEntry) Type() fs.FileMode {
-	if e.dir {
-		return fs.ModeDir
-	}
-	return 0
 }

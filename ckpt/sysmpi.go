@@ -9,8 +9,8 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// This file is all that is peculiar to a transport other than shared memory. Such
-// a transport has no segment in which to agree on a Point, and no way to put a
+// This file has what checkpoints do differently over a system MPI. That
+// transport has no segment in which to agree on a Point, and no way to put a
 // message back in its queue.
 
 var errOnlySave = fmt.Errorf("%w: over a system MPI, only Save takes checkpoints", errors.ErrUnsupported)
@@ -20,13 +20,14 @@ const markerTag = 32767
 
 var marker = []byte("shmrun: nothing is in flight before this")
 
-// sweep objects if a message is in flight to this rank, and leaves it there. Each
-// rank sends a marker to each member of each communicator. Messages do not
-// overtake, so whatever a probe finds ahead of a marker was in flight. A barrier
-// and a probe would be simpler, but would miss a message still on its way.
-func (c *Checkpointer) sweep() (objection, _ error) {
+// probeInFlight returns a reason not to save if a message is in flight to this rank,
+// and leaves the message to be received. Each rank sends a marker to each member of
+// each communicator. Messages do not overtake, so whatever a probe finds ahead of a
+// marker was in flight. A barrier and a probe would be simpler, but would miss a
+// message that is still on its way.
+func (c *Checkpointer) probeInFlight() (unsavable, _ error) {
 	var sends []mpi.Request
-	comms := c.host.Comms()
+	comms := c.self.Comms()
 	for _, comm := range comms {
 		for peer := range comm.Size() {
 			sends = append(sends, mpi.Isend((*mpi.Comm)(comm), marker, peer, markerTag))
@@ -39,7 +40,7 @@ func (c *Checkpointer) sweep() (objection, _ error) {
 				return nil, err
 			}
 			if first.Tag != markerTag {
-				objection = cmp.Or(objection, fmt.Errorf("%w: a message from rank %d with tag %d is in flight on %s, and over a system MPI it cannot be saved",
+				unsavable = cmp.Or(unsavable, fmt.Errorf("%w: a message from rank %d with tag %d is in flight on %s, and over a system MPI it cannot be saved",
 					errors.ErrUnsupported, peer, first.Tag, comm.Group().Name))
 			}
 			got, _, err := mpi.RecvSlice[byte]((*mpi.Comm)(comm), peer, markerTag)
@@ -52,5 +53,5 @@ func (c *Checkpointer) sweep() (objection, _ error) {
 			}
 		}
 	}
-	return objection, mpi.WaitAll(sends...)
+	return unsavable, mpi.WaitAll(sends...)
 }
