@@ -71,7 +71,7 @@ func around(e colltest.Element, lengths []int) []int {
 // not, from every root. If sparse, successive cases take those choices in turn.
 func cases(kind call.Kind, e colltest.Element, lengths []int, ranks int, sparse bool) iter.Seq[colltest.Case] {
 	variants := 4
-	if colltest.Rooted(kind) {
+	if kind.Rooted() {
 		variants *= ranks
 	}
 	return func(yield func(colltest.Case) bool) {

@@ -11,6 +11,29 @@ import (
 
 const intBytes = strconv.IntSize / 8
 
+// sendTo returns what a collective that only moves data, other than a v form, sends
+// to a member.
+func (o *operation) sendTo(member int) []byte {
+	switch {
+	case o.Kind == call.Bcast:
+		return o.Recv
+	case o.Kind.Has(call.SendBlocks):
+		return o.SendBlock(member)
+	}
+	return o.Send
+}
+
+// recvFrom returns where such a collective puts what it receives from a member.
+func (o *operation) recvFrom(member int) []byte {
+	if o.Kind.Has(call.RecvBlocks) {
+		return o.RecvBlock(member)
+	}
+	return o.Recv
+}
+
+// always returns the function that gives the same buffer for every member.
+func always(buf []byte) func(int) []byte { return func(int) []byte { return buf } }
+
 // blocks returns the function that finds a member's block in a buffer of blocks
 // with the given lengths.
 func blocks(buf []byte, counts []int) func(member int) []byte {
@@ -23,17 +46,17 @@ func blocks(buf []byte, counts []int) func(member int) []byte {
 
 // receiveBlocks is blocks for what a v form receives, once the counts are known.
 // It is nil on a rank that receives nothing.
-func receiveBlocks(m *call.Message, c *call.Collective) (func(member int) []byte, error) {
-	if c.Grow == nil {
+func (o *operation) receiveBlocks() (func(member int) []byte, error) {
+	if o.Grow == nil {
 		return nil, nil
 	}
 	total := 0
-	for member, count := range c.RecvCounts {
-		if total += count; count%c.Type.Size != 0 {
-			return nil, m.Errorf(fault.ErrMismatch, "on %s, rank %d sent %d bytes, which is no whole number of %s", m.Group.Name, member, count, c.Type.Name)
+	for member, count := range o.RecvCounts {
+		if total += count; count%o.Type.Size != 0 {
+			return nil, o.message.Errorf(fault.ErrMismatch, "on %s, rank %d sent %d bytes, which is no whole number of %s", o.message.Group.Name, member, count, o.Type.Name)
 		}
 	}
-	return blocks(c.Grow(total), c.RecvCounts), nil
+	return blocks(o.Grow(total), o.RecvCounts), nil
 }
 
 // countOf is blocks for the counts themselves.
@@ -42,11 +65,11 @@ func countOf(counts []int) func(member int) []byte {
 }
 
 // valueBuffer returns what a BcastValue of n bytes sends from or receives into.
-func valueBuffer(c *call.Collective, n int) []byte {
-	if c.Grow == nil {
-		return c.Send
+func (o *operation) valueBuffer(n int) []byte {
+	if o.Grow == nil {
+		return o.Send
 	}
-	return c.Grow(n)
+	return o.Grow(n)
 }
 
 // A span is part of a buffer.

@@ -60,7 +60,7 @@ func NewArea(base call.Base, members int, world bool) job.Ref {
 // New returns the team of a group. Without a board it uses only messages.
 func New(base call.Base, g *call.Group, ref job.Ref) *Comm {
 	t := &Comm{base: base, pool: base.Pool(), group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
-	t.run = run{comm: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
+	t.run.operation = operation{comm: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
 	t.library, _ = base.(call.Library)
 	if t.engine, _ = base.(*pml.Engine); t.engine == nil {
 		return t
@@ -119,11 +119,7 @@ func (t *Comm) start(m *call.Message, c *call.Collective, how mode) request.Requ
 		} else {
 			s.agree(t.policy.pick(&s.Collective, nil, nil).messages)
 		}
-		over := s.advance()
-		if over {
-			s.finish()
-		}
-		return over
+		return s.launch()
 	})
 	return r
 }

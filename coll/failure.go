@@ -3,7 +3,6 @@ package coll
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
@@ -85,20 +84,4 @@ func finalError(m *call.Message, err error) error {
 		return fmt.Errorf("%w (%w: %s)", err, fault.ErrBroken, m.Group.Name)
 	}
 	return err
-}
-
-// attempt makes a panic in the user's operation the collective's error. The
-// goroutine that it runs on may be anyone's, and the other members must be told.
-func attempt(m *call.Message, f func()) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("mpi: rank %d: %s: panic: %v\n%s", m.Group.Self(), m.Name, cause, debug.Stack())
-		}
-	}()
-	f()
-	return nil
-}
-
-func mismatch(m *call.Message, d *disagreement) error {
-	return m.Errorf(fault.ErrMismatch, "%s", d.describe(m.Group))
 }

@@ -42,7 +42,7 @@ func (s *schedule) reduceToFirst() []byte {
 }
 
 func treeReduce(s *schedule) {
-	s.exchange(s.Type, rankSet(0), rankSet(s.Root), always(s.reduceToFirst()), always(s.Recv))
+	s.exchange(s.Type, flow{0, rankSet(s.Root)}, always(s.reduceToFirst()), always(s.Recv))
 }
 
 func treeAllreduce(s *schedule) {
@@ -61,7 +61,7 @@ func (s *schedule) reduceParts(send func(member int) []byte, result []byte) {
 		}
 		return call.BlockOf(scratch, len(result), member)
 	}
-	s.exchange(s.Type, allRanks, allRanks, send, operand)
+	s.exchange(s.Type, flow{allRanks, allRanks}, send, operand)
 	s.then(func() { s.comm.folder.fold(&s.Collective, result, s.ranks, operand) })
 }
 
@@ -82,7 +82,7 @@ func (s *schedule) allreduceFrom(off int) {
 	}
 	ours := partOf(s.Recv)(s.rank)
 	s.reduceParts(partOf(s.Send), ours)
-	s.exchange(s.Type, allRanks, allRanks, always(ours), partOf(s.Recv))
+	s.exchange(s.Type, flow{allRanks, allRanks}, always(ours), partOf(s.Recv))
 	if next := off + round.n; next < s.Block {
 		s.then(func() { s.allreduceFrom(next) })
 	}

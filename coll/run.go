@@ -15,12 +15,7 @@ import (
 // through the segment are written in. The first failure sticks: every later
 // step does nothing and reports false.
 type run struct {
-	call.Collective
-	comm      *Comm
-	message   call.Message
-	signature signature
-	rank      int
-	ranks     int
+	operation
 	buffersOf []memberBuffers
 	requests  []request.Request
 	err       error
@@ -66,7 +61,7 @@ func (x *run) follow(a *algorithm) {
 	case a.segment == nil:
 		x.schedule(a.messages)
 	case x.Op == call.UserOp:
-		x.err = cmp.Or(attempt(&x.message, func() { a.segment(x) }), x.err)
+		x.err = cmp.Or(x.attempt(func() { a.segment(x) }), x.err)
 	default:
 		a.segment(x)
 	}
@@ -78,9 +73,7 @@ func (x *run) schedule(build func(*schedule)) {
 	r := s.request
 	s.open(x.signature)
 	s.agree(build)
-	if s.advance() {
-		s.finish()
-	}
+	s.launch()
 	_, x.err = x.comm.pool.WaitIn(r, x.message.Name)
 }
 
@@ -90,7 +83,7 @@ func (x *run) reserve(n int) ([]byte, bool) {
 	a := x.comm.area
 	for x.err == nil && !a.hasRoom(n) {
 		if member, step, d := a.advanceMinStep(n); d != nil {
-			x.err = mismatch(&x.message, d)
+			x.err = x.mismatch(d)
 		} else if f := a.flag(member, step); step != 0 && !x.comm.engine.Spin(f.Word, f.Want) {
 			x.await(member, step)
 		}
@@ -134,7 +127,7 @@ func (x *run) waitFor(member int) bool {
 	if theirs.signature == x.signature {
 		a.learnMinStep(theirs)
 	} else if d := a.compare(member, x.signature); d != nil {
-		x.err = mismatch(&x.message, d)
+		x.err = x.mismatch(d)
 	}
 	return x.err == nil
 }
@@ -142,7 +135,7 @@ func (x *run) waitFor(member int) bool {
 func (x *run) waitSlowly(member int) {
 	for a := x.comm.area; x.err == nil && !a.published(member, a.step); {
 		if latest, d := a.latestStep(member, a.step-1); d != nil {
-			x.err = mismatch(&x.message, d)
+			x.err = x.mismatch(d)
 		} else {
 			x.await(member, latest+1)
 		}

@@ -17,12 +17,7 @@ import (
 // transfers between two actions run together, and the last of them to complete
 // goes on with the next action, so no goroutine belongs to a schedule.
 type schedule struct {
-	call.Collective
-	comm      *Comm
-	message   call.Message
-	signature signature
-	rank      int
-	ranks     int
+	operation
 
 	items      []item
 	memory     *[]byte // keeps the team's scratch space from the collector
@@ -40,7 +35,8 @@ type item struct {
 }
 
 func (t *Comm) newSchedule(m *call.Message, c *call.Collective, background bool) *schedule {
-	s := &schedule{Collective: *c, comm: t, message: *m, rank: t.group.Rank, ranks: t.group.Size(), holdsQueue: background}
+	s := &schedule{holdsQueue: background}
+	s.operation = operation{Collective: *c, comm: t, message: *m, rank: t.group.Rank, ranks: t.group.Size()}
 	s.message.Lane = call.CollectiveLane
 	s.request, s.complete = t.pool.Begin(progress.General{Background: background, Ctx: m.Ctx})
 	return s
@@ -75,69 +71,6 @@ func (s *schedule) then(action func()) { s.items = append(s.items, item{action: 
 // fence makes what follows wait for what came before.
 func (s *schedule) fence() { s.then(func() {}) }
 
-func (s *schedule) watch(member int, step int64) {
-	m, flag := s.message, s.comm.area.flag(member, step)
-	m.Peer = member
-	s.items = append(s.items, item{start: func() request.Request { return s.comm.engine.Watch(&m, &flag) }})
-}
-
-// agree compares signatures, and then has build write down the algorithm.
-func (s *schedule) agree(build func(*schedule)) {
-	if s.comm.library != nil {
-		s.vote(build)
-		return
-	}
-	before, a := s.ahead(-1), s.comm.area
-	if a == nil {
-		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()
-		s.add(call.ClassRecv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
-		s.add(call.ClassSend, s.ahead(1), signatureTag, bytes, datatype.Bytes(pair[:1]))
-		s.then(func() {
-			if !pair[0].agrees(pair[1]) {
-				s.disagree(&disagreement{pair[0], pair[1], before})
-			}
-			build(s)
-		})
-		return
-	}
-	if !a.hasRoom(0) {
-		member, step, d := a.advanceMinStep(0)
-		if s.disagree(d); step != 0 {
-			s.watch(member, step)
-		}
-		s.then(func() { s.agree(build) })
-		return
-	}
-	s.comm.publish(s.signature)
-	if s.comm.policy.check {
-		s.compareWith(s.ranks-1, build)
-	} else {
-		s.compareWith(1, build)
-	}
-}
-
-// hear compares our latest post with those of the n members before us.
-func (s *schedule) compareWith(n int, build func(*schedule)) {
-	for a := s.comm.area; n > 0; n-- {
-		member := s.ahead(-n)
-		if !a.published(member, a.step) {
-			latest, d := a.latestStep(member, a.step-1)
-			s.disagree(d)
-			s.watch(member, latest+1)
-			s.then(func() { s.compareWith(n, build) })
-			return
-		}
-		s.disagree(a.compare(member, s.signature))
-	}
-	s.then(func() { build(s) })
-}
-
-func (s *schedule) disagree(d *disagreement) {
-	if d != nil {
-		s.fail(mismatch(&s.message, d))
-	}
-}
-
 // fail keeps the first error, and breaks the team to end the other transfers.
 //
 // Nobody waits for a refusal, so a rank may finish in the middle of one. That must
@@ -146,6 +79,14 @@ func (s *schedule) fail(err error) {
 	if err = s.comm.explain(&s.message, err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
 		s.comm.revoke(err)
 	}
+}
+
+// launch is the first advance. It reports whether the schedule has already finished.
+func (s *schedule) launch() (over bool) {
+	if over = s.advance(); over {
+		s.finish()
+	}
+	return over
 }
 
 // advance goes on until it must wait for transfers, or reports that it is over.
@@ -174,9 +115,9 @@ func (s *schedule) advance() (over bool) {
 // as Abort does, so it gets one of its own.
 func (s *schedule) act(action func()) (err error) {
 	if s.Op != call.UserOp {
-		return attempt(&s.message, action)
+		return s.attempt(action)
 	}
-	if exited := fault.Isolate(func() { err = attempt(&s.message, action) }); exited != nil {
+	if exited := fault.Isolate(func() { err = s.attempt(action) }); exited != nil {
 		return fmt.Errorf("mpi: rank %d: %s: %w", s.message.Group.Self(), s.message.Name, exited)
 	}
 	return err

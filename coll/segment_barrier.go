@@ -18,7 +18,7 @@ func leaderBarrier(x *run) {
 // disseminationBarrier takes log n steps of one read each, for many real cores.
 func disseminationBarrier(x *run) {
 	for distance := 1; distance == 1 || distance < x.ranks; distance *= 2 {
-		if !x.put(nil) || !x.waitFor((x.rank-distance+x.ranks)%x.ranks) {
+		if !x.put(nil) || !x.waitFor(x.ahead(-distance)) {
 			return
 		}
 	}

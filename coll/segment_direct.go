@@ -47,7 +47,7 @@ func direct(x *run) {
 	if !x.put(datatype.Bytes(ours[:])) || !x.waitAll() {
 		return
 	}
-	err := attempt(&x.message, x.work)
+	err := x.attempt(x.work)
 	clear(x.buffersOf)
 	if x.comm.job().Failed() {
 		x.err = x.comm.engine.Refusal(&x.message) // our part may be undone

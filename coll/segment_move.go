@@ -11,13 +11,6 @@ import (
 // These algorithms move data through the stations' buffers, a chunk in each step.
 // A writer runs ahead of its readers, so that copying in and out overlap.
 
-// A party is one member, or everyone.
-type rankSet int
-
-const allRanks rankSet = -1
-
-func (p rankSet) has(member int) bool { return p == allRanks || int(p) == member }
-
 // listen hears the writers and has read copy from each but ourselves. Readers
 // start at different writers, so that they do not queue for one cache.
 func (x *run) readEach(writers rankSet, read func(member int)) {
@@ -44,16 +37,14 @@ func (x *run) readEach(writers rankSet, read func(member int)) {
 
 // expose gives every reader the same bytes from each writer: send, of at most
 // longest bytes, goes to the reader's recv(writer), whose length is right.
-func (x *run) gatherChunks(writers, readers rankSet, send []byte, longest int, recv func(member int) []byte) {
+func (x *run) gatherChunks(readers rankSet, send []byte, longest int, recv func(member int) []byte) {
 	reads := readers.has(x.rank)
 	for s := range x.spans(longest, x.comm.area.chunk) {
 		if !x.put(s.of(send)) || !reads {
 			continue
 		}
-		if writers.has(x.rank) {
-			transfer(s.of(recv(x.rank)), s.of(send))
-		}
-		x.readEach(writers, func(member int) {
+		transfer(s.of(recv(x.rank)), s.of(send))
+		x.readEach(allRanks, func(member int) {
 			dst := s.of(recv(member))
 			overlay.Copy(dst, x.data(member, len(dst)))
 		})
@@ -96,7 +87,7 @@ func flatBcast(x *run) { x.broadcast(x.Recv) }
 func flatBcastValue(x *run) {
 	length := []int{len(x.Send)}
 	if x.broadcast(datatype.Bytes(length)); x.err == nil {
-		x.broadcast(valueBuffer(&x.Collective, length[0]))
+		x.broadcast(x.valueBuffer(length[0]))
 	}
 }
 
@@ -114,8 +105,8 @@ func (x *run) broadcast(buf []byte) {
 	}
 }
 
-func flatGather(x *run)    { x.gatherChunks(allRanks, rankSet(x.Root), x.Send, x.Block, x.RecvBlock) }
-func flatAllgather(x *run) { x.gatherChunks(allRanks, allRanks, x.Send, x.Block, x.RecvBlock) }
+func flatGather(x *run)    { x.gatherChunks(rankSet(x.Root), x.Send, x.Block, x.RecvBlock) }
+func flatAllgather(x *run) { x.gatherChunks(allRanks, x.Send, x.Block, x.RecvBlock) }
 func flatAlltoall(x *run)  { x.scatterChunks(allRanks, x.SendBlock, x.Block, x.RecvBlock) }
 
 func flatScatter(x *run) {
@@ -126,21 +117,14 @@ func flatScatter(x *run) {
 // steps. If there would be many, messages serve better, and take one copy.
 const mostSteps = 4
 
-func flatGatherv(x *run)    { x.gatherv(rankSet(x.Root), gathervData) }
-func flatAllgatherv(x *run) { x.gatherv(allRanks, allgathervData) }
-
-func (x *run) gatherv(readers rankSet, messages func(*schedule)) {
+// flatGatherv is Gatherv and Allgatherv.
+func flatGatherv(x *run) {
 	counts := make([]int, x.ranks)
-	x.gatherChunks(allRanks, allRanks, datatype.Bytes([]int{len(x.Send)}), intBytes, countOf(counts))
+	x.gatherChunks(allRanks, datatype.Bytes([]int{len(x.Send)}), intBytes, countOf(counts))
 	copy(x.RecvCounts, counts)
-	switch longest := slices.Max(counts); {
-	case x.err != nil:
-	case longest > mostSteps*x.comm.area.chunk:
-		x.schedule(messages)
-	default:
-		if recv, ok := x.receiveBlocks(); ok {
-			x.gatherChunks(allRanks, readers, x.Send, longest, recv)
-		}
+	longest := slices.Max(counts)
+	if recv, ok := x.prepareVarying(longest, 1); ok {
+		x.gatherChunks(x.flow().readers, x.Send, longest, recv)
 	}
 }
 
@@ -149,7 +133,7 @@ func flatScatterv(x *run) {
 	copy(counts, x.SendCounts)
 	x.broadcast(datatype.Bytes(counts))
 	x.RecvCounts[x.Root] = counts[x.rank]
-	x.scatterv(rankSet(x.Root), slices.Max(counts), scattervData)
+	x.scatterv(slices.Max(counts))
 }
 
 func flatAlltoallv(x *run) {
@@ -164,22 +148,26 @@ func flatAlltoallv(x *run) {
 	for member, n := range in {
 		x.RecvCounts[member], longest = n.count, max(longest, n.longest)
 	}
-	x.scatterv(allRanks, longest, alltoallvData)
+	x.scatterv(longest)
 }
 
-func (x *run) scatterv(writers rankSet, longest int, messages func(*schedule)) {
-	switch {
-	case x.err != nil:
-	case longest > mostSteps*x.comm.area.chunk/x.ranks:
-		x.schedule(messages)
-	default:
-		if recv, ok := x.receiveBlocks(); ok {
-			x.scatterChunks(writers, blocks(x.Send, x.SendCounts), longest, recv)
-		}
+func (x *run) scatterv(longest int) {
+	if recv, ok := x.prepareVarying(longest, x.ranks); ok {
+		x.scatterChunks(x.flow().writers, blocks(x.Send, x.SendCounts), longest, recv)
 	}
 }
 
-func (x *run) receiveBlocks() (recv func(member int) []byte, ok bool) {
-	recv, x.err = receiveBlocks(&x.message, &x.Collective)
-	return recv, x.err == nil
+// prepareVarying returns where a v form receives, if its data is to go through buffers
+// that each hold the given number of blocks. If that would take too many steps, it
+// moves the data as messages instead and reports false, as it does after a failure.
+func (x *run) prepareVarying(longest, perBuffer int) (recv func(member int) []byte, ok bool) {
+	switch {
+	case x.err != nil:
+	case longest > mostSteps*x.comm.area.chunk/perBuffer:
+		x.schedule(exchangeVarying)
+	default:
+		recv, x.err = x.receiveBlocks()
+		ok = x.err == nil
+	}
+	return recv, ok
 }

@@ -67,13 +67,8 @@ func (s signature) agrees(other signature) bool {
 	return s == other || s.canonical() == other.canonical() && (s.empty() || s.typ().Accepts(other.typ()))
 }
 
-// varies reports whether this is a v form, whose size is always zero.
-func (s signature) varies() bool {
-	return uint64(1<<call.Gatherv|1<<call.Scatterv|1<<call.Allgatherv|1<<call.Alltoallv)>>s.kind()&1 != 0
-}
-
 // empty reports whether the collective has no data, and so suits any type.
-func (s signature) empty() bool { return s.size == 0 && !s.varies() }
+func (s signature) empty() bool { return s.size == 0 && !s.kind().Has(call.Varying) }
 
 // digest is the same for signatures that agree.
 func (s signature) digest() uint64 {
@@ -102,7 +97,7 @@ func (s signature) String() string {
 	}
 	switch {
 	case kind == call.Barrier || kind == call.BcastValue:
-	case s.varies():
+	case kind.Has(call.Varying):
 		text += fmt.Sprintf(" of %v", s.typ())
 	default:
 		text += fmt.Sprintf(" of %d bytes of %v", s.size, s.typ())
@@ -122,12 +117,4 @@ func (s signature) String() string {
 type disagreement struct {
 	ours, theirs signature
 	peer         int
-}
-
-func (d *disagreement) describe(g *call.Group) string {
-	text := fmt.Sprintf("on %s, rank %d called %v, but rank %d called %v", g.Name, g.Rank, d.ours, d.peer, d.theirs)
-	if d.ours.past != d.theirs.past {
-		text += ", and they had already disagreed about an earlier collective"
-	}
-	return text
 }

@@ -46,8 +46,6 @@ func flat(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f}
 
 func flatDivided(f func(*run)) *algorithm { return &algorithm{name: "flat", segment: f, divides: true} }
 
-func p2p(f func(*run)) *algorithm { return &algorithm{name: "offer", segment: f} }
-
 func pairwise(f func(*schedule)) *algorithm { return &algorithm{name: "pairwise", messages: f} }
 
 var (
@@ -67,6 +65,7 @@ func init() {
 	)
 	directly = algorithm{name: "direct", segment: direct}
 	split := &algorithm{name: "split", segment: splitReduce}
+	p2p := &algorithm{name: "offer", segment: p2pMove}
 	scan := []row{
 		{algorithm: flat(flatReduce), maxRanks: 8},
 		{algorithm: flat(flatReduce), maxRanks: few, maxBytes: small},
@@ -82,7 +81,7 @@ func init() {
 		},
 		call.Bcast: {
 			{algorithm: &directly, minBytes: huge, maxRanks: few},
-			{algorithm: p2p(p2pBcast), minBytes: huge, maxRanks: 2},
+			{algorithm: p2p, minBytes: huge, maxRanks: 2},
 			{algorithm: flat(flatBcast)},
 			{algorithm: &algorithm{name: "tree", messages: treeBcast}},
 		},
@@ -111,29 +110,29 @@ func init() {
 		call.Exscan: scan,
 		call.Gather: {
 			{algorithm: flat(flatGather), maxBytes: large},
-			{algorithm: p2p(p2pGather), maxRanks: few},
-			{algorithm: pairwise(pairwiseGather)},
+			{algorithm: p2p, maxRanks: few},
+			{algorithm: pairwise(pairwiseMove)},
 		},
 		call.Scatter: {
 			{algorithm: flatDivided(flatScatter), maxBytes: large},
-			{algorithm: p2p(p2pScatter), maxRanks: few},
-			{algorithm: pairwise(pairwiseScatter)},
+			{algorithm: p2p, maxRanks: few},
+			{algorithm: pairwise(pairwiseMove)},
 		},
 		call.Allgather: {
 			{algorithm: flat(flatAllgather), maxBytes: large},
-			{algorithm: p2p(p2pAllgather), maxRanks: few},
-			{algorithm: pairwise(pairwiseAllgather), maxRanks: few},
+			{algorithm: p2p, maxRanks: few},
+			{algorithm: pairwise(pairwiseMove), maxRanks: few},
 			{algorithm: &algorithm{name: "ring", messages: ringAllgather}},
 		},
 		call.Alltoall: {
 			{algorithm: flatDivided(flatAlltoall), maxBytes: large},
-			{algorithm: p2p(p2pAlltoall), maxRanks: few},
-			{algorithm: pairwise(pairwiseAlltoall)},
+			{algorithm: p2p, maxRanks: few},
+			{algorithm: pairwise(pairwiseMove)},
 		},
-		call.Gatherv:    {{algorithm: flat(flatGatherv)}, {algorithm: pairwise(pairwiseGatherv)}},
-		call.Scatterv:   {{algorithm: flatDivided(flatScatterv)}, {algorithm: pairwise(pairwiseScatterv)}},
-		call.Allgatherv: {{algorithm: flat(flatAllgatherv)}, {algorithm: pairwise(pairwiseAllgatherv)}},
-		call.Alltoallv:  {{algorithm: flatDivided(flatAlltoallv)}, {algorithm: pairwise(pairwiseAlltoallv)}},
+		call.Gatherv:    {{algorithm: flat(flatGatherv)}, {algorithm: pairwise(pairwiseVarying)}},
+		call.Scatterv:   {{algorithm: flatDivided(flatScatterv)}, {algorithm: pairwise(pairwiseVarying)}},
+		call.Allgatherv: {{algorithm: flat(flatGatherv)}, {algorithm: pairwise(pairwiseVarying)}},
+		call.Alltoallv:  {{algorithm: flatDivided(flatAlltoallv)}, {algorithm: pairwise(pairwiseVarying)}},
 		call.BcastValue: {{algorithm: flat(flatBcastValue)}, {algorithm: &algorithm{name: "tree", messages: treeBcastValue}}},
 	}
 }

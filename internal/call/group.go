@@ -1,6 +1,10 @@
 package call
 
-import "github.com/shmrun/shmrun/request"
+import (
+	"slices"
+
+	"github.com/shmrun/shmrun/request"
+)
 
 // A Group is a communicator as transports see it. It never changes.
 type Group struct {
@@ -19,13 +23,9 @@ type Group struct {
 
 // NewGroup returns the group of the given world ranks, for its member rank.
 func NewGroup(id uint64, name string, rank int, members []int) *Group {
-	g := &Group{ID: id, Name: name, Rank: rank, members: make([]int16, len(members))}
+	g := &Group{ID: id, Name: name, Rank: rank, members: make([]int16, len(members)), ranks: make([]int16, slices.Max(members)+1)}
 	for r, world := range members {
-		g.members[r] = int16(world)
-		if grow := world + 1 - len(g.ranks); grow > 0 {
-			g.ranks = append(g.ranks, make([]int16, grow)...)
-		}
-		g.ranks[world] = int16(r + 1)
+		g.members[r], g.ranks[world] = int16(world), int16(r+1)
 	}
 	return g
 }

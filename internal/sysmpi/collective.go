@@ -55,7 +55,11 @@ var (
 // same as c does among some ranks, if there is one.
 func equivalent(c *call.Collective, ranks int) (x libmpi.Collective, ok bool) {
 	// Libraries compute offsets into the whole buffer in an int.
-	if x.Kind, ok = kinds[c.Kind]; !ok || ranks == 1 || c.Block == 0 || c.Block > math.MaxInt32/blocksOf(c.Kind, ranks) {
+	longest := c.Block
+	if c.Kind.Has(call.SendBlocks | call.RecvBlocks) {
+		longest *= ranks
+	}
+	if x.Kind, ok = kinds[c.Kind]; !ok || ranks == 1 || c.Block == 0 || longest > math.MaxInt32 {
 		return x, false
 	}
 	if x.Type = libmpi.Byte; c.Combine != nil {
@@ -67,15 +71,6 @@ func equivalent(c *call.Collective, ranks int) (x libmpi.Collective, ok bool) {
 	}
 	x.Root, x.Count = c.Root, c.Block/x.Type.Size()
 	return x, ok
-}
-
-// blocksOf returns how many blocks long a collective's longest buffer is.
-func blocksOf(kind call.Kind, ranks int) int {
-	switch kind {
-	case call.Gather, call.Scatter, call.Allgather, call.Alltoall, call.ReduceScatter:
-		return ranks
-	}
-	return 1
 }
 
 // Vote implements call.Library.

@@ -60,21 +60,20 @@ func (t *Transport) Connect(m *call.Message, of *call.Group, priority uint64, al
 		case of == nil:
 			return nil
 		default:
-			return t.create(m, newGroup(of))
+			return t.create(m, of)
 		}
 	}
 }
 
 // create blocks until every member has called it.
-func (t *Transport) create(m *call.Message, g *group) error {
+func (t *Transport) create(m *call.Message, g *call.Group) error {
 	if err := t.refusal(m); err != nil {
 		return err
 	}
-	comms, err := libmpi.Create(2, membersOf(g.Group))
+	comms, err := libmpi.Create(2, membersOf(g))
 	if err != nil {
 		return m.Errorf(errors.ErrUnsupported, "no more communicators can be made: %w", err)
 	}
-	g.connect(comms)
-	t.groups[g.ID] = g
+	t.groups[g.ID] = newGroup(g, comms)
 	return nil
 }

@@ -4,6 +4,7 @@ package sysmpi
 
 import (
 	"fmt"
+	"slices"
 	"syscall"
 	"time"
 
@@ -65,7 +66,7 @@ var abandoned []*op //nolint:unused // holding them is its use
 // the library is never polled again and so never lets go of them.
 func (t *Transport) abandon() {
 	abandoned = t.ops
-	for o := range t.pending() {
+	for _, o := range slices.Backward(t.active) {
 		if s := o.slot; s != nil {
 			o.slot, s.Work = nil, nil
 			t.pool.Complete(s, noStatus, o.Errorf(fault.ErrAborted, "%w", t.failure))

@@ -20,7 +20,7 @@ const finalize = "Finalize"
 func (t *Transport) Close() error {
 	t.pool.Lock()
 	t.closing = true
-	for o := range t.pending() {
+	for _, o := range slices.Backward(t.active) {
 		t.withdraw(o, o.Errorf(fault.ErrCanceled, "the rank has called Finalize"))
 	}
 	if t.failure == nil {

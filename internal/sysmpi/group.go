@@ -37,12 +37,13 @@ type lane struct {
 	draining   bool
 }
 
-func newGroup(g *call.Group) *group { return &group{Group: g, brokenFrom: math.MaxUint64} }
-
-func (g *group) connect(comms []libmpi.Comm) {
+// newGroup returns a group with a lane for each of the library's communicators.
+func newGroup(of *call.Group, comms []libmpi.Comm) *group {
+	g := &group{Group: of, brokenFrom: math.MaxUint64}
 	for _, comm := range comms {
 		g.lanes = append(g.lanes, &lane{group: g, comm: comm, sent: make([]int64, g.Size())})
 	}
+	return g
 }
 
 func membersOf(g *call.Group) []int {

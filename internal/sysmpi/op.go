@@ -4,7 +4,6 @@ package sysmpi
 
 import (
 	"context"
-	"iter"
 	"runtime"
 	"slices"
 
@@ -222,25 +221,9 @@ func (t *Transport) withdraw(o *op, err error) {
 	}
 }
 
-// pending yields the operations in progress. The loop may end the one it is given.
-func (t *Transport) pending() iter.Seq[*op] {
-	return func(yield func(*op) bool) {
-		for _, o := range slices.Backward(t.active) {
-			if !yield(o) {
-				return
-			}
-		}
-	}
-}
-
 // Holds reports whether a send or receive in progress uses any of buf.
 func (t *Transport) Holds(buf []byte) bool {
 	t.pool.Lock()
 	defer t.pool.Unlock()
-	for o := range t.pending() {
-		if datatype.Overlap(o.Buf, buf) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(t.active, func(o *op) bool { return datatype.Overlap(o.Buf, buf) })
 }

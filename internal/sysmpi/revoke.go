@@ -5,6 +5,7 @@ package sysmpi
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
@@ -73,7 +74,7 @@ func (t *Transport) breakFrom(g *group, from uint64, by int, cause error) bool {
 	if g.brokenFrom, g.brokenBy, g.cause = from, by, cause; g.broken() {
 		l := g.lanes[call.CollectiveLane]
 		t.startDraining(l)
-		for o := range t.pending() {
+		for _, o := range slices.Backward(t.active) {
 			if o.lane == l {
 				t.withdraw(o, g.errBroken(&o.Message))
 			}

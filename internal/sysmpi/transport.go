@@ -32,7 +32,7 @@ type Transport struct {
 
 	ops        []*op // by token; nil if that is vacant
 	freeTokens []libmpi.Token
-	active     []*op // in progress, in no order
+	active     []*op // in progress, in no order; a loop that ends some must run backwards
 	spare      []*op // idle, and resident
 	begun      uint64
 	probes     []*op
@@ -76,11 +76,8 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	world := newGroup(t.world)
-	world.connect(comms[:2])
-	t.groups[t.world.ID], t.payloads = world, comms[2]
-	t.revocations = newGroup(t.world)
-	t.revocations.connect(comms[3:])
+	t.groups[t.world.ID] = newGroup(t.world, comms[:2])
+	t.payloads, t.revocations = comms[2], newGroup(t.world, comms[3:])
 	t.startDraining(t.revocations.lanes[call.UserLane])
 	t.startAsyncProgress()
 	return t, nil

@@ -59,7 +59,7 @@ func layoutOf(t reflect.Type) layout {
 	if t.Size() == 0 {
 		return emptyLayout
 	}
-	if id, ok := scalarID(t); ok {
+	if id, ok := scalarIDs[t.Kind()]; ok {
 		return symbol(id)
 	}
 	if t.Kind() == reflect.Array {
@@ -91,9 +91,4 @@ var scalarIDs = map[reflect.Kind]ID{
 	reflect.Float64:    idFloat64,
 	reflect.Complex64:  idComplex64,
 	reflect.Complex128: idComplex128,
-}
-
-func scalarID(t reflect.Type) (ID, bool) {
-	id, ok := scalarIDs[t.Kind()]
-	return id, ok
 }

@@ -100,7 +100,7 @@ func describe(t reflect.Type) *Type {
 // findPointer returns the first part of t that holds a pointer, and the
 // selector that reaches it. The type is nil if there is no such part.
 func findPointer(t reflect.Type) (path string, holder reflect.Type) {
-	if _, ok := scalarID(t); ok || t.Size() == 0 {
+	if _, ok := scalarIDs[t.Kind()]; ok || t.Size() == 0 {
 		return "", nil
 	}
 	switch t.Kind() {

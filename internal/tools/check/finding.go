@@ -6,7 +6,8 @@ import (
 
 	"github.com/shmrun/shmrun/internal/base/site"
 	"github.com/shmrun/shmrun/internal/call"
-	"github.com/shmrun/shmrun/request"
+	"github.com/shmrun/shmrun/internal/job"
+	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
 // A mistake is a kind of finding.
@@ -46,23 +47,19 @@ func (o *origin) call() string {
 
 // detail reads as an operation does in a hang report.
 func (o *origin) detail() string {
-	peer, tag := "any rank", "any tag"
+	op := job.Operation{Call: o.name, Comm: o.group.Name, Peer: job.Any, Tag: o.tag, Bytes: o.bytes}
 	if o.peer >= 0 {
-		peer = fmt.Sprintf("rank %d", o.peer)
-		if world := o.group.WorldRank(o.peer); world != o.peer {
-			peer += fmt.Sprintf(" (world rank %d)", world)
-		}
-	}
-	if o.tag != request.AnyTag {
-		tag = fmt.Sprintf("tag %d", o.tag)
+		op.Peer, op.WorldPeer = o.peer, o.group.WorldRank(o.peer)
 	}
 	switch o.kind {
 	case call.ClassSend:
-		return fmt.Sprintf("sending %d bytes to %s, %s, on %s", o.bytes, peer, tag, o.group.Name)
+		op.Direction = job.To
 	case call.ClassRecv:
-		return fmt.Sprintf("receiving from %s, %s, on %s", peer, tag, o.group.Name)
+		op.Direction = job.From
+	default:
+		return "on " + op.Comm
 	}
-	return "on " + o.group.Name
+	return hang.DescribeOperation(op)
 }
 
 // maxListed bounds the findings that are spelt out.

@@ -38,44 +38,36 @@ func findStuck(ranks []rankState) []bool {
 	return stuck
 }
 
-// awaited returns the ranks that a rank's blocked calls name.
-func awaited(ranks []rankState, rank int) (peers []int) {
-	for _, b := range listed(ranks[rank].Blocked) {
-		for _, op := range listed(b.Pending) {
-			if op.WorldPeer >= 0 && op.WorldPeer < len(ranks) {
-				peers = append(peers, op.WorldPeer)
-			}
-		}
-	}
-	return peers
+// An edge of the wait-for graph is a rank, and the call in which it waits for the next.
+type edge struct {
+	rank int
+	call string
 }
 
 // findCycle returns stuck ranks that each wait for the next, and the last for the
 // first, or nil if there are none.
-func findCycle(ranks []rankState) []int {
-	var path []int
-	stuck := findStuck(ranks)
-	seen := make([]bool, len(ranks))
-	onPath := make([]bool, len(ranks))
-	var visit func(rank int) []int
-	visit = func(rank int) []int {
-		if onPath[rank] {
-			return path[slices.Index(path, rank):]
+func findCycle(ranks []rankState) []edge {
+	unvisited := findStuck(ranks)
+	var visit func(rank int, path []edge) []edge
+	visit = func(rank int, path []edge) []edge {
+		if i := slices.IndexFunc(path, func(e edge) bool { return e.rank == rank }); i >= 0 {
+			return path[i:]
 		}
-		if seen[rank] || !stuck[rank] {
+		if rank < 0 || rank >= len(ranks) || !unvisited[rank] {
 			return nil
 		}
-		seen[rank], onPath[rank], path = true, true, append(path, rank)
-		for _, peer := range awaited(ranks, rank) {
-			if cycle := visit(peer); cycle != nil {
-				return cycle
+		unvisited[rank] = false
+		for _, b := range listed(ranks[rank].Blocked) {
+			for _, op := range listed(b.Pending) {
+				if cycle := visit(op.WorldPeer, append(path, edge{rank, b.Call})); cycle != nil {
+					return cycle
+				}
 			}
 		}
-		onPath[rank], path = false, path[:len(path)-1]
 		return nil
 	}
 	for rank := range ranks {
-		if cycle := visit(rank); cycle != nil {
+		if cycle := visit(rank, nil); cycle != nil {
 			return cycle
 		}
 	}
@@ -83,25 +75,14 @@ func findCycle(ranks []rankState) []int {
 }
 
 // describeCycle names the call at each step, and leaves out a long cycle's middle.
-func describeCycle(ranks []rankState, cycle []int) string {
+func describeCycle(cycle []edge) string {
 	const ends = 3
 	steps := make([]string, len(cycle))
-	for i, rank := range cycle {
-		steps[i] = fmt.Sprintf("rank %d in %s", rank, callAwaiting(&ranks[rank], cycle[(i+1)%len(cycle)]))
+	for i, e := range cycle {
+		steps[i] = fmt.Sprintf("rank %d in %s", e.rank, Printable(e.call))
 	}
 	if hidden := len(steps) - 2*ends; hidden > 1 {
 		steps = slices.Replace(steps, ends, ends+hidden, fmt.Sprintf("%d more", hidden))
 	}
-	return fmt.Sprintf("wait cycle: %s -> rank %d\n", strings.Join(steps, " -> "), cycle[0])
-}
-
-func callAwaiting(s *rankState, peer int) string {
-	for _, b := range s.Blocked {
-		for _, op := range b.Pending {
-			if op.WorldPeer == peer {
-				return Printable(b.Call)
-			}
-		}
-	}
-	panic("hang: a cycle with a step that no call makes")
+	return fmt.Sprintf("wait cycle: %s -> rank %d\n", strings.Join(steps, " -> "), cycle[0].rank)
 }

@@ -22,7 +22,7 @@ func describe(ranks []rankState) string {
 		out.WriteString(g.describe(ranks))
 	}
 	if cycle := findCycle(ranks); cycle != nil {
-		out.WriteString(describeCycle(ranks, cycle))
+		out.WriteString(describeCycle(cycle))
 	}
 	return out.String()
 }
@@ -96,6 +96,9 @@ func entry(ranks []rankState, rank int, st style, waited func(call int) string) 
 	operations("unmatched: ", s.Unmatched, s.MoreUnmatched, "")
 	return out.String()
 }
+
+// DescribeOperation words a pending send or receive as a hang report does.
+func DescribeOperation(op job.Operation) string { return operation(op, op.Call, peer(op, 0, 0, exact)) }
 
 // operation describes what a call waits for, or a message if there is no call.
 func operation(op job.Operation, within, peer string) string {

@@ -1,0 +1,52 @@
+package call
+
+import (
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
+)
+
+// UserOp stands for any operation of the user's own.
+const UserOp = kernel.Xor + 1
+
+// A Collective is the arguments of one collective operation.
+//
+// Send and Recv either do not overlap or are in place: the same memory, or one
+// of them the caller's own block of the other. A buffer that the caller's part
+// does not use is nil.
+type Collective struct {
+	Kind Kind
+	Type *datatype.Type
+	Root int // 0 if the kind has none
+	// Block is the length in bytes that every rank must agree on: that of the
+	// whole buffer, or of one rank's block of it. It is 0 for the v forms.
+	Block      int
+	Send, Recv []byte // Bcast uses Recv
+
+	Op      kernel.Op
+	Combine kernel.Func
+
+	// The v forms. SendCounts and RecvCounts are in bytes, one for each rank.
+	// On a rank that receives, the operation fills in RecvCounts and puts the
+	// data in what Grow returns for their sum.
+	SendCounts, RecvCounts []int
+	Grow                   func(bytes int) []byte
+}
+
+// BlockOf returns a member's block of a buffer that has one for each. It is
+// empty if the buffer is.
+func BlockOf(buf []byte, block, member int) []byte {
+	return buf[min(member*block, len(buf)):min((member+1)*block, len(buf))]
+}
+
+// SendBlock returns a member's block of Send.
+func (c *Collective) SendBlock(member int) []byte { return BlockOf(c.Send, c.Block, member) }
+
+// RecvBlock returns a member's block of Recv.
+func (c *Collective) RecvBlock(member int) []byte { return BlockOf(c.Recv, c.Block, member) }
+
+// Set is *c = *from for a Collective that has just been written; see Message.Set.
+func (c *Collective) Set(from *Collective) {
+	c.Kind, c.Type, c.Root, c.Block, c.Send, c.Recv = from.Kind, from.Type, from.Root, from.Block, from.Send, from.Recv
+	c.Op, c.Combine, c.Grow = from.Op, from.Combine, from.Grow
+	c.SendCounts, c.RecvCounts = from.SendCounts, from.RecvCounts
+}
