@@ -21,9 +21,8 @@ func (s *schedule) agree(build func(*schedule)) {
 	}
 	before, a := s.ahead(-1), s.comm.area
 	if a == nil {
-		pair, bytes := []signature{s.signature, {}}, datatype.Of[byte]()
-		s.add(call.ClassRecv, before, signatureTag, bytes, datatype.Bytes(pair[1:]))
-		s.add(call.ClassSend, s.ahead(1), signatureTag, bytes, datatype.Bytes(pair[:1]))
+		pair := []signature{s.signature, {}}
+		swap(s, 1, pair)
 		s.then(func() {
 			if !pair[0].agrees(pair[1]) {
 				s.disagree(&disagreement{pair[0], pair[1], before})
@@ -68,4 +67,44 @@ func (s *schedule) disagree(d *disagreement) {
 	if d != nil {
 		s.fail(s.mismatch(d))
 	}
+}
+
+// swap adds a send of pair[0] to the member that is a distance ahead, and a receive of
+// pair[1] from the member that is as far behind.
+func swap[T signature | proposal](s *schedule, distance int, pair []T) {
+	s.add(call.ClassRecv, s.ahead(-distance), signatureTag, datatype.Of[byte](), datatype.Bytes(pair[1:]))
+	s.add(call.ClassSend, s.ahead(distance), signatureTag, datatype.Of[byte](), datatype.Bytes(pair[:1]))
+}
+
+// A ballot is a member's signature, and whether all that it has heard from so far
+// are for the library.
+type proposal struct {
+	signature
+	library bool
+}
+
+// elect is agree for a team with a Library. In log n rounds every member hears of
+// every other, so all reach the same verdict, and a barrier needs nothing more.
+func (s *schedule) vote(build func(*schedule)) {
+	library := s.comm.library
+	pair := []proposal{{s.signature, library.Vote(&s.message, &s.Collective)}, {}}
+	ours, theirs := &pair[0], &pair[1]
+	for distance := 1; distance < s.ranks; distance *= 2 {
+		swap(s, distance, pair)
+		s.then(func() {
+			// Nobody would see a refusal's error, and its revocation could overtake the
+			// ballot that tells the next member what went wrong. So that member reports it.
+			if ours.mode() != refused && !ours.agrees(theirs.signature) {
+				s.disagree(&disagreement{ours.signature, theirs.signature, s.ahead(-distance)})
+			}
+			ours.library = ours.library && theirs.library
+		})
+	}
+	s.then(func() {
+		if ours.library {
+			s.items = append(s.items, item{start: func() request.Request { return library.Perform(&s.message, &s.Collective) }})
+		} else if s.Kind != call.Barrier {
+			build(s)
+		}
+	})
 }

@@ -13,22 +13,7 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// kinds lists the collectives that the library has. Its v forms need counts that
-// ours work out, and the vote is already a barrier.
-var kinds = map[call.Kind]libmpi.Kind{
-	call.Bcast: libmpi.Bcast, call.Gather: libmpi.Gather, call.Scatter: libmpi.Scatter,
-	call.Allgather: libmpi.Allgather, call.Alltoall: libmpi.Alltoall,
-	call.Reduce: libmpi.Reduce, call.Allreduce: libmpi.Allreduce, call.ReduceScatter: libmpi.ReduceScatter,
-	call.Scan: libmpi.Scan, call.Exscan: libmpi.Exscan,
-}
-
-// A reduction is one of the library's operations, and the type that it is given
-// for each of Go's.
-type reduction struct {
-	op    libmpi.Op
-	types map[reflect.Kind]libmpi.Type
-}
-
+// These give the library's type for each Go type that it reduces as Go would.
 var (
 	// Only unsigned arithmetic wraps around in C. Open MPI's vector code saturates
 	// narrower integers, and C multiplies complex infinities unlike Go.
@@ -41,14 +26,6 @@ var (
 	// The library's least of a NaN and a number may be either, and MPICH compares
 	// unsigned integers as signed.
 	ordered = map[reflect.Kind]libmpi.Type{reflect.Int32: libmpi.Int32, reflect.Int: libmpi.Int64, reflect.Int64: libmpi.Int64}
-
-	// reductions lists those that mean the same in the library. Bitwise ones suit
-	// every type that they are defined for, as bytes.
-	reductions = map[kernel.Op]reduction{
-		kernel.Sum: {libmpi.Sum, arithmetic}, kernel.Prod: {libmpi.Prod, arithmetic},
-		kernel.Min: {libmpi.Min, ordered}, kernel.Max: {libmpi.Max, ordered},
-		kernel.And: {op: libmpi.And}, kernel.Or: {op: libmpi.Or}, kernel.Xor: {op: libmpi.Xor},
-	}
 )
 
 // equivalent returns the library's collective, less its buffers, that means the
@@ -59,17 +36,17 @@ func equivalent(c *call.Collective, ranks int) (x libmpi.Collective, ok bool) {
 	if c.Kind.Has(call.SendBlocks | call.RecvBlocks) {
 		longest *= ranks
 	}
-	if x.Kind, ok = kinds[c.Kind]; !ok || ranks == 1 || c.Block == 0 || longest > math.MaxInt32 {
+	if !libmpi.Supports(c.Kind) || ranks == 1 || c.Block == 0 || longest > math.MaxInt32 {
 		return x, false
 	}
-	if x.Type = libmpi.Byte; c.Combine != nil {
-		var r reduction
-		if r, ok = reductions[c.Op]; r.types != nil {
-			x.Type, ok = r.types[c.Type.Kind]
-		}
-		x.Op = r.op
+	x.Type, ok = libmpi.Byte, c.Op != call.UserOp // bytes suit moves and bitwise operations
+	switch c.Op {
+	case kernel.Sum, kernel.Prod:
+		x.Type, ok = arithmetic[c.Type.Kind]
+	case kernel.Min, kernel.Max:
+		x.Type, ok = ordered[c.Type.Kind]
 	}
-	x.Root, x.Count = c.Root, c.Block/x.Type.Size()
+	x.Kind, x.Op, x.Root, x.Count = c.Kind, c.Op, c.Root, c.Block/x.Type.Size()
 	return x, ok
 }
 

@@ -70,7 +70,7 @@ func (t *Transport) create(m *call.Message, g *call.Group) error {
 	if err := t.refusal(m); err != nil {
 		return err
 	}
-	comms, err := libmpi.Create(2, membersOf(g))
+	comms, err := libmpi.Create(2, g)
 	if err != nil {
 		return m.Errorf(errors.ErrUnsupported, "no more communicators can be made: %w", err)
 	}

@@ -45,11 +45,3 @@ func newGroup(of *call.Group, comms []libmpi.Comm) *group {
 	}
 	return g
 }
-
-func membersOf(g *call.Group) []int {
-	members := make([]int, g.Size())
-	for rank := range members {
-		members[rank] = g.WorldRank(rank)
-	}
-	return members
-}

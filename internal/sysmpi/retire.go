@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 	"github.com/shmrun/shmrun/request"
@@ -43,7 +44,7 @@ func (t *Transport) retire(g *group) {
 		g.totals = totals
 	}
 	t.track(o, new(o.lane.comm.Start(o.token, &libmpi.Collective{
-		Kind: libmpi.ReduceScatter, Type: libmpi.Int64, Op: libmpi.Sum, Count: len(totals),
+		Kind: call.ReduceScatter, Type: libmpi.Int64, Op: kernel.Sum, Count: len(totals),
 		Send: t.pin(o, datatype.Bytes(sent)), Recv: t.pin(o, datatype.Bytes(totals)),
 	})))
 	t.completeIfDone(o)

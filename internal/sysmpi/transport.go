@@ -72,7 +72,7 @@ func Open(atLeast int, onFail func(error)) (*Transport, error) {
 		groups: map[uint64]*group{}, claimed: map[*message]struct{}{}, onFail: onFail,
 	}
 	t.pool = request.NewPool(progress.Owner{Rank: w.Rank, Driver: (*driver)(t)})
-	comms, err := libmpi.Create(4, membersOf(t.world))
+	comms, err := libmpi.Create(4, t.world)
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ func TestTheLibrarysErrorsBecomeOurs(t *testing.T) {
 		pool := (*core.Comm)(world).Owner().Pool
 		pool.Lock()
 		defer pool.Unlock()
-		comms, err := libmpi.Create(1, []int{0})
+		comms, err := libmpi.Create(1, call.World(0, 1))
 		check(t, err)
 		event := comms[0].Send(0, nil, 5, 0, false)
 		e, ok := errors.AsType[*libmpi.Error](event.Err())

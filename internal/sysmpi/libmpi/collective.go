@@ -5,22 +5,30 @@ package libmpi
 // #include "shim.h"
 import "C"
 
-// A Kind is a collective operation.
-type Kind uint8
-
-// The kinds.
-const (
-	Bcast         Kind = C.SHIM_BCAST
-	Reduce        Kind = C.SHIM_REDUCE
-	Allreduce     Kind = C.SHIM_ALLREDUCE
-	ReduceScatter Kind = C.SHIM_REDUCE_SCATTER
-	Scan          Kind = C.SHIM_SCAN
-	Exscan        Kind = C.SHIM_EXSCAN
-	Gather        Kind = C.SHIM_GATHER
-	Scatter       Kind = C.SHIM_SCATTER
-	Allgather     Kind = C.SHIM_ALLGATHER
-	Alltoall      Kind = C.SHIM_ALLTOALL
+import (
+	"github.com/shmrun/shmrun/internal/base/kernel"
+	"github.com/shmrun/shmrun/internal/call"
 )
+
+// shimKinds lists the collectives that go to the library. Its v forms need counts that
+// ours work out, and the vote before each collective is already a barrier.
+var shimKinds = map[call.Kind]C.enum_shim_kind{
+	call.Bcast: C.SHIM_BCAST, call.Gather: C.SHIM_GATHER, call.Scatter: C.SHIM_SCATTER,
+	call.Allgather: C.SHIM_ALLGATHER, call.Alltoall: C.SHIM_ALLTOALL,
+	call.Reduce: C.SHIM_REDUCE, call.Allreduce: C.SHIM_ALLREDUCE, call.ReduceScatter: C.SHIM_REDUCE_SCATTER,
+	call.Scan: C.SHIM_SCAN, call.Exscan: C.SHIM_EXSCAN,
+}
+
+// Supports reports whether [Comm.Start] takes a kind of collective.
+func Supports(kind call.Kind) bool {
+	_, ok := shimKinds[kind]
+	return ok
+}
+
+var shimOps = [...]C.enum_shim_op{
+	kernel.Sum: C.SHIM_SUM, kernel.Prod: C.SHIM_PROD, kernel.Min: C.SHIM_MIN, kernel.Max: C.SHIM_MAX,
+	kernel.And: C.SHIM_AND, kernel.Or: C.SHIM_OR, kernel.Xor: C.SHIM_XOR,
+}
 
 // A Type is a type of element.
 type Type uint8
@@ -41,25 +49,11 @@ func (t Type) Size() int {
 	return [...]int{Byte: 1, Int32: 4, Int64: 8, Uint32: 4, Uint64: 8, Float32: 4, Float64: 8}[t]
 }
 
-// An Op is a way to combine elements.
-type Op uint8
-
-// The operations. The last three are bitwise.
-const (
-	Sum  Op = C.SHIM_SUM
-	Prod Op = C.SHIM_PROD
-	Min  Op = C.SHIM_MIN
-	Max  Op = C.SHIM_MAX
-	And  Op = C.SHIM_AND
-	Or   Op = C.SHIM_OR
-	Xor  Op = C.SHIM_XOR
-)
-
 // A Collective is the arguments of one collective operation.
 type Collective struct {
-	Kind  Kind
+	Kind  call.Kind
 	Type  Type
-	Op    Op
+	Op    kernel.Op // built in, or zero
 	Root  int
 	Count int // of elements: in the buffer, or in one rank's block of it
 	// They do not overlap. Bcast uses Recv, and Scatter's root may have none.
@@ -68,6 +62,6 @@ type Collective struct {
 
 // Start begins a collective operation.
 func (c Comm) Start(t Token, x *Collective) Event {
-	return Event{C.shim_collective(C.int(t), C.uintptr_t(c), C.enum_shim_kind(x.Kind), address(x.Send), address(x.Recv),
-		C.int(x.Count), C.enum_shim_type(x.Type), C.enum_shim_op(x.Op), C.int(x.Root))}
+	return Event{C.shim_collective(C.int(t), C.uintptr_t(c), shimKinds[x.Kind], address(x.Send), address(x.Recv),
+		C.int(x.Count), C.enum_shim_type(x.Type), shimOps[x.Op], C.int(x.Root))}
 }

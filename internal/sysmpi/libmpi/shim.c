@@ -271,7 +271,7 @@ static int64_t now_ns(void) {
 static int or_any_source(int source) { return source < 0 ? MPI_ANY_SOURCE : source; }
 static int or_any_tag(int tag) { return tag < 0 ? MPI_ANY_TAG : tag; }
 
-static shim_event start_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns) {
+static shim_event start_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t spin_ns) {
 	enum { TESTS_PER_CLOCK = 32 };
 	span s;
 	MPI_Request request;
@@ -282,10 +282,10 @@ static shim_event start_recv(int token, uintptr_t comm, uintptr_t buf, int64_t b
 		span_free(&s);
 	}
 	for (int64_t tests = 0, deadline = 0; !error && !(error = MPI_Test(&request, &done, &status)) && !done; tests++) {
-		if (patience_ns == 0) {
+		if (spin_ns == 0) {
 			return pend(token, request);
 		} else if (tests == TESTS_PER_CLOCK) {
-			deadline = now_ns() + patience_ns;
+			deadline = now_ns() + spin_ns;
 		} else if (tests > TESTS_PER_CLOCK && tests % TESTS_PER_CLOCK == 0 && now_ns() > deadline) {
 			return pend(token, request);
 		}
@@ -299,8 +299,8 @@ void shim_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest
 	shim_last = start_send(token, comm, buf, bytes, dest, tag, sync);
 }
 
-void shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns) {
-	shim_last = start_recv(token, comm, buf, bytes, source, tag, patience_ns);
+void shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t spin_ns) {
+	shim_last = start_recv(token, comm, buf, bytes, source, tag, spin_ns);
 }
 
 shim_event shim_probe(uintptr_t comm, int source, int tag) {

@@ -50,7 +50,7 @@ int shim_free(uintptr_t comm);
 // through cgo.
 extern shim_event shim_last;
 void shim_send(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int dest, int tag, int sync);
-void shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t patience_ns);
+void shim_recv(int token, uintptr_t comm, uintptr_t buf, int64_t bytes, int source, int tag, int64_t spin_ns);
 shim_event shim_probe(uintptr_t comm, int source, int tag);
 shim_event shim_take(uintptr_t comm, uintptr_t buf, int bytes, int source);
 shim_event shim_collective(int token, uintptr_t comm, enum shim_kind kind, uintptr_t send, uintptr_t recv, int count,

@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+
+	"github.com/shmrun/shmrun/internal/call"
 )
 
 // A World is this process's place in its job.
@@ -67,10 +69,10 @@ type Comm C.uintptr_t
 
 // Create returns n communicators of the given ranks of the world, all of which
 // call it. It blocks.
-func Create(n int, members []int) ([]Comm, error) {
-	ranks, comms := make([]C.int, len(members)), make([]Comm, n)
-	for i, rank := range members {
-		ranks[i] = C.int(rank)
+func Create(n int, g *call.Group) ([]Comm, error) {
+	ranks, comms := make([]C.int, g.Size()), make([]Comm, n)
+	for rank := range ranks {
+		ranks[rank] = C.int(g.WorldRank(rank))
 	}
 	return comms, errorOf(C.shim_create(C.int(len(ranks)), &ranks[0], C.int(n), (*C.uintptr_t)(&comms[0])))
 }

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/shmrun/shmrun/internal/call"
+	"github.com/shmrun/shmrun/request"
 )
 
 // grain is the least time between two of a rank's events. It leaves room for an
@@ -88,11 +91,20 @@ func (j *journal) end(r *record) {
 	}
 }
 
-// complete records that a call's operation is over, and has amend fill in how.
-func (j *journal) complete(r *record, amend func()) {
+// complete records the result of a call's operation.
+func (j *journal) complete(r *record, c *call.Call, status request.Status, err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	amend()
+	if err != nil {
+		r.flags = r.flags&^matched | failed
+	}
+	// A receive that fails on type or length has still consumed its message.
+	if r.flags&receives != 0 && status.Source >= 0 {
+		r.peer, r.tag = int32(c.Group.WorldRank(status.Source)), int32(status.Tag)
+		if r.bytes = int64(status.Count * c.Type.Size); r.flags&takes != 0 {
+			r.flags |= matched
+		}
+	}
 	if r.done = j.tick(); r.flags&(sends|failed) == sends {
 		j.sent[r.peer].messages++
 		j.sent[r.peer].bytes += r.bytes

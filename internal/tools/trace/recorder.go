@@ -40,7 +40,7 @@ func (t *Recorder) Do(op call.Call) (status request.Status, err error) {
 		// A loop of probes that find nothing would fill the part in a moment.
 		if status, err = t.below.Do(op); status.Source >= 0 {
 			r := t.journal.begin(describe(c, 0))
-			t.complete(r, c, status, err)
+			t.journal.complete(r, c, status, err)
 			t.journal.end(r)
 		}
 		return status, err
@@ -48,7 +48,7 @@ func (t *Recorder) Do(op call.Call) (status request.Status, err error) {
 	r := t.journal.begin(describe(c, blocks))
 	defer t.journal.end(r)
 	status, err = t.below.Do(op)
-	t.complete(r, c, status, err)
+	t.journal.complete(r, c, status, err)
 	return status, err
 }
 
@@ -58,7 +58,7 @@ func (t *Recorder) Start(op call.Call) request.Request {
 	r := t.journal.begin(describe(c, 0))
 	defer t.journal.end(r)
 	started := t.below.Start(op)
-	t.pool.After(started, func(status request.Status, err error) { t.complete(r, c, status, err) })
+	t.pool.After(started, func(status request.Status, err error) { t.journal.complete(r, c, status, err) })
 	return started
 }
 
@@ -88,19 +88,4 @@ func describe(c *call.Call, f flags) record {
 		r.flags |= takes
 	}
 	return r
-}
-
-func (t *Recorder) complete(r *record, c *call.Call, status request.Status, err error) {
-	t.journal.complete(r, func() {
-		if err != nil {
-			r.flags = r.flags&^matched | failed
-		}
-		// A receive that fails on type or length still has its message.
-		if r.flags&receives != 0 && status.Source >= 0 {
-			r.peer, r.tag = int32(c.Group.WorldRank(status.Source)), int32(status.Tag)
-			if r.bytes = int64(status.Count * c.Type.Size); r.flags&takes != 0 {
-				r.flags |= matched
-			}
-		}
-	})
 }

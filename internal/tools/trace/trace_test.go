@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/overlay"
+	"github.com/shmrun/shmrun/request"
 )
 
 // newPart returns a part with room for limit calls, in a job of two ranks.
@@ -17,7 +18,7 @@ func newPart(limit int) []byte { return overlay.Make(recordsAt(2) + limit*overla
 func pass(j *journal, n int, side flags, peer int32) {
 	for range n {
 		r := j.begin(record{name: labelOf("a \"call\"\n"), commName: labelOf("world"), peer: peer, bytes: 1024, flags: blocks | matched | side})
-		j.complete(r, func() {})
+		j.complete(r, nil, request.Status{Source: request.Undefined}, nil)
 		j.end(r)
 	}
 }
