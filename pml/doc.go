@@ -51,8 +51,9 @@
 //
 // # Progress
 //
-// A poll reads the rings of recent senders, and one event counter (progress.go). Anything
-// rare advances that counter: a new sender, a peer that finishes, the job's failure.
+// A poll reads the rings of recent senders (senders.go) and one event counter
+// (progress.go). Anything rare advances that counter: a new sender, a peer that
+// finishes, the job's failure.
 //
 // A waiting goroutine spins if the ranks that are awake have a CPU each, then
 // yields, then sleeps (arm.go, idle.go). Ranks that yield keep themselves spread

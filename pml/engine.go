@@ -25,14 +25,14 @@ type Engine struct {
 	seenEvents uint64 // the value of events when it was last handled
 
 	peers   []*peer // by world rank; nil until first named
-	known   []*peer
+	known   []*peer // the other ranks in peers
 	polled  []*peer // those whose rings we poll
 	blocked []*peer // those with a backlog or a stream
 	polls   int     // since the last sweep of polled
 
 	ops        []*op // by the numbers of the pool's resident slots
 	surplus    surplus
-	live       int
+	live       int                // operations in progress
 	inProgress intrusive.List[op] // oldest first
 	index      index
 	posted     posted

@@ -31,7 +31,7 @@ type sharedCopy struct {
 }
 
 // A cell holds a generation above the three counts. The receiver reuses a cell only when
-// its copy is complete, so a sender that finds another generation knows that it is.
+// its copy is complete, so a sender that finds another generation knows it is done.
 const (
 	countBits  = 10
 	maxChunks  = 1<<countBits - 1
