@@ -12,7 +12,7 @@ type cell struct {
 	size int
 }
 
-// cells is the twin of compare/peer/yardstick.c.
+// cells times the cells that args name, as compare/peer/yardstick.c does in C.
 func (s *session) cells(args []string) error {
 	operands, err := s.parse(args, "shared")
 	if err != nil {

@@ -24,7 +24,7 @@ func (s *session) channels(args []string) error {
 		"bytes", "mpi_us", "unbuffered_us", "buffered_us", "ratio")
 	return mpi.Run(2, func(world *mpi.Comm) error {
 		return withFixture(world, echo, size, false, func(f *fixture) error {
-			ns, err := stopwatch{world, s.batch}.race(f, echo.step, unbuffered, buffered)
+			ns, err := stopwatch{world, s.batch}.compare(f, echo.step, unbuffered, buffered)
 			if err != nil || f.rank != 0 {
 				return err
 			}

@@ -3,6 +3,7 @@ package bench
 import (
 	"errors"
 	"runtime/debug"
+	"slices"
 
 	"github.com/shmrun/shmrun/mpi"
 )
@@ -32,10 +33,7 @@ func withFixture(world *mpi.Comm, p *pattern, size int, shared bool, use func(*f
 	f := &fixture{
 		world: world, rank: world.Rank(), ranks: world.Size(), size: size, root: -1,
 		requests: make([]mpi.Request, p.blocks),
-		counts:   make([]int, world.Size()),
-	}
-	for rank := range f.counts {
-		f.counts[rank] = size
+		counts:   slices.Repeat([]int{size}, world.Size()),
 	}
 	defer func() { err = errors.Join(err, f.free()) }()
 	length := size * p.blocksFor(f.ranks)
@@ -84,8 +82,8 @@ func (f *fixture) nextRoot() int {
 	return f.root
 }
 
-// landing offers the receive buffer to a nonblocking v form.
-func (f *fixture) landing() *[]byte {
+// recvTarget returns the receive buffer by pointer, as a nonblocking v form takes it.
+func (f *fixture) recvTarget() *[]byte {
 	f.got = f.in.bytes
 	return &f.got
 }

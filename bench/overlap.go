@@ -9,16 +9,16 @@ import (
 
 const (
 	overlapSize = 4 << 20
-	// absence is what a transfer would be late by if it needed the computing
-	// rank's next call.
-	absence = 50 * time.Millisecond
+	// computeTime is how long rank 1 stays out of package mpi. A transfer that made
+	// no progress until that rank's next call would take this much longer.
+	computeTime = 50 * time.Millisecond
 )
 
 // A transfer is what rank 1 starts before it computes, and what rank 0 starts
 // to meet it.
 type transfer struct {
 	name          string
-	busy, patient func(*fixture) mpi.Request
+	busy, waiting func(*fixture) mpi.Request
 }
 
 var transfers = []transfer{
@@ -40,7 +40,7 @@ func (s *session) overlap(args []string) error {
 		return err
 	}
 	t := s.table(fmt.Sprintf("rank 0's time for %d MiB when rank 1 starts a call and waits, or computes for %v",
-		overlapSize>>20, absence),
+		overlapSize>>20, computeTime),
 		"call", "usual_p50_us", "usual_p90_us", "busy_p50_us", "busy_p90_us")
 	return withFixture(s.world, allreduce, overlapSize, s.shared, func(f *fixture) error {
 		for _, x := range transfers {
@@ -63,14 +63,14 @@ func (x transfer) sample(f *fixture, rounds int) (usual, busy []float64, err err
 	usual, busy = make([]float64, rounds), make([]float64, rounds)
 	for i := range rounds {
 		// A first transfer wakes rank 0's CPU and fills the caches, so that the
-		// last round's absence does not count against the usual time.
+		// last round's long wait does not count against the usual time.
 		if _, err = x.once(f, 0); err != nil {
 			return nil, nil, err
 		}
 		if usual[i], err = x.once(f, 0); err != nil {
 			return nil, nil, err
 		}
-		if busy[i], err = x.once(f, absence); err != nil {
+		if busy[i], err = x.once(f, computeTime); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -85,7 +85,7 @@ func (x transfer) once(f *fixture, away time.Duration) (float64, error) {
 	var r mpi.Request
 	start := time.Now()
 	if f.rank == 0 {
-		r = x.patient(f)
+		r = x.waiting(f)
 	} else {
 		r = x.busy(f)
 		compute(away)

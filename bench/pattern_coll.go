@@ -50,7 +50,7 @@ var collectives = []*pattern{
 			return err
 		},
 		start: func(f *fixture) mpi.Request {
-			return mpi.Igatherv(f.world, f.block(f.out, 0), f.landing(), &f.gotCounts, f.nextRoot())
+			return mpi.Igatherv(f.world, f.block(f.out, 0), f.recvTarget(), &f.gotCounts, f.nextRoot())
 		},
 	},
 	{
@@ -67,7 +67,7 @@ var collectives = []*pattern{
 			return err
 		},
 		start: func(f *fixture) mpi.Request {
-			return mpi.Iscatterv(f.world, f.out.bytes, f.counts, f.landing(), f.nextRoot())
+			return mpi.Iscatterv(f.world, f.out.bytes, f.counts, f.recvTarget(), f.nextRoot())
 		},
 	},
 	{
@@ -82,7 +82,7 @@ var collectives = []*pattern{
 			return err
 		},
 		start: func(f *fixture) mpi.Request {
-			return mpi.Iallgatherv(f.world, f.block(f.out, 0), f.landing(), &f.gotCounts)
+			return mpi.Iallgatherv(f.world, f.block(f.out, 0), f.recvTarget(), &f.gotCounts)
 		},
 	},
 	alltoall,
@@ -93,7 +93,7 @@ var collectives = []*pattern{
 			return err
 		},
 		start: func(f *fixture) mpi.Request {
-			return mpi.Ialltoallv(f.world, f.out.bytes, f.counts, f.landing(), &f.gotCounts)
+			return mpi.Ialltoallv(f.world, f.out.bytes, f.counts, f.recvTarget(), &f.gotCounts)
 		},
 	},
 }

@@ -39,7 +39,7 @@ func TestPatternsMoveTheirData(t *testing.T) {
 					if f.rank == 1 {
 						got = f.in.floats
 					}
-					_, err := stopwatch{team: world}.batch(f, p.step, 2)
+					_, err := stopwatch{comm: world}.batch(f, p.step, 2)
 					return err
 				})
 			})
@@ -126,7 +126,7 @@ func BenchmarkPatterns(b *testing.B) {
 // benchmark uses b.N, since every rank must know the count beforehand.
 func benchmark(b *testing.B, world *mpi.Comm, c cell) error {
 	return withFixture(world, c.pattern, c.size, false, func(f *fixture) error {
-		s := stopwatch{team: world}
+		s := stopwatch{comm: world}
 		if _, err := s.batch(f, c.step, 2); err != nil {
 			return err
 		}

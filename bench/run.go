@@ -50,7 +50,7 @@ type session struct {
 	options
 	name  string
 	world *mpi.Comm
-	w     io.Writer // discards, but on rank 0
+	w     io.Writer // io.Discard on every rank but 0
 }
 
 // Run carries out the command that args give, as shmbench would. Every rank of
@@ -71,17 +71,18 @@ func Run(world *mpi.Comm, args []string, w io.Writer) error {
 }
 
 func (s *session) run(args []string) error {
+	inFlight := fmt.Sprintf("%d messages in flight, each with its own buffer", window)
 	switch s.name {
 	case "help", "-h", "-help", "--help":
 		return flag.ErrHelp
 	case "cells":
 		return s.cells(args)
 	case "latency":
-		return s.latency(args)
+		return s.sweepPair(args, pingpong, 4<<20, "half a round trip", microseconds)
 	case "bandwidth":
-		return s.bandwidth(args)
+		return s.sweepPair(args, stream, 1<<20, inFlight, megabytes)
 	case "rate":
-		return s.rate(args)
+		return s.sweepPair(args, stream, 16<<10, inFlight, messages, megabytes)
 	case "channels":
 		return s.channels(args)
 	case "socket":

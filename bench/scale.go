@@ -7,10 +7,10 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// scale reports what grows with the number of ranks. It runs one pattern to a
+// scale reports what grows with the number of ranks. It runs one pattern per
 // job, since the segment keeps whatever pages an earlier one touched.
 func (s *session) scale(args []string) error {
-	s.rounds = 256 // of 1 KiB, which go right round the largest default ring
+	s.rounds = 256 // enough messages of 1 KiB to touch all of the largest default ring
 	operands, err := s.parse(args, "csv", "rounds")
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func (s *session) scale(args []string) error {
 	return run()
 }
 
-// footprint times the first step, in which ranks meet, apart from the rest.
+// footprint times the first step, in which the ranks set up their connections, apart from the rest.
 func (s *session) footprint(p *pattern, what string) error {
 	const size = 1 << 10
 	return withFixture(s.world, p, size, false, func(f *fixture) error {

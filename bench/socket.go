@@ -36,7 +36,7 @@ func (s *session) socket(args []string) (err error) {
 	t := s.table("a round trip that returns what it received", "bytes", "mpi_us", "socket_us", "ratio")
 	for _, size := range sizes {
 		err := withFixture(s.world, echo, size, s.shared, func(f *fixture) error {
-			ns, err := s.stopwatch().race(f, echo.step, socketEcho(conn))
+			ns, err := s.stopwatch().compare(f, echo.step, socketEcho(conn))
 			if err != nil {
 				return err
 			}

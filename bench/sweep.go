@@ -17,25 +17,12 @@ var (
 	messages     = unit{"messages/s", func(_ int, ns float64) string { return fixed(1e9/ns, 0) }}
 )
 
-func (s *session) latency(args []string) error {
-	if err := s.parsePair(args, 4<<20); err != nil {
+// sweepPair prints a table of p between two ranks, by default up to the largest size.
+func (s *session) sweepPair(args []string, p *pattern, largest int, what string, units ...unit) error {
+	if err := s.parsePair(args, largest); err != nil {
 		return err
 	}
-	return s.sweep(pingpong, "half a round trip", microseconds)
-}
-
-func (s *session) bandwidth(args []string) error {
-	if err := s.parsePair(args, 1<<20); err != nil {
-		return err
-	}
-	return s.sweep(stream, fmt.Sprintf("%d messages in flight, each with its own buffer", window), megabytes)
-}
-
-func (s *session) rate(args []string) error {
-	if err := s.parsePair(args, 16<<10); err != nil {
-		return err
-	}
-	return s.sweep(stream, fmt.Sprintf("%d messages in flight, each with its own buffer", window), messages, megabytes)
+	return s.sweep(p, what, units...)
 }
 
 // parsePair reads the flags of a table over sizes between two ranks.

@@ -16,15 +16,15 @@ const (
 // A step is one rank's part in one repetition of a pattern.
 type step func(*fixture) error
 
-// A stopwatch times steps. Its methods are collective over its team.
+// A stopwatch times steps. Its methods are collective over its communicator.
 type stopwatch struct {
-	team  *mpi.Comm
+	comm  *mpi.Comm
 	least time.Duration // that a batch lasts
 }
 
 // batch returns the nanoseconds that the slowest rank takes for n steps.
 func (s stopwatch) batch(f *fixture, do step, n int) (float64, error) {
-	if err := mpi.Barrier(s.team); err != nil {
+	if err := mpi.Barrier(s.comm); err != nil {
 		return 0, err
 	}
 	start := time.Now()
@@ -34,7 +34,7 @@ func (s stopwatch) batch(f *fixture, do step, n int) (float64, error) {
 		}
 	}
 	f.elapsed[0] = float64(time.Since(start))
-	err := mpi.Allreduce(s.team, f.elapsed[:], f.elapsed[:], mpi.Max)
+	err := mpi.Allreduce(s.comm, f.elapsed[:], f.elapsed[:], mpi.Max)
 	return f.elapsed[0], err
 }
 
@@ -51,24 +51,24 @@ func (s stopwatch) calibrate(f *fixture, do step) (int, error) {
 	}
 }
 
-// race returns the nanoseconds per step of each contestant. They take turns,
+// compare returns the nanoseconds per step of each candidate. They take turns,
 // so that a change in the machine reaches them all.
-func (s stopwatch) race(f *fixture, contestants ...step) (ns []float64, err error) {
-	steps := make([]int, len(contestants))
-	samples := make([][batches]float64, len(contestants))
-	for i, do := range contestants {
+func (s stopwatch) compare(f *fixture, candidates ...step) (ns []float64, err error) {
+	steps := make([]int, len(candidates))
+	samples := make([][batches]float64, len(candidates))
+	for i, do := range candidates {
 		if steps[i], err = s.calibrate(f, do); err != nil {
 			return nil, err
 		}
 	}
 	for turn := range batches {
-		for i, do := range contestants {
+		for i, do := range candidates {
 			if samples[i][turn], err = s.batch(f, do, steps[i]); err != nil {
 				return nil, err
 			}
 		}
 	}
-	for i := range contestants {
+	for i := range candidates {
 		ns = append(ns, percentile(samples[i][:], 50)/float64(steps[i]))
 	}
 	return ns, nil
@@ -77,7 +77,7 @@ func (s stopwatch) race(f *fixture, contestants ...step) (ns []float64, err erro
 // measure returns the nanoseconds per operation of p at one size.
 func (s stopwatch) measure(world *mpi.Comm, p *pattern, size int, shared bool) (ns float64, err error) {
 	err = withFixture(world, p, size, shared, func(f *fixture) error {
-		times, err := s.race(f, p.step)
+		times, err := s.compare(f, p.step)
 		if err == nil {
 			ns = times[0] / float64(p.operations)
 		}

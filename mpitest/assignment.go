@@ -96,7 +96,7 @@ func rerunArgs(test string) []string {
 }
 
 // serve returns at once unless the trial is the assigned one. If it is, serve
-// plays this process's rank and exits.
+// runs this process's rank and exits.
 func (a *assignment) serve(tr *trial) {
 	if tr.t.Name() != a.Test || tr.ordinal != a.Ordinal {
 		return
@@ -127,7 +127,8 @@ func (a *assignment) outcomePath(rank int) string {
 	return filepath.Join(a.OutcomeDir, strconv.Itoa(rank))
 }
 
-// collect returns what a starter does, after a job that ended with jobErr.
+// collect reads the ranks' outcomes after a job that ended with jobErr, and returns
+// a starter's results.
 func (a *assignment) collect(ranks int, jobErr error) (result outcome, _ error) {
 	for rank := range ranks {
 		recorded, err := os.ReadFile(a.outcomePath(rank))

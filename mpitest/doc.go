@@ -18,14 +18,16 @@
 // # Process ranks
 //
 // Each process is the test binary, running the one test again from its start
-// until it reaches the same call of [Run]. It needs no TestMain and no shmrun.
+// until it reaches the same call of [Run]. It needs no TestMain and no shmrun,
+// but it does need Linux; on other systems the test is skipped.
 // It follows that:
 //
 //   - Whatever the test does before that call, every rank does too. Subtests'
 //     names, and the order of a test's calls of Run, must not vary.
 //   - In a rank's process, earlier calls of Run return without doing anything,
 //     and nothing after its own call is reached.
-//   - What a rank tells the test's own t, rather than its own, counts when body returns.
+//   - If body logs or fails through the test's t rather than its own, that is reported
+//     when body returns.
 //   - Variables are not shared. Results come back as files in [SharedDir].
 //   - A job that ends early is killed, so its cleanups may not run. Temporary
 //     directories are removed all the same.

@@ -1,12 +1,14 @@
 package mpitest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"sync/atomic"
 	"syscall"
+
+	"go.uber.org/atomic"
 
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/internal/launcher"
@@ -14,12 +16,9 @@ import (
 
 // startProcesses is the starter of process ranks.
 func startProcesses(tr *trial) (outcome, error) {
-	if launcher.Unavailable != nil {
-		fmt.Fprintln(tr.t.Output(), launcher.Unavailable)
+	if why := cmp.Or(launcher.Unavailable, cannotExecute.Load()); why != nil {
+		fmt.Fprintln(tr.t.Output(), why)
 		return skipped, nil
-	}
-	if cannotExecute.Load() {
-		return skipProcesses(tr)
 	}
 	a, program, err := assign(tr)
 	if err != nil {
@@ -31,16 +30,11 @@ func startProcesses(tr *trial) (outcome, error) {
 		Stdout: out, Stderr: out, Timeout: tr.timeout, Grace: grace,
 	})
 	if errors.Is(err, syscall.ENOEXEC) {
-		cannotExecute.Store(true)
-		return skipProcesses(tr)
+		cannotExecute.Store(fmt.Errorf("%s cannot execute itself here, so there can be no process ranks", os.Args[0]))
+		return startProcesses(tr) // which now skips
 	}
 	return a.collect(tr.ranks, err)
 }
 
 // cannotExecute is remembered because an emulator takes seconds over each try.
-var cannotExecute atomic.Bool
-
-func skipProcesses(tr *trial) (outcome, error) {
-	fmt.Fprintf(tr.t.Output(), "%s cannot execute itself here, so there can be no process ranks\n", os.Args[0])
-	return skipped, nil
-}
+var cannotExecute atomic.Error

@@ -17,7 +17,7 @@ var (
 	states = map[string]*state{} // by the test's name
 )
 
-// stateOf needs mu.
+// stateOf returns a test's state, which it makes on first use. The caller holds mu.
 func stateOf(t testing.TB) *state {
 	name := t.Name()
 	if states[name] == nil {

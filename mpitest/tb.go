@@ -66,7 +66,7 @@ func (t *rankTB) has(o outcome) bool {
 }
 
 // report logs a message and adds to the outcome. Once the job has failed, a
-// rank's complaints are only echoes of the first cause.
+// rank's errors only follow from the first cause, and are dropped.
 func (t *rankTB) report(o outcome, message string) {
 	t.mu.Lock()
 	t.outcome |= o

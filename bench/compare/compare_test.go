@@ -79,7 +79,7 @@ done`
 	return dir, config{bin: dir, toolchains: []toolchain{{filepath.Join(dir, "mpicc"), filepath.Join(dir, "mpirun")}}}
 }
 
-func TestContestantsTakeTurns(t *testing.T) {
+func TestCandidatesTakeTurns(t *testing.T) {
 	dir, c := mockTools(t)
 	var log strings.Builder
 	a, err := prepare(t.Context(), c, t.TempDir(), 2, &log)
@@ -94,7 +94,7 @@ func TestContestantsTakeTurns(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	r, err := a.contest(t.Context(), suite{ranks: 2, shared: true, cells: []cell{small}}, 2)
+	r, err := a.runSuite(t.Context(), suite{ranks: 2, shared: true, cells: []cell{small}}, 2)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -119,8 +119,8 @@ func TestContestantsTakeTurns(t *testing.T) {
 }
 
 func TestSpinnerSitsOutACrowd(t *testing.T) {
-	a := arena{cpus: 2, peers: mpich("mpirun", "MPICH").variants, log: io.Discard}
-	r, err := a.contest(t.Context(), suite{ranks: 3, cells: []cell{small}}, 1)
+	a := testbed{cpus: 2, peers: mpich("mpirun", "MPICH").variants, log: io.Discard}
+	r, err := a.runSuite(t.Context(), suite{ranks: 3, cells: []cell{small}}, 1)
 	if text := r.markdown(); err != nil || !strings.Contains(text, "MPICH is left out") || strings.Contains(text, "|") {
 		t.Errorf("got %v and:%s", err, text)
 	}

@@ -10,7 +10,7 @@ import (
 // timing. The first must work; the rest are dropped if this build lacks them.
 type library struct {
 	name     string
-	variants []contestant
+	variants []candidate
 }
 
 var (
@@ -28,7 +28,7 @@ func identify(mpirun, version string) library {
 		return mpich(mpirun, "MPICH "+m[1])
 	}
 	name := filepath.Base(mpirun)
-	return library{name, []contestant{{name: name, launcher: command{argv: []string{mpirun}}}}}
+	return library{name, []candidate{{name: name, launcher: command{argv: []string{mpirun}}}}}
 }
 
 // ucxOnOneHost keeps UCX from probing network devices.
@@ -45,7 +45,7 @@ func openMPI(mpirun, name string, major int) library {
 	}
 	ob1 := base.with("--mca", "pml", "ob1")
 	ucx := base.with("--mca", "pml", "ucx", "--mca", "pml_ucx_tls", "any", "--mca", "pml_ucx_devices", "any")
-	return library{name, []contestant{
+	return library{name, []candidate{
 		{name: name, launcher: ob1},
 		{name: name + ", no kernel copy", launcher: ob1.with(noKernelCopy...)},
 		{name: name + ", UCX", launcher: ucx},
@@ -57,5 +57,5 @@ func mpich(mpirun, name string) library {
 		argv: []string{mpirun, "-launcher", "fork", "-hosts", "127.0.0.1", "-bind-to", "core"},
 		env:  []string{ucxOnOneHost},
 	}
-	return library{name, []contestant{{name: name, launcher: launcher, spins: true}}}
+	return library{name, []candidate{{name: name, launcher: launcher, spins: true}}}
 }

@@ -13,7 +13,7 @@
 //
 // The time for one core to see another's store, the floor, can change tenfold
 // within seconds on a virtual machine, and every small message's time follows
-// it. So the contestants take turns, peer/floor.c probes the floor around each
+// it. So the candidates take turns, peer/floor.c probes the floor around each
 // run, and a ratio is the median over pairs of runs that saw the same floor.
 package main
 
@@ -55,16 +55,16 @@ func compare(ctx context.Context, c config, out, log io.Writer) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	a, err := prepare(ctx, c, dir, runtime.NumCPU(), log)
+	b, err := prepare(ctx, c, dir, runtime.NumCPU(), log)
 	if err != nil {
 		return err
 	}
-	if _, err := io.WriteString(out, preamble(a.libraries, a.cpus, c.rounds)); err != nil {
+	if _, err := io.WriteString(out, preamble(b.libraries, b.cpus, c.rounds)); err != nil {
 		return err
 	}
 	var results []result
 	for _, s := range c.suites {
-		r, err := a.contest(ctx, s, c.rounds)
+		r, err := b.runSuite(ctx, s, c.rounds)
 		if err != nil {
 			return err
 		}

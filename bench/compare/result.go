@@ -11,7 +11,7 @@ type run struct {
 	times         map[cell]float64
 }
 
-// A record is one contestant's runs of a suite.
+// A record is one candidate's runs of a suite.
 type record struct {
 	name string
 	runs []run

@@ -23,7 +23,7 @@ type attempt struct {
 	job         *job.Job
 	descriptors descriptorTable
 	lifeline    lifeline // tied to each rank's process group
-	spareLine   lifeline // tied to none, so that a rank may open and close it
+	spareLine   lifeline // kills nobody, so that a rank may open it through /proc and close it
 	listing     *os.File
 	mark        *os.File // see join.Mark
 	contact     string   // the value of join.EnvJob
@@ -31,16 +31,14 @@ type attempt struct {
 	relaying     context.Context
 	stopRelaying context.CancelFunc
 
-	ranks   []*rank // those started so far
-	running int     // those of them that are not over
-	early   *rank   // the first to exit 0 without joining
-	stopped bool    // a rank has stopped after a checkpoint
+	ranks       []*rank // those started so far
+	neverJoined *rank   // the first to exit 0 without joining
 
-	verdict        *Error           // the first cause; nil while all is well
+	verdict        *Error           // why the job failed, going by the first cause; nil while all is well
 	signal         syscall.Signal   // the first that we were sent to end the job
-	cutShort       bool             // the timeout passed or the context ended
-	termAt, killAt <-chan time.Time // nil unless due
-	reprieve       reprieve
+	toldToEnd      bool             // by the timeout, the context, or a TERM that we hold
+	termAt, killAt <-chan time.Time // when to send the ranks TERM and KILL; nil unless scheduled
+	heldTerm       heldTerm
 }
 
 func (l *launcher) newAttempt() (a *attempt, err error) {
@@ -55,19 +53,19 @@ func (l *launcher) newAttempt() (a *attempt, err error) {
 	return a, nil
 }
 
-// publish makes what ranks and observers find the job by.
+// publish creates the files through which ranks, and commands such as ps, find the job.
 func (a *attempt) publish() (err error) {
 	if a.descriptors, err = newDescriptorTable(); err != nil {
 		return err
 	}
-	if a.lifeline, err = newLifeline(); err != nil {
+	if a.lifeline.r, a.lifeline.w, err = os.Pipe(); err != nil {
 		return err
 	}
-	if a.spareLine, err = newLifeline(); err != nil {
+	if a.spareLine.r, a.spareLine.w, err = os.Pipe(); err != nil {
 		return err
 	}
-	// A process that leaves us its signals does nothing but launch. Any other,
-	// such as a test, may have children that are not ranks.
+	// The mark says that all our children are ranks. That holds for a process that
+	// gives us its signals, since it only launches, but not for a test.
 	if a.Signals != nil && a.config.Ranks > 1 {
 		if a.mark, err = join.Mark(); err != nil {
 			return err
@@ -97,7 +95,6 @@ func (a *attempt) startNext() *Error {
 	err := a.start(r)
 	if r.child != nil {
 		a.ranks = append(a.ranks, r)
-		a.running++
 	}
 	if e, ok := errors.AsType[*Error](err); ok || err == nil {
 		return e
@@ -134,4 +131,4 @@ func (a *attempt) start(r *rank) (err error) {
 }
 
 // interrupted reports whether the job was told to end, rather than failing.
-func (a *attempt) interrupted() bool { return a.signal != 0 || a.cutShort }
+func (a *attempt) interrupted() bool { return a.signal != 0 || a.toldToEnd }

@@ -12,10 +12,10 @@ import (
 	"github.com/shmrun/shmrun/internal/store"
 )
 
-// A reprieve is a TERM that is held back while the ranks checkpoint and stop.
-type reprieve struct {
-	ticket uint64    // zero until there has been one
-	until  time.Time // put off for as long as a checkpoint is being written
+// A heldTerm is a TERM that is held back while the ranks checkpoint and stop.
+type heldTerm struct {
+	request uint64    // the number of our request to the ranks; zero until there has been a TERM
+	until   time.Time // when to pass the TERM on; put off while a checkpoint is being written
 }
 
 // requestCheckpoint acts on SIGUSR1.
@@ -35,9 +35,9 @@ func (a *attempt) holdTerm() (held bool) {
 	if a.signal != 0 || a.verdict != nil || c.Dir() == "" {
 		return false
 	}
-	if a.reprieve.ticket == 0 {
-		a.reprieve = reprieve{c.Ask(true), time.Now().Add(a.Grace)}
-		a.cutShort = true
+	if a.heldTerm.request == 0 {
+		a.heldTerm = heldTerm{c.Ask(true), time.Now().Add(a.Grace)}
+		a.toldToEnd = true
 	}
 	return true
 }
@@ -50,51 +50,52 @@ func (a *attempt) outlivesWrapper(r *rank) bool {
 	if r.inner == nil || r.exit == nil {
 		return false
 	}
-	signaled := a.reprieve.ticket != 0 || a.job.Checkpoints().TermSeen.Load()
+	signaled := a.heldTerm.request != 0 || a.job.Checkpoints().TermSeen.Load()
 	for _, sig := range []unix.Signal{unix.SIGTERM, unix.SIGUSR1} {
 		signaled = signaled || r.exit.signal == sig || r.exit.code == exitSignal+int(sig)
 	}
 	return signaled && a.holdTerm()
 }
 
-// makeTermFatal has the ranks that defer TERM stop doing so. It waits a moment for
-// them, because one that is late must raise the signal again, and a handler of the
-// program's then gets it twice.
+// makeTermFatal tells the ranks that catch TERM, in order to checkpoint first, to stop
+// catching it. SIGCONT makes them read the flag. We wait a moment for them, because a
+// rank that still catches our TERM must raise it again, and a handler that the program
+// has installed then gets it twice.
 func (a *attempt) makeTermFatal() {
-	const patience = 100 * time.Millisecond
+	const timeout = 100 * time.Millisecond
 	c := a.job.Checkpoints()
 	c.TermIsFatal.Store(true)
 	defers := func(r *rank) bool { return !r.over && c.Ranks[r.Rank()].DefersTerm.Load() }
 	for _, r := range a.ranks {
 		if defers(r) {
-			a.identify(r)
+			r.identify()
 			r.signal(unix.SIGCONT)
 		}
 	}
-	for began := time.Now(); slices.ContainsFunc(a.ranks, defers) && time.Since(began) < patience; {
+	for began := time.Now(); slices.ContainsFunc(a.ranks, defers) && time.Since(began) < timeout; {
 		time.Sleep(time.Millisecond)
 	}
 }
 
-// reviewTerm takes a TERM that a rank has deferred for one of our own. It passes on a
-// held TERM, once the checkpoint has failed or the ranks have had their grace to
-// begin it, or to exit after it.
-func (a *attempt) reviewTerm() {
+// checkTerm treats a TERM that a rank has caught as if it had been sent to us. It
+// passes a held TERM on to the ranks once the checkpoint has failed, or once they have
+// used up the grace period without beginning it or without exiting after it.
+func (a *attempt) checkTerm() {
 	c := a.job.Checkpoints()
 	if c.TermSeen.Load() && a.verdict == nil {
 		a.relaySignal(unix.SIGTERM)
 	}
-	if a.reprieve.ticket == 0 || a.signal != 0 || a.verdict != nil {
+	if a.heldTerm.request == 0 || a.signal != 0 || a.verdict != nil {
 		return
 	}
 	phase := c.Plan().Phase()
-	switch generation, answered := c.Answer(a.reprieve.ticket); {
+	switch generation, answered := c.Answer(a.heldTerm.request); {
 	case phase == job.Cutting || phase == job.Writing:
-		a.reprieve.until = time.Now().Add(max(a.Grace, time.Second))
+		a.heldTerm.until = time.Now().Add(max(a.Grace, time.Second))
 		return
 	case answered && generation == 0:
 		a.streams.remark("the checkpoint failed; passing on SIGTERM\n")
-	case time.Now().Before(a.reprieve.until):
+	case time.Now().Before(a.heldTerm.until):
 		return
 	case !answered:
 		a.streams.remark("the ranks did not reach a checkpoint within the grace of %v; passing on SIGTERM\n", a.Grace)
@@ -106,8 +107,8 @@ func (a *attempt) reviewTerm() {
 // that its timed checkpoints are not being taken.
 const unusedAfter = 10 * time.Second
 
-// reviewUse warns of a program that takes no checkpoints, once two are overdue.
-func (a *attempt) reviewUse() {
+// warnIfUnused warns of a program that takes no checkpoints, once two are overdue.
+func (a *attempt) warnIfUnused() {
 	if a.CheckpointEvery > 0 && a.verdict == nil && time.Since(a.attempted) > max(2*a.CheckpointEvery, unusedAfter) {
 		if warning := a.unusedWarning(); warning != "" {
 			a.streams.print(warning)

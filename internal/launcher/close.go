@@ -38,7 +38,7 @@ func (a *attempt) close(ctx context.Context) error {
 	default:
 	}
 	if a.verdict != nil || remark != "" {
-		a.streams.print(remark) // even an empty one makes the verdict start a line
+		a.streams.print(remark) // even an empty one ends an open line, so that the error starts a new one
 		a.drain(ctx, a.streams.idle())
 	}
 	return err
@@ -65,10 +65,10 @@ func (a *attempt) drain(ctx context.Context, idle <-chan struct{}) bool {
 				return false
 			}
 		case <-a.timeout:
-			a.cutShort = true
+			a.toldToEnd = true
 			a.decide(a.timeoutError())
 		case <-canceled:
-			canceled, a.cutShort = nil, true
+			canceled, a.toldToEnd = nil, true
 		}
 	}
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/shmrun/shmrun/internal/job/join"
 )
 
-// A command is a Program that has been found.
+// A command is a Program whose executable has been found.
 type command struct {
 	path      string // relative to dir, unless it is absolute
 	dir       string
@@ -33,7 +33,7 @@ func (p *plan) resolve(program Program) (*command, error) {
 		return nil, cannotRun(program.Args[0], err)
 	}
 	if getenv(env, "GOMAXPROCS") == "" {
-		// Two at least, so that a rank's helper can run while it computes.
+		// Two at least, so that a rank's progress goroutine can run while it computes.
 		env = append(env, "GOMAXPROCS="+strconv.Itoa(max(2, p.config.CPUs/p.config.Ranks)))
 	}
 	env = append(env, join.EnvSize+"="+strconv.Itoa(p.config.Ranks))
@@ -56,12 +56,13 @@ func searchPath(env []string) []string {
 // it accepts relative entries, and tells a file that is not executable from none.
 func find(name, dir string, search []string) (string, error) {
 	if strings.Contains(name, "/") {
-		return name, executable(within(dir, name))
+		_, err := exec.LookPath(within(dir, name))
+		return name, err
 	}
 	failure := exec.ErrNotFound
 	for _, entry := range search {
 		path := cmp.Or(entry, ".") + "/" + name
-		err := executable(within(dir, path))
+		_, err := exec.LookPath(within(dir, path))
 		if err == nil {
 			return path, nil
 		}
@@ -70,12 +71,6 @@ func find(name, dir string, search []string) (string, error) {
 		}
 	}
 	return "", failure
-}
-
-// executable checks a path that has a slash.
-func executable(path string) error {
-	_, err := exec.LookPath(path)
-	return err
 }
 
 // within returns a path as it is seen from dir, which may be empty.
@@ -93,7 +88,8 @@ func (c *command) start(spawn func(*command) (*process, error)) (*process, error
 	if err == nil {
 		return child, nil
 	}
-	line, readErr := firstLine(within(c.dir, c.path))
+	head, readErr := readHead(within(c.dir, c.path), 256) // as much as the kernel looks at
+	line, _, _ := strings.Cut(head, "\n")
 	interpreter, named := strings.CutPrefix(line, "#!")
 	switch {
 	case readErr != nil:
@@ -109,13 +105,6 @@ func (c *command) start(spawn func(*command) (*process, error)) (*process, error
 		return nil, errorf(ExitNotFound, job.Outside, "cannot run %s: its dynamic loader is not found", c.args[0])
 	}
 	return nil, cannotRun(c.args[0], err)
-}
-
-// firstLine returns as much of a file's first line as the kernel looks at.
-func firstLine(path string) (string, error) {
-	head, err := readHead(path, 256)
-	line, _, _ := strings.Cut(head, "\n")
-	return line, err
 }
 
 // cannotRun gives a failure to find or execute a program the code that a shell would.

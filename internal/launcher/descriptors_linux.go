@@ -15,7 +15,7 @@ import (
 // as we inherited them, and the job's two in the first gaps from 10 up. Shell
 // scripts take the numbers below that.
 type descriptorTable struct {
-	fds               []uintptr // ours, by the rank's number
+	fds               []uintptr // our descriptors, indexed by their numbers in a rank
 	segment, lifeline int
 	users             int // how many are the user's
 }

@@ -11,21 +11,22 @@ import (
 	"github.com/shmrun/shmrun/internal/store"
 )
 
-// claimFiles readies every path that the spec names, as the plan's setup.
-func (s *streams) claimFiles() error {
+// prepareFiles checks or creates every path that the spec names. The plan's setup
+// records each change, so that it can be undone.
+func (s *streams) prepareFiles() error {
 	p := s.plan
 	for _, step := range []struct {
 		path, purpose string
-		claim         func() error
+		prepare       func() error
 	}{
-		{p.CheckpointDir, "keep checkpoints", p.claimCheckpoints},
-		{p.OutputDir, "write the ranks' output", s.logs.claim},
-		{p.Trace, "write the trace", s.trace.claim}, // last, since it may lie in the others
+		{p.CheckpointDir, "keep checkpoints", p.prepareCheckpoints},
+		{p.OutputDir, "write the ranks' output", s.logs.prepare},
+		{p.Trace, "write the trace", s.trace.prepare}, // last, since it may lie in the others
 	} {
 		if step.path == "" {
 			continue
 		}
-		if err := step.claim(); errors.Is(err, store.ErrLocked) {
+		if err := step.prepare(); errors.Is(err, store.ErrLocked) {
 			return errorf(ExitFailure, job.Outside, "cannot %s: %w", step.purpose, err)
 		} else if err != nil {
 			return Usagef("cannot %s: %w", step.purpose, err)
@@ -34,9 +35,10 @@ func (s *streams) claimFiles() error {
 	return nil
 }
 
-// claimCheckpoints makes the checkpoint directory. The ranks would refuse one that
-// another job has, but by then we would have replaced the output or the trace.
-func (p *plan) claimCheckpoints() error {
+// prepareCheckpoints makes the checkpoint directory. It also refuses one that another
+// job has locked. The ranks would do that too, but by then we would have replaced the
+// output or the trace.
+func (p *plan) prepareCheckpoints() error {
 	if err := p.setup.makeDir(p.CheckpointDir); err != nil || p.OutputDir == "" && p.Trace == "" {
 		return err
 	}
@@ -44,7 +46,7 @@ func (p *plan) claimCheckpoints() error {
 	if err != nil {
 		return err
 	}
-	if err := patiently(store.ErrLocked, dir.CheckUnlocked); errors.Is(err, store.ErrLocked) {
+	if err := retryWhile(store.ErrLocked, dir.CheckUnlocked); errors.Is(err, store.ErrLocked) {
 		return err // the ranks report any other
 	}
 	p.resuming = hasCheckpoint(dir.Path())
@@ -65,8 +67,8 @@ func hasCheckpoint(path string) bool {
 // restoring reports whether the ranks have yet to accept their checkpoint.
 func (a *attempt) restoring() bool { return a.resuming && a.job.Checkpoints().Dir() == "" }
 
-// reviewSetup commits the setup as soon as the job can no longer be refused.
-func (a *attempt) reviewSetup() {
+// commitWhenAccepted commits the setup as soon as the job can no longer be refused.
+func (a *attempt) commitWhenAccepted() {
 	if len(a.ranks) < a.config.Ranks || a.restoring() {
 		return
 	}

@@ -10,21 +10,17 @@ import (
 // A lifeline is a pipe that nothing is written to. The ranks hold its reading
 // ends, and end when the writing end closes.
 //
-// Before Linux 5.6, and under gVisor, closing any end of a pipe signals all its
-// tied ends. Under gVisor that includes the end being closed, so a pipe for each
-// rank would not be enough. We therefore keep every end open until the attempt is
-// over, and a rank's close only ever drops a duplicate.
+// Before Linux 5.6, and under gVisor, closing any end of a pipe sends the signal of
+// every end that has one (see tie). Under gVisor that includes the end being closed, so
+// a pipe for each rank would not be enough. We therefore keep every end open until the
+// attempt is over, and a rank's close only ever drops a duplicate.
 type lifeline struct {
 	r, w     *os.File
 	branches []*os.File
 }
 
-func newLifeline() (l lifeline, err error) {
-	l.r, l.w, err = os.Pipe()
-	return l, err
-}
-
-// branch opens a new reading end, which can have an owner of its own.
+// branch opens a new reading end. Unlike a duplicate, it can signal a process group of
+// its own.
 func (l *lifeline) branch() (*os.File, error) {
 	// Not os.Open, whose file would turn blocking when it is inherited.
 	path := fmt.Sprintf("/proc/self/fd/%d", l.r.Fd())

@@ -19,7 +19,7 @@ func TestNoEndOfTheLifelineClosesWhileTheJobRuns(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer l.close()
+	defer l.streams.close()
 	a, err := l.newAttempt()
 	if err != nil {
 		t.Fatal(err)

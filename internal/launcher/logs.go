@@ -36,15 +36,15 @@ func (l *logs) path(rank, stream int) string {
 
 func (l *logs) notePath() string { return l.OutputDir + "/" + noteName }
 
-// claim locks the directory, and readies every rank's files.
-func (l *logs) claim() error {
+// prepare locks the directory, and readies every rank's files.
+func (l *logs) prepare() error {
 	if err := l.setup.makeDir(l.OutputDir); err != nil {
 		return err
 	}
 	if err := l.lock(); err != nil {
 		return err
 	}
-	l.resuming = hasCheckpoint(cmp.Or(l.config.CheckpointDir, l.notedDir())) // under our lock, the answer lasts
+	l.resuming = hasCheckpoint(cmp.Or(l.config.CheckpointDir, l.notedDir())) // our lock keeps the answer true
 	inputs := l.inputs()
 	for rank := range l.config.Ranks {
 		_, outErr := os.Lstat(l.path(rank, 0))
@@ -116,7 +116,7 @@ func (l *logs) inputs() (files []fs.FileInfo) {
 	return files
 }
 
-// examine sees that a rank can write to path, and creates it if need be. It
+// examine checks that a rank can write to path, and creates it if need be. It
 // returns the file that is there, if that looks like an earlier job's output.
 func (l *logs) examine(path string, inputs []fs.FileInfo) (old fs.FileInfo, err error) {
 	link, err := os.Lstat(path)
@@ -145,7 +145,7 @@ func (l *logs) create(path string) error {
 		return err
 	}
 	l.setup.undo = append(l.setup.undo, func() error {
-		if info, err := os.Lstat(path); err != nil || info.Size() > 0 { // a rank may have said why
+		if info, err := os.Lstat(path); err != nil || info.Size() > 0 { // a rank may have written why it refused
 			return err
 		}
 		return os.Remove(path)
@@ -153,9 +153,9 @@ func (l *logs) create(path string) error {
 	return file.Close()
 }
 
-// replace puts an empty file in the place of an old one, which waits under
-// another name for the commit. We make a rank's files as a pair, so one that is
-// unpaired may be the user's, and keeps that name.
+// replace renames an old file aside, and creates an empty one in its place. The commit
+// removes the old file. But we always create RANK.out and RANK.err together, so one
+// without the other may be the user's own, and unless it is empty it is kept.
 func (l *logs) replace(path string, old fs.FileInfo, paired bool) error {
 	aside := path + ".old-" + rand.Text()[:8]
 	if err := os.Rename(path, aside); err != nil {

@@ -42,12 +42,11 @@ func Find(pid int) (Listing, error) {
 }
 
 // Attach opens the job for an observer, who must close it.
-func (l Listing) Attach() (*job.Job, error) {
+func (l Listing) Attach() (j *job.Job, err error) {
 	file, err := os.OpenFile(l.segmentPath(), os.O_RDWR, 0)
-	if err != nil {
-		return nil, fmt.Errorf("cannot open job %d: %w", l.PID, err)
+	if err == nil {
+		j, err = job.Attach(file)
 	}
-	j, err := job.Attach(file)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open job %d: %w", l.PID, err)
 	}
@@ -66,9 +65,9 @@ func (l Listing) Checkpoint(stop bool) (generation uint64, err error) {
 		return 0, errNoCheckpoints
 	}
 	c := j.Checkpoints()
-	for ticket := c.Ask(stop); ; time.Sleep(10 * time.Millisecond) {
+	for request := c.Ask(stop); ; time.Sleep(10 * time.Millisecond) {
 		over := j.Failed() || !l.holds(j)
-		switch generation, answered := c.Answer(ticket); {
+		switch generation, answered := c.Answer(request); {
 		case generation != 0:
 			return generation, nil
 		case answered:

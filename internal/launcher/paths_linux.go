@@ -20,14 +20,14 @@ func access(path string, mode uint32) error {
 	return nil
 }
 
-// patience is how long a killed job may take to let go of its locks, and a
+// busyTimeout is how long a killed job may take to let go of its locks, and a
 // pipe's reader to arrive.
-const patience = 2 * time.Second
+const busyTimeout = 2 * time.Second
 
-// patiently repeats try for as long as it fails with busy, within our patience.
-func patiently(busy error, try func() error) error {
+// retryWhile repeats try for as long as it fails with busy, up to busyTimeout.
+func retryWhile(busy error, try func() error) error {
 	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		if err := try(); !errors.Is(err, busy) || time.Since(began) >= patience {
+		if err := try(); !errors.Is(err, busy) || time.Since(began) >= busyTimeout {
 			return err
 		}
 	}
@@ -36,7 +36,7 @@ func patiently(busy error, try func() error) error {
 // lock takes a file's lock until it is closed, or fails with store.ErrLocked if
 // another job keeps it. Any other error means that there are no locks here.
 func lock(file *os.File) error {
-	err := patiently(unix.EWOULDBLOCK, func() error { return unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) })
+	err := retryWhile(unix.EWOULDBLOCK, func() error { return unix.Flock(int(file.Fd()), unix.LOCK_EX|unix.LOCK_NB) })
 	if errors.Is(err, unix.EWOULDBLOCK) {
 		return fmt.Errorf("%s: %w", file.Name(), store.ErrLocked)
 	}
@@ -49,7 +49,7 @@ func isStream(info fs.FileInfo) bool { return info.Mode()&(fs.ModeNamedPipe|fs.M
 // openAppending opens a file that exists, in non-blocking mode. It does not wait
 // for ever for a pipe's reader.
 func openAppending(path string) (file *os.File, err error) {
-	err = patiently(unix.ENXIO, func() (err error) {
+	err = retryWhile(unix.ENXIO, func() (err error) {
 		file, err = os.OpenFile(path, os.O_WRONLY|os.O_APPEND|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 		return err
 	})

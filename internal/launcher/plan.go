@@ -52,7 +52,7 @@ func newPlan(spec Spec) (p *plan, err error) {
 	return p, reserveDescriptors(p.config.Ranks)
 }
 
-// configure settles what all the ranks must agree on.
+// configure decides what all the ranks must agree on.
 func (p *plan) configure() error {
 	p.config = job.Config{
 		CPUs: host.CPUs(), Check: p.Check,

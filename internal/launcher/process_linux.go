@@ -14,8 +14,8 @@ import (
 	"github.com/shmrun/shmrun/internal/base/host"
 )
 
-// A process is a child that we started and have not reaped, so its number is
-// still its own.
+// A process is a child that we started and have not reaped, so its process ID
+// cannot have been reused.
 type process struct{ pid int }
 
 // spawn starts a command as the leader of a new process group.
@@ -82,20 +82,20 @@ func (p *process) reap() {
 }
 
 // A descendant is a process that a wrapper started. Its open /proc/PID/stat tells
-// it from a later process with the same number.
+// it from a later process with the same ID.
 type descendant struct {
 	pid  int
 	stat *os.File
 }
 
-// errStranger says that a process is alive but is no rank of the job.
-var errStranger = errors.New("the process has not mapped the segment")
+// errNotRank says that a process is alive but is no rank of the job.
+var errNotRank = errors.New("the process has not mapped the segment")
 
-// adopt opens a process that is not our child, if it has mapped the segment.
+// openDescendant opens a process that is not our child, if it has mapped the segment.
 // It fails with ESRCH if the process has ended.
-func adopt(pid int, segment *os.File) (*descendant, error) {
+func openDescendant(pid int, segment *os.File) (*descendant, error) {
 	if pid <= 0 || pid == os.Getpid() {
-		return nil, errStranger
+		return nil, errNotRank
 	}
 	file, err := os.Open(fmt.Sprintf("/proc/%d/stat", pid))
 	if err != nil {
@@ -109,7 +109,7 @@ func adopt(pid int, segment *os.File) (*descendant, error) {
 		err = unix.ESRCH
 	case err != nil:
 	case !bytes.Contains(maps, fmt.Appendf(nil, " %02x:%02x %d ", unix.Major(stat.Dev), unix.Minor(stat.Dev), stat.Ino)):
-		err = errStranger
+		err = errNotRank
 	default:
 		return d, nil
 	}
@@ -122,8 +122,8 @@ func (d *descendant) ended() bool {
 	return err != nil || stat.Ended
 }
 
-// signal reports whether there was a process to get the signal. For a stranger to
-// get it, the kernel would have to hand out all its other numbers between the two calls.
+// signal reports whether there was a process to get the signal. For an unrelated
+// process to get it, the kernel would have to use up all other IDs between the two calls.
 func (d *descendant) signal(sig syscall.Signal) bool {
 	return !d.ended() && unix.Kill(d.pid, sig) == nil
 }

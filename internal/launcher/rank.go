@@ -14,8 +14,9 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// Once the rank inside it has died, a wrapper has wrapperDelay to tell us how,
-// by exiting, and wrapperGrace before it gets a signal that it was spared.
+// When the rank inside a wrapper has died, we wait wrapperDelay for the wrapper to
+// exit, since its code tells us how. After wrapperGrace, the wrapper gets any signal
+// that we had sent only to the rank.
 const (
 	wrapperDelay = 100 * time.Millisecond
 	wrapperGrace = time.Second
@@ -31,14 +32,14 @@ type rank struct {
 	identified bool           // we know which process joined, or never can
 	inner      *descendant    // the one that joined, while it lives, if it is not the child
 	innerEnded time.Time      // when we saw it gone
-	owed       syscall.Signal // sent to it and not yet to the child
+	spared     syscall.Signal // sent to it, and not yet to the wrapper
 
 	over bool // all its processes have ended
 }
 
-// identify looks for an inner process.
+// identify looks for the process that joined the job from inside a wrapper.
 func (r *rank) identify() {
-	if r.identified || r.State() == job.Absent {
+	if r.over || r.identified || r.State() == job.Absent {
 		return
 	}
 	pid, space := r.PID()
@@ -47,12 +48,12 @@ func (r *rank) identify() {
 		return
 	}
 	var err error
-	if r.inner, err = adopt(pid, r.Job().File()); errors.Is(err, unix.ESRCH) {
+	if r.inner, err = openDescendant(pid, r.Job().File()); errors.Is(err, unix.ESRCH) {
 		r.innerEnded = time.Now()
 	}
-	// A process that is exiting has unmapped everything, so a stranger gets
-	// another look. Until then, the child stands for the rank.
-	r.identified = !errors.Is(err, errStranger)
+	// A process that is exiting has unmapped everything, so after errNotRank we
+	// look again later. Until then, the child stands for the rank.
+	r.identified = !errors.Is(err, errNotRank)
 }
 
 // poll notes which of the rank's processes have ended.
@@ -72,8 +73,9 @@ func (r *rank) stoppedCleanly() bool {
 	return code == ExitStopped && r.State() == job.Finished
 }
 
-// failure returns how the rank has failed, going by its processes. If we have
-// sent it a signal, that is taken for what killed it inside a wrapper.
+// failure returns how the rank has failed, going by its processes, or a code of zero.
+// We cannot see how a process inside a wrapper died, so if we have sent the ranks a
+// signal, we take that for the cause.
 func (r *rank) failure(sent syscall.Signal) (code int, cause string) {
 	state := r.State()
 	unfinished := state != job.Absent && state != job.Finished
@@ -99,26 +101,27 @@ func (r *rank) failure(sent syscall.Signal) (code int, cause string) {
 	return 0, ""
 }
 
-// signal reaches the rank once. What a terminal sends goes to the whole group,
-// as it would from there. TERM spares a wrapper for now: it may pass the signal
-// on a second time or, like "go run", die without clearing up.
+// signal delivers a signal to the rank exactly once. One that a terminal could have
+// sent goes to the whole process group, as it would from a terminal. TERM spares a
+// wrapper for now: it may pass the signal on a second time or, like "go run", die
+// without clearing up.
 func (r *rank) signal(sig syscall.Signal) {
 	if r.inner != nil && (sig == unix.SIGTERM || !r.inner.inGroup(r.child.pid)) && r.inner.signal(sig) {
-		r.owed = sig
+		r.spared = sig
 		return
 	}
 	r.child.signalGroup(sig)
 }
 
-// hurryWrapper sends a spared wrapper its signal, if it goes on without its rank.
-func (r *rank) hurryWrapper() {
-	if r.owed != 0 && r.inner == nil && time.Since(r.innerEnded) >= wrapperGrace {
-		r.child.signalGroup(r.owed)
-		r.owed = 0
+// signalSparedWrapper sends a spared wrapper its signal, if it goes on without its rank.
+func (r *rank) signalSparedWrapper() {
+	if r.spared != 0 && r.inner == nil && time.Since(r.innerEnded) >= wrapperGrace {
+		r.child.signalGroup(r.spared)
+		r.spared = 0
 	}
 }
 
-// signalAll reaches every process of the rank, some perhaps twice.
+// signalAll signals every process of the rank, some perhaps twice.
 func (r *rank) signalAll(sig syscall.Signal) {
 	if r.inner != nil {
 		r.inner.signal(sig)
@@ -126,7 +129,7 @@ func (r *rank) signalAll(sig syscall.Signal) {
 	r.child.signalGroup(sig)
 }
 
-// release kills what an ended rank left running, and gives up its number.
+// release kills what an ended rank left running, and reaps the child, which frees its process ID.
 func (r *rank) release() {
 	r.child.signalGroup(unix.SIGKILL)
 	r.child.reap()

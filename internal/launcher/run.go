@@ -38,7 +38,7 @@ func Run(ctx context.Context, spec Spec) error {
 	if err != nil {
 		return err
 	}
-	defer l.close()
+	defer l.streams.close()
 	var lineage job.Lineage // of the last attempt that locked a checkpoint directory
 	for restart := 1; ; restart++ {
 		a, err := l.newAttempt()
@@ -79,5 +79,3 @@ func newLauncher(spec Spec) (l *launcher, err error) {
 	}
 	return l, nil
 }
-
-func (l *launcher) close() { l.streams.close() }

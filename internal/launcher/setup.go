@@ -13,15 +13,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A setup is the changes on disk that prepare for a job. A job that is refused must
-// leave all as it was, and exec or the ranks may be the first to refuse it. So each
-// change can be undone, and what cannot be waits for the commit.
+// A setup is a transaction over the changes on disk that prepare for a job. A job that
+// is refused must leave every file as it was, and the refusal may come as late as exec,
+// or from the ranks. So each change is recorded with its undo, and a change that cannot
+// be undone is put off until the commit.
 type setup struct {
 	undo    []func() error
 	pending []func() (remark string)
 }
 
-// commit makes the changes final, and returns what there is to say of them.
+// commit makes the changes final, and returns any remarks for the user.
 func (s *setup) commit() (remarks string) {
 	for _, change := range s.pending {
 		remarks += change()
@@ -33,7 +34,7 @@ func (s *setup) commit() (remarks string) {
 // rollBack undoes the changes, unless they are final.
 func (s *setup) rollBack() {
 	for _, undo := range slices.Backward(s.undo) {
-		_ = undo() // what stays has lost nothing, and the refusal matters more
+		_ = undo() // a failure loses no data, and the refusal is the error to report
 	}
 	*s = setup{}
 }

@@ -68,7 +68,7 @@ func (a *attempt) signalRanks(sig syscall.Signal) {
 	}
 	for _, r := range a.ranks {
 		if !r.over {
-			a.identify(r)
+			r.identify()
 			r.signal(sig)
 		}
 	}
@@ -77,9 +77,7 @@ func (a *attempt) signalRanks(sig syscall.Signal) {
 // signalAll sends a signal to every process of the job, wrappers included.
 func (a *attempt) signalAll(sig syscall.Signal) {
 	for _, r := range a.ranks {
-		if !r.over {
-			a.identify(r)
-		}
+		r.identify()
 		r.signalAll(sig)
 	}
 }

@@ -22,7 +22,7 @@ type streams struct {
 	logs    logs
 	trace   traceFile
 	sinks   [2]*relay.Sink // standard output and error; the same if they share a file
-	prompts [2]bool        // whether anyone could be waiting to see rank 0's open line
+	prompts [2]bool        // whether rank 0's unfinished line could be a prompt that someone waits for
 	broken  chan error     // what a sink's writer refused with
 
 	busy       sync.WaitGroup // relays and remarks
@@ -42,7 +42,7 @@ func openStreams(p *plan) (s *streams, err error) {
 		s.sinks[1] = s.sinks[0]
 	}
 	if s.null, err = os.Open(os.DevNull); err == nil {
-		err = s.claimFiles()
+		err = s.prepareFiles()
 	}
 	if err != nil {
 		s.close()

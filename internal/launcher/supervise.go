@@ -4,6 +4,7 @@ package launcher
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	// tick is how often we look for what no exit announces.
+	// tick is how often we poll for events that come with no SIGCHLD.
 	tick = 100 * time.Millisecond
 	// After a failure the ranks have termDelay to return from their failed
 	// calls, and are killed at killDelay. With the time that it can take to
@@ -38,11 +39,11 @@ func (a *attempt) supervise(ctx context.Context) {
 	close(always)
 
 	for canceled := ctx.Done(); ; {
-		a.reviewSetup()
+		a.commitWhenAccepted()
 		var startNext <-chan struct{}
 		if len(a.ranks) < a.config.Ranks && a.verdict == nil && a.signal == 0 {
 			startNext = always
-		} else if a.running == 0 {
+		} else if !slices.ContainsFunc(a.ranks, func(r *rank) bool { return !r.over }) {
 			break
 		}
 		select {
@@ -54,8 +55,8 @@ func (a *attempt) supervise(ctx context.Context) {
 			a.collect()
 		case <-ticker.C:
 			a.inspect()
-			a.reviewTerm()
-			a.reviewUse()
+			a.checkTerm()
+			a.warnIfUnused()
 		case sig := <-a.Signals:
 			a.relaySignal(sig.(syscall.Signal))
 		case report := <-stuck:
@@ -66,7 +67,7 @@ func (a *attempt) supervise(ctx context.Context) {
 		case <-a.timeout:
 			a.timeOut()
 		case <-canceled:
-			canceled, a.cutShort = nil, true
+			canceled, a.toldToEnd = nil, true
 			a.abort(errorf(ExitFailure, job.Outside, "the job was canceled: %w", context.Cause(ctx)))
 		case err := <-a.streams.broken:
 			a.abort(outputError(err))
@@ -80,7 +81,7 @@ func (a *attempt) supervise(ctx context.Context) {
 	switch {
 	case len(a.ranks) < a.config.Ranks:
 		a.decide(signalError(a.signal))
-	case a.stopped:
+	case slices.ContainsFunc(a.ranks, (*rank).stoppedCleanly):
 		a.decide(errorf(ExitStopped, job.Outside, "stopped after a checkpoint; run the same command to go on"))
 	}
 }
@@ -111,7 +112,7 @@ func (a *attempt) watch() (stuck, deadlocked <-chan string, stop func()) {
 }
 
 func (a *attempt) timeOut() {
-	a.cutShort = true
+	a.toldToEnd = true
 	if a.verdict != nil || a.signal != 0 {
 		return
 	}
@@ -134,52 +135,38 @@ func (a *attempt) collect() {
 	}
 }
 
-// inspect looks in the segment, and inside wrappers, for what no exit announces.
+// inspect polls for what comes with no SIGCHLD: a failure that a rank has recorded in
+// the segment, and the end of a process inside a wrapper.
 func (a *attempt) inspect() {
 	a.adoptFailure()
 	for _, r := range a.ranks {
-		if a.identify(r); r.inner != nil || !r.innerEnded.IsZero() {
+		if r.identify(); r.inner != nil || !r.innerEnded.IsZero() {
 			a.examine(r)
 		}
 	}
-	if r := a.early; r != nil && a.verdict == nil && a.signal == 0 && a.anyJoined() {
+	if r := a.neverJoined; r != nil && a.verdict == nil && a.signal == 0 && a.anyJoined() {
 		a.blame(r, ExitFailure, "exited without joining the job, which other ranks have joined")
 	}
 }
 
 func (a *attempt) anyJoined() bool {
-	for _, r := range a.ranks {
-		if r.State() != job.Absent {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.ranks, func(r *rank) bool { return r.State() != job.Absent })
 }
 
-// identify looks for the process inside the wrapper of a rank that is not over.
-func (a *attempt) identify(r *rank) {
-	if !r.over {
-		r.identify()
-	}
-}
-
-// examine judges a rank, one of whose processes may have ended.
+// examine decides whether a rank has failed or is over, after one of its processes
+// may have ended.
 func (a *attempt) examine(r *rank) {
 	if r.over {
 		return
 	}
 	r.poll()
-	a.identify(r)
+	r.identify()
 	if code, cause := r.failure(a.signal); code != 0 && !a.outlivesWrapper(r) {
 		a.blame(r, code, cause)
 	}
 	if r.over = r.exit != nil && r.inner == nil; !r.over {
-		r.hurryWrapper()
-		return
-	}
-	a.running--
-	a.stopped = a.stopped || r.stoppedCleanly()
-	if a.early == nil && r.State() == job.Absent {
-		a.early = r
+		r.signalSparedWrapper()
+	} else if a.neverJoined == nil && r.State() == job.Absent {
+		a.neverJoined = r
 	}
 }

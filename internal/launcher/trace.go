@@ -28,8 +28,8 @@ type traceFile struct {
 	shared *os.File // the launcher's own output, if that is redirected to the same file
 }
 
-// claim checks, before any rank starts, that the trace could be written.
-func (t *traceFile) claim() error {
+// prepare checks, before any rank starts, that the trace could be written.
+func (t *traceFile) prepare() error {
 	info, err := os.Stat(t.Trace)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -65,7 +65,8 @@ func (t *traceFile) replace(fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
-	// Another job may be ending too, and this one may have written a file of the name.
+	// Check again, under a lock: another job may be writing its trace here, and our own
+	// ranks may have created a file of this name.
 	if err = lock(file); !errors.Is(err, store.ErrLocked) {
 		err = t.replaceable()
 	}
@@ -78,9 +79,9 @@ func (t *traceFile) replace(fill func(io.Writer) error) error {
 	return cmp.Or(err, file.Close())
 }
 
-// pourTrace has fill write to a pipe or device, whose reader can hold up the
-// end of the job no more than the reader of its output can.
-func (a *attempt) pourTrace(ctx context.Context, fill func(io.Writer) error) (err error) {
+// streamTrace has fill write to a pipe or device. We wait for a slow reader on the
+// same terms as for the reader of the job's output; see drain.
+func (a *attempt) streamTrace(ctx context.Context, fill func(io.Writer) error) (err error) {
 	t := &a.streams.trace
 	if t.stream == nil {
 		if t.stream, err = openAppending(t.Trace); err != nil {
@@ -93,7 +94,7 @@ func (a *attempt) pourTrace(ctx context.Context, fill func(io.Writer) error) (er
 		err = fill(t.stream)
 	}()
 	if !a.drain(ctx, done) {
-		_ = t.stream.SetWriteDeadline(time.Now()) // what has no deadlines does not block
+		_ = t.stream.SetWriteDeadline(time.Now()) // a file that has no deadlines does not block
 	}
 	<-done
 	return err
@@ -119,7 +120,7 @@ func (a *attempt) writeTrace(ctx context.Context) (remark string) {
 	case t.shared != nil:
 		err = fill(t.shared)
 	case err == nil && isStream(info):
-		err = a.pourTrace(ctx, fill)
+		err = a.streamTrace(ctx, fill)
 	default:
 		err = t.replace(fill)
 	}

@@ -23,7 +23,7 @@ func (a *attempt) decide(err *Error) bool {
 	return true
 }
 
-// abort ends the job for a first cause. After a signal it only notes the
+// abort ends the job, unless an earlier cause has. After a signal it only notes the
 // cause: failing the other ranks' calls would cut their grace short.
 func (a *attempt) abort(err *Error) {
 	if a.decide(err) && a.signal == 0 {
@@ -71,7 +71,8 @@ func (a *attempt) timeoutError() *Error {
 	return errorf(ExitTimeout, job.Outside, "timed out after %v", a.Timeout)
 }
 
-// outputError treats a reader that has gone as the signal that it would be.
+// outputError is the verdict on a failed write. If the reader has gone, the exit code
+// is that of SIGPIPE, as it would be for any program in a pipeline.
 func outputError(err error) *Error {
 	code := ExitFailure
 	if errors.Is(err, unix.EPIPE) {

@@ -14,8 +14,9 @@ import (
 // markName labels the memfd that Mark makes.
 const markName = "shmrun-launcher"
 
-// Mark declares, until the file is closed, that every child of this process is
-// one of several ranks. No wrapper can take that evidence away from a rank.
+// Mark declares, until the file is closed, that every child of this process is one of
+// several ranks. A rank finds the mark through /proc, so no wrapper can hide it by
+// clearing the environment or closing descriptors.
 func Mark() (*os.File, error) { return host.Memfd(markName) }
 
 // inheritedSegment reports whether a job's segment was handed to this process.
@@ -39,7 +40,7 @@ func launcherAbove() bool {
 		pid := strconv.Itoa(stat.Parent)
 		stat, err = host.StatOf(pid)
 		switch mapped, hidden := os.ReadFile("/proc/" + pid + "/maps"); {
-		case hidden != nil && stat.Name == "shmrun": // all that shows of another user's, as through sudo
+		case hidden != nil && stat.Name == "shmrun": // of another user's process, as above sudo, we can read only the name
 			return true
 		case bytes.Contains(mapped, []byte(host.MemfdPath(job.SegmentName))):
 			targets, _ := host.Descriptors(pid) // none if it has just ended

@@ -1,5 +1,5 @@
-// Package join is how a process finds its job: the launcher's half of the
-// handshake is a [Contact], and the rank's half is [Join].
+// Package join is how a process finds its job: the launcher puts a [Contact] in
+// the environment, and the rank reads it in [Join].
 //
 // A rank inherits two descriptors, and its environment says what they are:
 //
@@ -10,9 +10,9 @@
 // up, and the rank then exits. A pidfd would tell only of the first, and cannot
 // be opened from another PID namespace.
 //
-//  1. A descriptor is trusted only if its inode is the contact's. A wrapper may
-//     have closed or reused the number; a spare that the launcher holds is then
-//     opened through /proc.
+//  1. A descriptor is trusted only if it has the inode that the Contact gives. A
+//     wrapper may have closed or reused the number; a spare that the launcher holds
+//     is then opened through /proc.
 //  2. A process that shows any sign of having been started as one of several
 //     either joins them or fails. It never becomes a silent world of one. The
 //     signs are our variables, another launcher's, an inherited segment, and a

@@ -68,7 +68,7 @@ func (c Contact) takeRank(j *job.Job) (*job.Member, error) {
 			err, EnvJob, EnvSize), lifeline.Close())
 	}
 	go func() {
-		_, _ = lifeline.Read(make([]byte, 1)) // returns only when the launcher lets go
+		_, _ = lifeline.Read(make([]byte, 1)) // returns only when the launcher dies or gives the job up
 		os.Exit(1)
 	}()
 	return m, nil

@@ -6,7 +6,7 @@
 //
 //  1. No line holds bytes of two sources, and a tagged line has one tag.
 //  2. Nothing is dropped. A slow writer slows the processes down.
-//  3. A line is held until it ends, unless it outgrows [MaxLine] or its source
-//     may prompt. It then goes out open, and is broken only if another source
-//     writes before it is continued. So one source's bytes pass unchanged.
+//  3. A line is held until it ends, unless it outgrows [MaxLine] or may be a
+//     prompt. It is then written unfinished, and gets a newline only if another
+//     source writes before it is continued. So one source's bytes pass unchanged.
 package relay

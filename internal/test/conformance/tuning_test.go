@@ -45,7 +45,7 @@ func underEachTuning(t *testing.T, f func(t *testing.T, setting string)) {
 }
 
 // underEachAlgorithm runs body with the transport's own choices, and then on shared
-// memory with each algorithm forced and with no board. It tells body which
+// memory with each algorithm forced and with no collective area. It tells body which
 // collectives the setting concerns.
 func underEachAlgorithm(t *testing.T, ranks int, body func(t testing.TB, world *mpi.Comm, kinds []call.Kind)) {
 	var all []call.Kind
@@ -58,7 +58,7 @@ func underEachAlgorithm(t *testing.T, ranks int, body func(t testing.TB, world *
 		})
 	}
 	under("default", all, "")
-	under("no board", all, "heap=0,eager=512")
+	under("no collective area", all, "heap=0,eager=512")
 	for _, name := range colltest.Algorithms() {
 		kinds, setting := colltest.Force(name)
 		under(name, kinds, "chunk=256,eager=512,"+setting)

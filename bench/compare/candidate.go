@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// A contestant is one way to run the cells.
-type contestant struct {
+// A candidate is one way to run the cells.
+type candidate struct {
 	name     string
 	launcher command  // to be followed by -n RANKS
 	program  []string // to be followed by the cells
@@ -18,7 +18,7 @@ type contestant struct {
 }
 
 // measure returns the nanoseconds of each cell, from one job.
-func (c contestant) measure(ctx context.Context, ranks int, cells []cell) (map[cell]float64, error) {
+func (c candidate) measure(ctx context.Context, ranks int, cells []cell) (map[cell]float64, error) {
 	cmd := c.launcher.with("-n", strconv.Itoa(ranks)).with(c.program...)
 	for _, cell := range cells {
 		cmd = cmd.with(cell.argument())
