@@ -1,10 +1,10 @@
 // Package soak is tests only: random programs checked against a model of MPI's
 // matching rules, and a long run of those and of streams of checksummed messages.
 //
-// A program is plain data, of which any value is a correct MPI program, so rapid
+// A program is plain data, and every value of it is a correct MPI program, so rapid
 // can shrink one that fails. It never relies on buffering. Which sender a wildcard
-// picks is up to the run; the model takes that from the status, and from it
-// predicts the very message.
+// picks is up to the run; the model reads the sender from the status, and then
+// predicts which message it must be.
 //
 // The quick set runs by default. For the long run, give a duration:
 //

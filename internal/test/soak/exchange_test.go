@@ -22,12 +22,12 @@ type outgoing struct {
 	mode sendMode
 }
 
-func (x exchange) take(p *player) error {
-	lanes, desks := x.route(p)
+func (x exchange) take(p *runner) error {
+	lanes, receivers := x.route(p)
 	for _, r := range x.early {
-		desks[r.comm%len(desks)].postEarly(r)
+		receivers[r.comm%len(receivers)].postEarly(r)
 	}
-	if err := p.meet(x.postFirst); err != nil {
+	if err := p.barrierIf(x.postFirst); err != nil {
 		return err
 	}
 
@@ -42,20 +42,20 @@ func (x exchange) take(p *player) error {
 			p.reached[fmt.Sprint(k.Kind, " nonblocking: ", k.Nonblocking)]++
 		}
 	}
-	if err := p.meet(x.sendFirst); err != nil {
+	if err := p.barrierIf(x.sendFirst); err != nil {
 		return err
 	}
 
-	for i := 0; len(desks) != 0; i++ {
+	for i := 0; len(receivers) != 0; i++ {
 		r := x.late[i%len(x.late)]
 		if i >= 200 {
 			r.mode = byIrecv // the list may be all probes and cancellations
 		}
-		at := (r.comm + i) % len(desks)
-		if done, err := desks[at].serve(r); err != nil {
+		at := (r.comm + i) % len(receivers)
+		if done, err := receivers[at].serve(r); err != nil {
 			return err
 		} else if done {
-			desks = slices.Delete(desks, at, at+1)
+			receivers = slices.Delete(receivers, at, at+1)
 		}
 	}
 	for _, finish := range finishes {
@@ -63,10 +63,10 @@ func (x exchange) take(p *player) error {
 			return err
 		}
 	}
-	return p.meet(true) // so that our wildcards cannot catch the next step's messages
+	return p.barrierIf(true) // so that our wildcards cannot catch the next step's messages
 }
 
-func (p *player) meet(wanted bool) error {
+func (p *runner) barrierIf(wanted bool) error {
 	if !wanted {
 		return nil
 	}
@@ -74,10 +74,10 @@ func (p *player) meet(wanted bool) error {
 }
 
 // route returns what we send, and for each communicator what we receive.
-func (x exchange) route(p *player) (lanes []*lane, desks []*desk) {
+func (x exchange) route(p *runner) (lanes []*lane, receivers []*receiver) {
 	self := p.world.Rank()
 	for _, c := range p.comms {
-		desks = append(desks, &desk{player: p, comm: c.Comm, wait: x.wait})
+		receivers = append(receivers, &receiver{runner: p, comm: c.Comm, wait: x.wait})
 	}
 	for i, m := range x.messages {
 		c, from := p.comm(m.comm), m.from%p.world.Size()
@@ -86,7 +86,7 @@ func (x exchange) route(p *player) (lanes []*lane, desks []*desk) {
 			continue
 		}
 		to, seed := m.to%len(members), p.serial<<8+uint64(i)
-		if d := desks[m.comm%len(desks)]; members[to] == self {
+		if d := receivers[m.comm%len(receivers)]; members[to] == self {
 			d.inbox = append(d.inbox, envelope{slices.Index(members, from), m.tag, m.length, seed, m.mode.blocks()})
 		}
 		if from != self {
@@ -101,7 +101,7 @@ func (x exchange) route(p *player) (lanes []*lane, desks []*desk) {
 		lanes[at].messages = append(lanes[at].messages, outgoing{buf, m.tag, m.mode})
 		p.reached[fmt.Sprint("send mode ", m.mode)]++
 	}
-	return lanes, desks
+	return lanes, receivers
 }
 
 type sendMode uint8

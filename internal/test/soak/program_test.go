@@ -25,7 +25,7 @@ type setup struct {
 // communicator count modulo how many there then are.
 type program []step
 
-type step interface{ take(*player) error }
+type step interface{ take(*runner) error }
 
 // An exchange is messages, receives and collectives, all in flight together.
 type exchange struct {
@@ -45,12 +45,12 @@ type message struct {
 }
 
 type receive struct {
-	comm, aim         int // which of the promised messages the pattern is made from
+	comm, safePattern int // which of the promised messages the pattern is made from
 	anySource, anyTag bool
 	mode              recvMode
 	room              int
 	shared            bool
-	settle            bool // wait for those before it first
+	drainFirst        bool // wait for those before it first
 }
 
 type collective struct {
@@ -160,9 +160,9 @@ func drawMessage(t *rapid.T) message {
 
 func drawReceive(t *rapid.T) receive {
 	return receive{
-		comm: index(t, "comm"), aim: index(t, "aim"), anySource: flip(t, "any source"), anyTag: flip(t, "any tag"),
+		comm: index(t, "comm"), safePattern: index(t, "safePattern"), anySource: flip(t, "any source"), anyTag: flip(t, "any tag"),
 		mode: evenly(t, "mode", recvModes), room: length(t),
-		shared: evenly(t, "shared", 8) == 1, settle: evenly(t, "settle", 6) == 1,
+		shared: evenly(t, "shared", 8) == 1, drainFirst: evenly(t, "drainFirst", 6) == 1,
 	}
 }
 

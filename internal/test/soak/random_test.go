@@ -16,8 +16,8 @@ import (
 	"github.com/shmrun/shmrun/mpitest"
 )
 
-// patience is how long a program may take, on a machine that may be loaded.
-const patience = 2 * time.Minute
+// programTimeout is how long a program may take, on a machine that may be loaded.
+const programTimeout = 2 * time.Minute
 
 func check(t testing.TB, err error) {
 	if err != nil {
@@ -29,13 +29,13 @@ func check(t testing.TB, err error) {
 // onGoroutines is the property that rapid checks.
 func onGoroutines(t *rapid.T, reached coverage) {
 	s, prog := setups.Draw(t, "setup"), programs.Draw(t, "program")
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), programTimeout)
 	defer cancel()
 	byRank := make([]coverage, s.ranks)
 	err := mpi.RunContext(ctx, s.ranks, func(world *mpi.Comm) error {
 		byRank[world.Rank()] = coverage{}
 		return prog.play(world, byRank[world.Rank()])
-	}, mpi.Tune(s.setting), mpi.OnStuck(patience/6, func(report string) {
+	}, mpi.Tune(s.setting), mpi.OnStuck(programTimeout/6, func(report string) {
 		fmt.Fprint(os.Stderr, report)
 		cancel()
 	}))
@@ -97,7 +97,7 @@ func seededJob(t *testing.T, seed int, kind mpitest.Option) {
 				t.Fatalf("program %d of seed %d on %v: %v", i, seed, s, err)
 			}
 		}
-	}, kind, mpitest.Tune(s.setting), mpitest.Timeout(patience))
+	}, kind, mpitest.Tune(s.setting), mpitest.Timeout(programTimeout))
 }
 
 var processJobs = 10

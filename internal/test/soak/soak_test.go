@@ -198,7 +198,7 @@ func longJob(t *testing.T, ranks, seed int, duration time.Duration, kind mpitest
 			check(t, err)
 			check(t, os.WriteFile(path, text, 0o666))
 		}
-	}, kind, smallBudget, mpitest.Timeout(duration+patience))
+	}, kind, smallBudget, mpitest.Timeout(duration+programTimeout))
 	text, err := os.ReadFile(path)
 	check(t, err)
 	check(t, json.Unmarshal(text, &got))

@@ -12,8 +12,8 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// A player is one rank running a program.
-type player struct {
+// A runner is one rank running a program.
+type runner struct {
 	world   *mpi.Comm
 	comms   []communicator // the world first
 	serial  uint64         // of the step
@@ -38,7 +38,7 @@ func (c coverage) add(other coverage) {
 
 // play runs a program and leaves nothing behind.
 func (prog program) play(world *mpi.Comm, reached coverage) error {
-	p := &player{world: world, comms: []communicator{{world, whole(world.Size())}}, reached: reached}
+	p := &runner{world: world, comms: []communicator{{world, whole(world.Size())}}, reached: reached}
 	for i, s := range prog {
 		p.serial++
 		if err := s.take(p); err != nil {
@@ -59,10 +59,10 @@ func (prog program) play(world *mpi.Comm, reached coverage) error {
 	return nil
 }
 
-func (p *player) comm(i int) communicator { return p.comms[i%len(p.comms)] }
+func (p *runner) comm(i int) communicator { return p.comms[i%len(p.comms)] }
 
 // buffer returns n zeroes, in the shared heap if that is wanted and has room.
-func (p *player) buffer(n int, shared bool) []byte {
+func (p *runner) buffer(n int, shared bool) []byte {
 	if shared {
 		if buf, err := mpi.Alloc[byte](p.world, n); err == nil {
 			p.allocs = append(p.allocs, buf)
@@ -93,7 +93,7 @@ const (
 	deriveModes
 )
 
-func (d derivation) take(p *player) (err error) {
+func (d derivation) take(p *runner) (err error) {
 	parent, self := p.comm(d.comm), p.world.Rank()
 	child := communicator{partition: parent.split(d.colors, d.keys)}
 	if d.mode == byDup {
@@ -127,7 +127,7 @@ func (d derivation) take(p *player) (err error) {
 	return nil
 }
 
-func (r release) take(p *player) error {
+func (r release) take(p *runner) error {
 	i := r.comm % len(p.comms)
 	if i == 0 {
 		return nil
@@ -148,7 +148,7 @@ const (
 	shiftModes
 )
 
-func (s shift) take(p *player) (err error) {
+func (s shift) take(p *runner) (err error) {
 	c := p.comm(s.comm).Comm
 	if c == nil {
 		return nil
@@ -184,7 +184,7 @@ func (s shift) take(p *player) (err error) {
 
 // race ends a send's context while it is under way. The message must arrive if,
 // and only if, its sender is told that it succeeded. A second one says which.
-func (p *player) race(c *mpi.Comm, out []byte, to int, in []byte, from int) (delivered bool, err error) {
+func (p *runner) race(c *mpi.Comm, out []byte, to int, in []byte, from int) (delivered bool, err error) {
 	const dataTag, verdictTag = 0, 1
 	r := mpi.Irecv(c, in, from, dataTag)
 	ctx, cancel := context.WithCancel(context.Background())

@@ -10,10 +10,10 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// A desk receives one exchange's messages on one communicator. It makes each
+// A receiver receives one exchange's messages on one communicator. It makes each
 // pattern from what the model says is left, so that no call can wait for ever.
-type desk struct {
-	*player
+type receiver struct {
+	*runner
 	comm  *mpi.Comm // nil if we are not a member, and then the inbox is empty
 	inbox inbox
 	open  []*attempt // not yet put to the model, in the order of their calls
@@ -37,7 +37,7 @@ const (
 	byRecvInit
 	byIrecvSlice
 	byCanceledIrecv     // at once
-	byLateCanceledIrecv // when the desk settles
+	byLateCanceledIrecv // when the open attempts are drained
 	byEndingContext
 	byRecv // the first that may block
 	byRecvSlice
@@ -50,8 +50,8 @@ const (
 
 func (m recvMode) cancels() bool { return m >= byCanceledIrecv && m <= byEndingContext }
 
-// aim returns a pattern that must find a message, if there is one.
-func (d *desk) aim(r receive) (pattern, bool) {
+// safePattern returns a pattern that must find a message, if there is one.
+func (d *receiver) safePattern(r receive) (pattern, bool) {
 	var earlier []pattern
 	for _, a := range d.open {
 		if a.mode < byProbe {
@@ -63,7 +63,7 @@ func (d *desk) aim(r receive) (pattern, bool) {
 	}
 	promised := d.inbox.promised()
 	for i := range promised {
-		e := promised[(r.aim+i)%len(promised)]
+		e := promised[(r.safePattern+i)%len(promised)]
 		p := pattern{e.source, e.tag}
 		if r.anySource {
 			p.source = mpi.AnySource
@@ -78,21 +78,21 @@ func (d *desk) aim(r receive) (pattern, bool) {
 	return anything, true
 }
 
-func (d *desk) postEarly(r receive) {
-	if p, ok := d.aim(r); ok {
+func (d *receiver) postEarly(r receive) {
+	if p, ok := d.safePattern(r); ok {
 		r.mode %= byRecv
 		d.post(r, p)
 	}
 }
 
 // serve makes one more attempt, or reports that all has been received.
-func (d *desk) serve(r receive) (done bool, err error) {
-	if _, ok := d.aim(r); !ok || r.settle {
-		if err := d.settle(); err != nil {
+func (d *receiver) serve(r receive) (done bool, err error) {
+	if _, ok := d.safePattern(r); !ok || r.drainFirst {
+		if err := d.drain(); err != nil {
 			return false, err
 		}
 	}
-	if p, ok := d.aim(r); ok {
+	if p, ok := d.safePattern(r); ok {
 		d.post(r, p)
 		return false, nil
 	}
@@ -104,12 +104,12 @@ func (d *desk) serve(r receive) (done bool, err error) {
 	return true, nil
 }
 
-func (d *desk) post(r receive, p pattern) {
+func (d *receiver) post(r receive, p pattern) {
 	c, a := d.comm, &attempt{pattern: p, mode: r.mode}
 	d.open = append(d.open, a)
 	// Three times in four there is room for any message that it might get.
 	for _, e := range d.inbox {
-		if r.aim%4 != 0 && p.matches(e) {
+		if r.safePattern%4 != 0 && p.matches(e) {
 			r.room = max(r.room, e.length)
 		}
 	}
@@ -152,8 +152,8 @@ func (d *desk) post(r receive, p pattern) {
 	}
 }
 
-// settle completes the open attempts, and holds each to the model.
-func (d *desk) settle() error {
+// drain completes the open attempts, and checks each against the model.
+func (d *receiver) drain() error {
 	requests := make([]mpi.Request, len(d.open))
 	for i, a := range d.open {
 		if requests[i] = a.request; a.mode == byLateCanceledIrecv {
@@ -162,7 +162,7 @@ func (d *desk) settle() error {
 	}
 	d.wait.complete(requests, func(i int, status mpi.Status, err error) { d.open[i].status, d.open[i].err = status, err })
 	for _, a := range d.open {
-		if err := d.judge(a); err != nil {
+		if err := d.verify(a); err != nil {
 			return fmt.Errorf("mode %d for %+v gave %+v and error %v: %w", a.mode, a.pattern, a.status, a.err, err) //nolint:errorlint // a.err is evidence
 		}
 	}
@@ -170,7 +170,7 @@ func (d *desk) settle() error {
 	return nil
 }
 
-func (d *desk) judge(a *attempt) error {
+func (d *receiver) verify(a *attempt) error {
 	d.reached[fmt.Sprint("receive mode ", a.mode)]++
 	want := make([]byte, len(a.buf))
 	if a.mode.cancels() {
