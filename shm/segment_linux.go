@@ -35,14 +35,15 @@ func Create(name string, size int) (*Segment, error) {
 		return nil, fmt.Errorf("shm: creating a segment named %q: %w", name, explain("memfd_create", err))
 	}
 	file := os.NewFile(uintptr(fd), "memfd:"+name)
-	s, err := shape(file, size)
+	s, err := prepare(file, size)
 	if err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
 	return s, nil
 }
 
-func shape(file *os.File, size int) (*Segment, error) {
+// prepare makes a new memfd private, sizes and seals it, and maps it.
+func prepare(file *os.File, size int) (*Segment, error) {
 	if err := file.Chmod(0o600); err != nil {
 		return nil, fmt.Errorf("shm: making a segment private: %w", explain("fchmod", errors.Unwrap(err)))
 	}
@@ -75,8 +76,8 @@ func Attach(file *os.File) (*Segment, error) {
 	if err != nil {
 		return nil, fmt.Errorf("shm: mapping a segment of %d bytes: %w", info.Size(), explain("mmap", err))
 	}
-	// A core dump would touch every page of the sparse file. The advice is
-	// only that, so its failure is not ours.
+	// A core dump would touch every page of the sparse file. This is only
+	// advice, so a failure does not matter.
 	_ = unix.Madvise(mem, unix.MADV_DONTDUMP)
 	return &Segment{file: file, mem: mem}, nil
 }
@@ -91,7 +92,7 @@ func (s *Segment) File() *os.File { return s.file }
 
 // Commit backs n bytes from off with memory now, so that a shortage is an
 // error here rather than a signal at first touch. That does not cover a cgroup's
-// limit, which Linux enforces by killing. Where fallocate is not to be had, Commit
+// limit, which Linux enforces by killing. Where fallocate is unavailable, Commit
 // touches the pages.
 func (s *Segment) Commit(off, n int) error {
 	if err := s.check(off, n); err != nil {

@@ -48,8 +48,8 @@ var errVersion = errors.New("version requested")
 type commandLine struct {
 	launcher.Spec
 
-	// advice says how to pass the first colon that may have been meant as an
-	// argument, since no flag follows it.
+	// advice is added to an error about a missing program. It says how to pass a lone
+	// colon as an argument, and is for the first colon that no flag follows.
 	advice string
 }
 

@@ -68,7 +68,7 @@ func path(p *string) func(string) error {
 	}
 }
 
-// variable does nothing for a bare name, since ranks inherit everything.
+// variable parses the value of -x. A bare name does nothing, since ranks inherit everything.
 func variable(env *[]string) func(string) error {
 	return func(text string) error {
 		name, _, assigns := strings.Cut(text, "=")

@@ -54,21 +54,21 @@ func Confined(cpus []int, f func() error) error {
 	return errors.Join(f(), os.NewSyscallError("sched_setaffinity", unix.SchedSetaffinityDynamic(0, before)))
 }
 
-// MoveTo puts the calling thread on a CPU, if it is allowed there, and leaves it
-// as free to move on as it was.
+// MoveTo puts the calling thread on a CPU, if it is allowed there, and then restores
+// its affinity, so the kernel may move it again.
 func MoveTo(cpu int) {
 	if cpu >= 0 && cpu != CurrentCPU() {
-		visit(cpu)
+		migrate(cpu)
 	}
 }
 
-// visit is apart from MoveTo so that only a move needs stack for the masks.
-func visit(cpu int) {
+// migrate is separate from MoveTo so that only a move needs stack for the masks.
+func migrate(cpu int) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	allowed, one := make(unix.CPUSetDynamic, maskWords), make(unix.CPUSetDynamic, maskWords)
 	one.Set(cpu)
 	if unix.SchedGetaffinityDynamic(0, allowed) == nil && allowed.IsSet(cpu) && unix.SchedSetaffinityDynamic(0, one) == nil {
-		_ = unix.SchedSetaffinityDynamic(0, allowed) // it holds the CPU that was just accepted
+		_ = unix.SchedSetaffinityDynamic(0, allowed) // cannot fail, since it includes the CPU that was just accepted
 	}
 }

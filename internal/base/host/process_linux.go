@@ -25,7 +25,7 @@ func Yield() { unix.RawSyscallNoError(unix.SYS_SCHED_YIELD, 0, 0, 0) }
 func PIDNamespace() uint64 {
 	const path = "/proc/self/ns/pid"
 	var stat unix.Stat_t
-	// Older releases of gVisor make up a new number for each question.
+	// Older releases of gVisor return a new number from each call.
 	if link, _ := os.Readlink(path); unix.Stat(path, &stat) != nil || link != fmt.Sprintf("pid:[%d]", stat.Ino) {
 		return 0
 	}

@@ -33,7 +33,7 @@ func TestSteadyStateCallsAllocateNothing(t *testing.T) {
 				{"Sendrecv", func() error { return errorOf(mpi.Sendrecv(world, out, other, 0, in, other, 0)) }},
 				{"Barrier", func() error { return mpi.Barrier(world) }},
 			} {
-				// Pools grow whenever the traffic first takes some turn, and the
+				// Pools grow whenever the traffic first takes a new path, and the
 				// runtime allocates too. What a call allocates shows in every batch.
 				fewest := uint64(math.MaxUint64)
 				for batch := 0; batch < 10 && fewest != 0; batch++ {

@@ -19,7 +19,7 @@ func disagree(t testing.TB, world *mpi.Comm, what string, collective func(*mpi.C
 	t.Helper()
 	c := duplicate(t, world)
 	first := collective(c)
-	// All come back, though those that are back do nothing more for the others.
+	// Every rank returns, although those that have returned do nothing more for the others.
 	check(t, mpi.Barrier(world))
 	second := mpi.Barrier(c)
 	if second == nil {
@@ -163,7 +163,7 @@ func TestAMismatchNamesBothSides(t *testing.T) {
 	underEachAlgorithm(t, 3, func(t testing.TB, world *mpi.Comm, _ []call.Kind) {
 		for _, c := range cases {
 			ours := []collective{c.most, c.odd, c.most}[world.Rank()]
-			// One that is first seen in a later collective can only name that.
+			// A mismatch that is first seen in a later collective can name only that collective.
 			if seen := disagree(t, world, fmt.Sprint(c.words), ours); seen != nil && !strings.Contains(seen.Error(), "earlier collective") {
 				wantError(t, seen, mpi.ErrMismatch, append([]string{"rank 1 called"}, c.words...)...)
 			}
@@ -207,7 +207,7 @@ func TestAContextEndingBreaksTheCommunicator(t *testing.T) {
 				c := duplicate(t, world)
 				k := colltest.Case{Kind: kind, Count: 300, Root: 2, Nonblocking: v&1 != 0}
 				ctx, cancel := context.WithCancel(t.Context())
-				// Rank 2 never comes. Some calls need nothing from it, but no barrier does.
+				// Rank 2 never makes the call. Some calls can succeed without it, but a barrier cannot.
 				both := func(c *mpi.Comm) error {
 					finish := k.Start(c, datatype.Aligned)
 					barrier := mpi.WaitAll(mpi.Ibarrier(c))

@@ -29,7 +29,7 @@ func TestAFloodBlocksItsSenderAndNotTheReceiver(t *testing.T) {
 					sent.Add(1)
 				}
 			})
-			// To see a standstill too early only makes the test easier to pass.
+			// If we conclude too early that the sender has stopped, the test only gets easier to pass.
 			for last := int64(-1); sent.Load() != last; time.Sleep(100 * time.Millisecond) {
 				last = sent.Load()
 			}
