@@ -13,7 +13,8 @@ func (s *schedule) watch(member int, step int64) {
 	s.items = append(s.items, item{start: func() request.Request { return s.comm.engine.Watch(&m, &flag) }})
 }
 
-// agree compares signatures, and then has build write down the algorithm.
+// agree compares signatures with the other members, and then calls build to add the
+// algorithm to the schedule.
 func (s *schedule) agree(build func(*schedule)) {
 	if s.comm.library != nil {
 		s.vote(build)
@@ -47,7 +48,8 @@ func (s *schedule) agree(build func(*schedule)) {
 	}
 }
 
-// hear compares our latest post with those of the n members before us.
+// compareWith compares our latest step with those of the n members before us, and then
+// calls build.
 func (s *schedule) compareWith(n int, build func(*schedule)) {
 	for a := s.comm.area; n > 0; n-- {
 		member := s.ahead(-n)
@@ -76,15 +78,16 @@ func swap[T signature | proposal](s *schedule, distance int, pair []T) {
 	s.add(call.ClassSend, s.ahead(distance), signatureTag, datatype.Of[byte](), datatype.Bytes(pair[:1]))
 }
 
-// A ballot is a member's signature, and whether all that it has heard from so far
-// are for the library.
+// A proposal is a member's signature, and whether it and all the members that it has
+// received from so far want the library to perform the collective.
 type proposal struct {
 	signature
 	library bool
 }
 
-// elect is agree for a team with a Library. In log n rounds every member hears of
-// every other, so all reach the same verdict, and a barrier needs nothing more.
+// vote is agree for a communicator with a call.Library. It is a dissemination exchange
+// of log n rounds, so every member learns every other's vote and all reach the same
+// decision. A barrier needs nothing more.
 func (s *schedule) vote(build func(*schedule)) {
 	library := s.comm.library
 	pair := []proposal{{s.signature, library.Vote(&s.message, &s.Collective)}, {}}
@@ -92,8 +95,9 @@ func (s *schedule) vote(build func(*schedule)) {
 	for distance := 1; distance < s.ranks; distance *= 2 {
 		swap(s, distance, pair)
 		s.then(func() {
-			// Nobody would see a refusal's error, and its revocation could overtake the
-			// ballot that tells the next member what went wrong. So that member reports it.
+			// Nobody waits for a refused call, so its error would be lost. Its
+			// revocation could also overtake the proposal that tells the next member
+			// what went wrong. So we leave it to that member to report the mismatch.
 			if ours.mode() != refused && !ours.agrees(theirs.signature) {
 				s.disagree(&disagreement{ours.signature, theirs.signature, s.ahead(-distance)})
 			}

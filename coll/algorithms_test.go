@@ -276,7 +276,7 @@ func TestAreasRunOutAndComeBack(t *testing.T) {
 				return len(made) - 1
 			}
 			if first, second := areas(), areas(); first == 0 || second != first {
-				t.Errorf("there was room for %d boards, and after they were freed for %d", first, second)
+				t.Errorf("there was room for %d areas, and after they were freed for %d", first, second)
 			}
 		}, how, mpitest.Tune("heap=4M"))
 	}

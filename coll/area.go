@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	slots       = 32 // how many steps a member may be ahead of the slowest
+	slots       = 32 // how many steps a member may run ahead of the slowest
 	buffers     = 4  // the same, for steps whose data does not fit a slot
 	inlineBytes = 2*overlay.Line - 40
 )
@@ -19,35 +19,36 @@ const (
 type areaHeader struct {
 	_      structs.HostLayout
 	broken atomic.Uint32 // a member on which a collective failed stores its rank plus one
-	left   atomic.Uint32 // members add as they free the communicator
+	left   atomic.Uint32 // each member adds one as it frees the communicator
 	_      [2*overlay.Line - 8]byte
 }
 
 type memberSlots struct {
 	_        structs.HostLayout
-	sleepers job.Set // those who wait for the owner add themselves; it removes them
+	sleepers job.Set // members that sleep waiting for the owner add themselves; it removes them
 	slots    [slots]slot
 	causeLen uint64 // the owner writes this and the cause before it sets broken
 	cause    [8*overlay.Line - 8]byte
 }
 
-// A slot is one post. The station's owner writes it, the stamp last.
+// A slot holds one step of one member. Only that member writes it, and it stores the
+// stamp last.
 type slot struct {
 	_         structs.HostLayout
-	stamp     atomic.Uint64 // the step, above the signature's hash
+	stamp     atomic.Uint64 // the step's number, above hashBits of the signature's hash
 	signature signature
 	minStep   int64
 	inline    [inlineBytes]byte
 }
 
-// boardSize returns the memory that a board needs: the header, the stations, and
-// then each member's buffers.
+// areaSize returns the memory that a collective area needs: the header, each member's
+// slots, and then each member's buffers.
 func areaSize(members, chunk int) int {
 	return overlay.Size[areaHeader]() + members*(overlay.Size[memberSlots]()+buffers*chunk)
 }
 
-// A board is one member's view of its communicator's stations. It never waits;
-// it says what to wait for.
+// An area is one member's view of its communicator's collective area. Its methods never
+// wait; they say what to wait for.
 type area struct {
 	header  *areaHeader
 	members []memberSlots
@@ -55,8 +56,8 @@ type area struct {
 	chunk   int
 	rank    int
 
-	step    int64 // our latest post. The first is 1.
-	minStep int64 // every member has posted this step
+	step    int64 // the latest step that we have published; the first is 1
+	minStep int64 // every member is known to have published this step
 }
 
 func openArea(mem []byte, rank, members, chunk int) *area {
@@ -74,7 +75,7 @@ func (a *area) slot(member int, step int64) *slot {
 	return &a.members[member].slots[uint64(step)%slots]
 }
 
-// data returns the n bytes that go with a member's post.
+// data returns the n bytes that go with a member's step.
 func (a *area) data(member int, step int64, n int) []byte {
 	if n <= inlineBytes {
 		return a.slot(member, step).inline[:n]
@@ -82,7 +83,7 @@ func (a *area) data(member int, step int64, n int) []byte {
 	return a.bulk[(member*buffers+int(uint64(step)%buffers))*a.chunk:][:n]
 }
 
-// flag is raised when the member has posted the step.
+// flag returns the flag that is raised when the member has published the step.
 func (a *area) flag(member int, step int64) job.Flag {
 	return job.Flag{Word: &a.slot(member, step).stamp, Want: uint64(step) << hashBits, Sleepers: &a.members[member].sleepers}
 }
@@ -92,18 +93,18 @@ func (a *area) published(member int, step int64) bool {
 	return int64(a.slot(member, step).stamp.Load()-uint64(step)<<hashBits) >= 0
 }
 
-// breakFor tells the members that a collective has failed here, for a packed cause.
-// It is called at most once.
+// markBroken tells the members that a collective has failed on this one. cause comes
+// from fault.Pack. It is called at most once.
 func (a *area) markBroken(cause []byte) {
 	own := &a.members[a.rank]
 	own.causeLen = uint64(copy(own.cause[:], cause))
-	// order(broken): the cause is written before the word that names its station.
+	// order(broken): the cause is written before the word that says whose cause to read.
 	a.header.broken.CompareAndSwap(0, uint32(a.rank)+1)
 }
 
 // brokenBy returns the first member on which a collective failed and why, or -1.
 func (a *area) brokenBy() (member int, cause error) {
-	// order(broken): see breakFor.
+	// order(broken): see markBroken.
 	if member = int(a.header.broken.Load()) - 1; member < 0 || member >= len(a.members) {
 		return -1, nil
 	}
@@ -111,7 +112,7 @@ func (a *area) brokenBy() (member int, cause error) {
 	return member, fault.Unpack(theirs.cause[:min(theirs.causeLen, call.MaxCause)])
 }
 
-// publish posts the next step, whose data is in place.
+// publish makes our next step visible. Its data must already be in place.
 func (a *area) publish(s signature, digest uint64) {
 	a.step++
 	own := a.slot(a.rank, a.step)
@@ -120,7 +121,8 @@ func (a *area) publish(s signature, digest uint64) {
 	own.stamp.Store(uint64(a.step)<<hashBits | hash(digest))
 }
 
-// compare checks a member's post of our latest step, which it has made.
+// compare checks a member's signature for our latest step, which the member must have
+// published.
 func (a *area) compare(member int, ours signature) *disagreement {
 	theirs := a.slot(member, a.step)
 	if s := theirs.signature; !ours.agrees(s) {
@@ -130,13 +132,14 @@ func (a *area) compare(member int, ours signature) *disagreement {
 	return nil
 }
 
-// learn takes the horizon from a post that agrees with ours.
+// learnMinStep adopts the minStep in another member's slot, whose signature agrees with
+// ours.
 func (a *area) learnMinStep(theirs *slot) { a.minStep = max(a.minStep, min(theirs.minStep, a.step)) }
 
-// roomy reports whether n bytes are known to be free for the next step.
+// hasRoom reports whether n bytes are known to be free for the next step.
 func (a *area) hasRoom(n int) bool { return a.minStep >= a.minStepFor(n) }
 
-// needed returns the horizon at which n bytes are free for the next step.
+// minStepFor returns the minStep at which n bytes are free for the next step.
 func (a *area) minStepFor(n int) int64 {
 	if n <= inlineBytes {
 		return a.step + 2 - slots
@@ -144,8 +147,9 @@ func (a *area) minStepFor(n int) int64 {
 	return a.step + 2 - buffers
 }
 
-// survey tries to advance the horizon far enough for n bytes. If it cannot, it
-// returns a member that is behind, and the next step that it will post.
+// advanceMinStep reads every member's slots to advance minStep far enough for n bytes.
+// If it cannot, it returns a member that is behind, and the next step that the member
+// will publish. Otherwise that step is zero.
 func (a *area) advanceMinStep(n int) (member int, step int64, d *disagreement) {
 	least := a.step
 	for member := range a.members {
@@ -162,9 +166,10 @@ func (a *area) advanceMinStep(n int) (member int, step int64, d *disagreement) {
 	return 0, 0, nil
 }
 
-// track returns a member's latest post, up to a limit, and checks it. One that is
-// behind because it was in another collective may never come, so whoever waits
-// for a member tracks it, and waits for only one step at a time.
+// latestStep returns the last step that a member has published, up to a limit, and
+// compares its signature with ours. A member that is behind because it called a
+// different collective may never catch up. So whoever waits for a member waits for only
+// one step at a time, and calls this after each.
 func (a *area) latestStep(member int, limit int64) (latest int64, d *disagreement) {
 	latest = limit
 	for latest > a.minStep && !a.published(member, latest) {
@@ -173,8 +178,9 @@ func (a *area) latestStep(member int, limit int64) (latest int64, d *disagreemen
 	return latest, a.comparePast(member, latest)
 }
 
-// comparePast checks a post that its author may be overwriting. The verdict
-// rests on the stamps alone; the signature only words the error.
+// comparePast checks an earlier step, whose slot its writer may be overwriting. The
+// answer depends only on the stamps, which are atomic. The racy load of the signature
+// affects only the text of the error.
 //
 //go:norace
 func (a *area) comparePast(member int, step int64) *disagreement {

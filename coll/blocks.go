@@ -44,8 +44,9 @@ func blocks(buf []byte, counts []int) func(member int) []byte {
 	return func(member int) []byte { return buf[offsets[member]:offsets[member+1]] }
 }
 
-// receiveBlocks is blocks for what a v form receives, once the counts are known.
-// It is nil on a rank that receives nothing.
+// receiveBlocks allocates what a v form receives, once the counts are known, and returns
+// the function that finds each member's block. That is nil on a rank that receives
+// nothing.
 func (o *operation) receiveBlocks() (func(member int) []byte, error) {
 	if o.Grow == nil {
 		return nil, nil
@@ -59,7 +60,7 @@ func (o *operation) receiveBlocks() (func(member int) []byte, error) {
 	return blocks(o.Grow(total), o.RecvCounts), nil
 }
 
-// countOf is blocks for the counts themselves.
+// countOf returns the function that gives the bytes of a member's count.
 func countOf(counts []int) func(member int) []byte {
 	return func(member int) []byte { return datatype.Bytes(counts[member : member+1]) }
 }

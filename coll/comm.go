@@ -16,8 +16,8 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A Comm runs the collectives of one communicator on one rank. Its methods are
-// safe from any goroutine, and collectives match in the order of the calls.
+// A Comm is a communicator's collective state on one rank. Its methods are safe from any
+// goroutine, and collectives match in the order of the calls.
 type Comm struct {
 	base    call.Base
 	pool    *request.Pool
@@ -29,12 +29,12 @@ type Comm struct {
 	ref     job.Ref
 
 	broken    atomic.Pointer[error]
-	areaMu    sync.Mutex // lets breakDown use the board out of turn
+	areaMu    sync.Mutex // lets revoke use the area while another call is at the front of the queue
 	committed sync.Mutex // held while other members may touch our buffers
 
-	// The fields after this belong to the collective whose turn it is.
+	// The fields after the queue belong to the collective at its front.
 	queue   callQueue
-	count   uint64 // of it and those before
+	count   uint64 // of collectives so far, including that one
 	digest  uint64 // of its signature
 	run     run
 	folder  folder
@@ -42,9 +42,9 @@ type Comm struct {
 	_       overlay.Pad
 }
 
-// NewArea allocates a board for a group of the given size, to be given to each
-// member's New. It returns zero if there is no room, or no shared memory. The world's
-// is the same for every rank that asks.
+// NewArea allocates a collective area for a group of the given size, to be passed to
+// each member's New. It returns zero if there is no room, or no shared memory. Every
+// rank that asks for the world's area gets the same one.
 func NewArea(base call.Base, members int, world bool) job.Ref {
 	e, ok := base.(*pml.Engine)
 	if !ok {
@@ -57,7 +57,7 @@ func NewArea(base call.Base, members int, world bool) job.Ref {
 	return j.NewArea(areaSize(members, j.Tuning.Chunk))
 }
 
-// New returns the team of a group. Without a board it uses only messages.
+// New returns the collective state of a group. Without an area it uses only messages.
 func New(base call.Base, g *call.Group, ref job.Ref) *Comm {
 	t := &Comm{base: base, pool: base.Pool(), group: g, ref: ref, policy: policy{ranks: g.Size(), chunk: tuning.Chunk}}
 	t.run.operation = operation{comm: t, message: call.Message{Group: g, Lane: call.CollectiveLane}, rank: g.Rank, ranks: g.Size()}
@@ -101,8 +101,9 @@ func (t *Comm) Start(m *call.Message, c *call.Collective) request.Request {
 	return r
 }
 
-// Refuse stands in the sequence for a collective that had a bad argument. It
-// does not wait: if the others did not refuse too, they find out, or we do later.
+// Refuse takes the place in the sequence of a collective that had a bad argument. It
+// does not wait. If the other members did not refuse theirs too, either they see the
+// mismatch or a later call of ours does.
 func (t *Comm) Refuse(name string) {
 	t.start(&call.Message{Name: name, Group: t.group}, &call.Collective{}, refused).Free()
 }
@@ -124,7 +125,7 @@ func (t *Comm) start(m *call.Message, c *call.Collective, how mode) request.Requ
 	return r
 }
 
-// Free gives up the board once the collectives that have begun have ended.
+// Free releases the area once the collectives that have been started have ended.
 func (t *Comm) Free() {
 	t.queue.add(func() bool {
 		t.areaMu.Lock()
@@ -145,8 +146,8 @@ func (t *Comm) Free() {
 func (t *Comm) job() *job.Job  { return t.engine.Member().Job() }
 func (t *Comm) heap() job.Heap { return t.job().Heap() }
 
-// enqueue calls begin when all earlier collectives have ended. If ctx ends
-// first, it breaks the team, which ends them.
+// enqueue calls begin when all earlier collectives have ended. If ctx ends first, it
+// revokes the communicator, which ends them.
 func (t *Comm) enqueue(ctx context.Context, begin starter) {
 	if ctx == nil {
 		t.queue.add(begin)
@@ -163,14 +164,14 @@ func (t *Comm) enqueue(ctx context.Context, begin starter) {
 	})
 }
 
-// next takes the next place in the sequence.
+// next counts a collective and returns its signature.
 func (t *Comm) next(c *call.Collective, how mode) signature {
 	s := sign(c, t.digest, how)
 	t.count, t.digest = t.count+1, s.digest()
 	return s
 }
 
-// publish posts the next step and wakes those who sleep waiting for it.
+// publish makes our next step visible, and wakes the members that sleep waiting for it.
 func (t *Comm) publish(s signature) {
 	t.area.publish(s, t.digest)
 	// order(flag): see job.Flag.
@@ -183,7 +184,7 @@ func (t *Comm) publish(s signature) {
 	}
 }
 
-// Count returns how many collectives the rank has called on the team. It reports
+// Count returns how many collectives the rank has called on the communicator. It reports
 // false if one is still in progress.
 func (t *Comm) Count() (uint64, bool) {
 	if !t.queue.tryAcquire() {

@@ -9,7 +9,8 @@ import (
 	"github.com/shmrun/shmrun/pml"
 )
 
-// Another goroutine's Free can get in between a call's checks and its turn.
+// Another goroutine's Free can run between a call's argument checks and its place in the
+// queue.
 func TestACollectiveBehindFreeDoesWithoutTheArea(t *testing.T) {
 	j, err := job.Local(job.Config{Ranks: 1, CPUs: 1})
 	if err != nil {
@@ -18,7 +19,7 @@ func TestACollectiveBehindFreeDoesWithoutTheArea(t *testing.T) {
 	e := pml.NewEngine(j.Member(0), func(error) {})
 	c := New(e, call.World(0, 1), NewArea(e, 1, false))
 	if c.area == nil {
-		t.Fatal("the team has no board")
+		t.Fatal("the communicator has no area")
 	}
 	for range 2 {
 		bcast := &call.Collective{Kind: call.Bcast, Type: datatype.Of[byte](), Block: 1, Recv: []byte{0}}

@@ -50,7 +50,7 @@ func Ran(rank int) []string {
 	return trace.ran[rank]
 }
 
-// OverMessages reports whether an algorithm needs no board.
+// OverMessages reports whether an algorithm needs no area.
 func OverMessages(kind call.Kind, name string) bool { return named(kind, name).segment == nil }
 
 // StepThresholds returns the lengths in bytes at which the steps or messages of

@@ -8,7 +8,8 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-// sound reports cheaply that only a context could make refusal refuse.
+// healthy is the fast path of refusal. If it holds, only an ended context could keep a
+// collective from beginning.
 func (t *Comm) healthy() bool {
 	return t.area != nil && t.area.header.broken.Load() == 0 && t.broken.Load() == nil && t.engine.Running()
 }
@@ -39,7 +40,7 @@ func (t *Comm) refusal(m *call.Message) error {
 	return nil
 }
 
-// breakDown makes every member's collectives fail from now on.
+// revoke makes every member's collectives on the communicator fail from now on.
 func (t *Comm) revoke(cause error) {
 	if t.library != nil {
 		t.library.Revoke(t.group, cause)
@@ -56,8 +57,9 @@ func (t *Comm) revoke(cause error) {
 	t.engine.Revoke(t.group, packed)
 }
 
-// explain returns the board's cause in place of an error that only says that a member
-// has finished. It may have because it heard of the failure before we did.
+// explain replaces an error that only says that a member has finished with the failure
+// recorded in the area, if there is one. The member may have finished because it learned
+// of that failure before we did.
 func (t *Comm) explain(m *call.Message, err error) error {
 	if t.area != nil && errors.Is(err, fault.ErrPeerDone) {
 		if by, cause := t.area.brokenBy(); by >= 0 {
@@ -67,15 +69,16 @@ func (t *Comm) explain(m *call.Message, err error) error {
 	return err
 }
 
-// secondHand reports whether err only says that the team was already broken. The
-// cause of a context may be another team's ErrBroken, which does not count.
+// alreadyBroken reports whether err only says that the communicator was already broken.
+// A context's cause may be the ErrBroken of another communicator, which does not count.
 func alreadyBroken(err error) bool {
 	return errors.Is(err, fault.ErrBroken) && !errors.Is(err, fault.ErrCanceled)
 }
 
-// verdict returns the error for a call that failed with err. Calls that share a
-// context all say that it ended, whichever of them noticed first. Unlike any other
-// call that a context ends, a collective cannot be repeated, so they say that too.
+// finalError returns the error for a call that failed with err. If several calls share a
+// context that has ended, each reports the cancellation, whichever of them noticed it
+// first. Unlike other canceled calls, a collective cannot be retried, so the error also
+// wraps ErrBroken.
 func finalError(m *call.Message, err error) error {
 	if alreadyBroken(err) && m.Ctx != nil && m.Ctx.Err() != nil {
 		err = m.Canceled()

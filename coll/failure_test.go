@@ -40,7 +40,7 @@ func awaitFinish(t testing.TB, c *mpi.Comm, rank int) {
 	wantError(t, err, mpi.ErrPeerDone)
 }
 
-// Two roots hear nobody, and their lengths leave them at different steps.
+// Two roots wait for nobody, and their lengths leave them at different steps.
 func TestADisagreementThatNobodySawIsSeenNextTime(t *testing.T) {
 	for _, next := range []colltest.Case{
 		{Kind: call.Bcast, Count: 100},
@@ -52,7 +52,7 @@ func TestADisagreementThatNobodySawIsSeenNextTime(t *testing.T) {
 			rank := world.Rank()
 			check(t, mpi.Bcast(world, make([]byte, 1+256*rank), rank))
 			if err := next.Run(world); rank == 0 {
-				await(t, world, 1) // and so never posts the step that rank 1 is at
+				await(t, world, 1) // and so never publishes the step that rank 1 is at
 			} else if signal(t, world, 0); !errors.Is(err, mpi.ErrBroken) {
 				wantError(t, err, mpi.ErrMismatch)
 			}
@@ -221,7 +221,7 @@ func TestFreeWaitsForWhatHasBegun(t *testing.T) {
 	}, mpitest.Processes(), mpitest.Tune(small))
 }
 
-// Only the rank that refuses hears the other, and its call has already returned.
+// Only the rank that refuses compares with the other, and its call has already returned.
 func TestADisagreementThatARefusalSawIsReported(t *testing.T) {
 	mpitest.Run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		if world.Rank() == 0 {
@@ -235,7 +235,8 @@ func TestADisagreementThatARefusalSawIsReported(t *testing.T) {
 	})
 }
 
-// The context ends wherever the ranks have got to: at the meeting, or among the messages.
+// The context ends wherever the ranks have got to: in the opening barrier, or among the
+// messages.
 func TestAFailedPointToPointCollectiveGivesItsBuffersBack(t *testing.T) {
 	mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		send, recv := make([]byte, 3<<10), make([]byte, 3<<10)

@@ -38,14 +38,14 @@ func (s *schedule) broadcast(buf []byte, root int) {
 	}
 }
 
-// window is how many peers an exchange deals with at a time, which bounds the
-// unexpected messages that it causes.
+// window is how many peers an exchange sends to at a time, which bounds the unexpected
+// messages that it causes.
 const window = 16
 
 // exchange moves send(reader) on each writer to recv(writer) on each reader. Both
 // ends know every length, so nothing is sent for an empty block.
 func (s *schedule) exchange(typ *datatype.Type, f flow, send, recv func(member int) []byte) {
-	// Our own block goes first, while the peers are still on their way.
+	// Copy our own block first, while the peers may still be entering the collective.
 	if f.carries(s.rank, s.rank) {
 		s.then(func() { transfer(recv(s.rank), send(s.rank)) })
 	}
@@ -65,7 +65,8 @@ func (s *schedule) exchange(typ *datatype.Type, f flow, send, recv func(member i
 // pairwiseMove is Gather, Scatter, Allgather and Alltoall.
 func pairwiseMove(s *schedule) { s.exchange(s.Type, s.flow(), s.sendTo, s.recvFrom) }
 
-// ringAllgather talks to two neighbours only, so it opens n rings rather than n².
+// ringAllgather passes each block from neighbour to neighbour, so it touches n of the
+// job's rings rather than n².
 func ringAllgather(s *schedule) {
 	s.then(func() { transfer(s.RecvBlock(s.rank), s.Send) })
 	for round := range s.ranks - 1 {

@@ -7,8 +7,8 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-// scratch returns n bytes that may hold anything. A schedule asks again only when
-// it has done with them.
+// scratch returns n bytes with arbitrary contents. Each call may return the same memory,
+// so a schedule asks again only when it has finished with the last.
 func (s *schedule) scratch(n int) []byte {
 	if s.memory = s.comm.scratch.Value(); s.memory == nil || len(*s.memory) < n {
 		s.memory = new(datatype.Aligned(n))
@@ -17,8 +17,8 @@ func (s *schedule) scratch(n int) []byte {
 	return (*s.memory)[:n]
 }
 
-// reduceToFirst combines up a binomial tree, which is the fixed order, and
-// returns where rank 0 will have the result.
+// reduceToFirst reduces up a binomial tree, which gives the package's fixed order of
+// combination. It returns the buffer in which rank 0 will have the result.
 func (s *schedule) reduceToFirst() []byte {
 	partial := s.Send
 	var scratch []byte
@@ -67,11 +67,12 @@ func (s *schedule) reduceParts(send func(member int) []byte, result []byte) {
 
 func pairwiseReduceScatter(s *schedule) { s.reduceParts(s.SendBlock, s.Recv) }
 
-// pairwiseAllreduce divides the arithmetic, and then gathers the parts.
+// pairwiseAllreduce is a reduce-scatter followed by an allgather.
 func pairwiseAllreduce(s *schedule) { s.allreduceFrom(0) }
 
-// roundChunks is the size of each member's part of one round. It bounds the scratch
-// space. Smaller rounds, which would fit a cache, lose more in waiting than they gain.
+// roundChunks is the size, in chunks, of each member's part of one round of
+// pairwiseAllreduce. It bounds the scratch space. Smaller rounds, which would fit a
+// cache, lose more in waiting than they gain.
 const roundChunks = 32
 
 func (s *schedule) allreduceFrom(off int) {

@@ -6,22 +6,22 @@ import (
 	"go.uber.org/atomic"
 )
 
-// A turn begins a collective, and reports whether that is already over. If it is
-// not, whoever ends it calls pass.
+// A starter begins a collective, and reports whether that has already ended. If it has
+// not, whoever ends it must call release.
 type starter func() (over bool)
 
-// turns lets one collective run at a time, in the order of the calls, with no
-// goroutine waiting on behalf of those that are not yet running.
+// A callQueue runs one collective at a time, in the order of the calls. No goroutine
+// waits on behalf of those that have yet to start.
 type callQueue struct {
-	length  atomic.Int32 // the one that runs, and those in line
-	mu      sync.Mutex   // makes a claim and its place in line one step
+	length  atomic.Int32 // the running collective, and those that wait
+	mu      sync.Mutex   // makes incrementing length and appending to waiting one step
 	waiting []starter
 }
 
-// take gives the caller the turn, if nobody has it.
+// tryAcquire puts the caller at the front of the queue, if that is empty.
 func (q *callQueue) tryAcquire() bool { return q.length.CompareAndSwap(0, 1) }
 
-// queue calls begin when all earlier turns are over.
+// add calls begin when all earlier collectives have ended.
 func (q *callQueue) add(begin starter) {
 	q.mu.Lock()
 	first := q.length.Inc() == 1
@@ -34,7 +34,8 @@ func (q *callQueue) add(begin starter) {
 	}
 }
 
-// pass ends a turn. It loops rather than recurs, since the line may be long.
+// release ends the running collective and starts the next. It loops instead of
+// recursing, since the queue may be long.
 func (q *callQueue) release() {
 	for q.length.Dec() != 0 {
 		q.mu.Lock()

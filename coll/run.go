@@ -11,8 +11,8 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A run is a blocking collective in progress, and the steps that algorithms
-// through the segment are written in. The first failure sticks: every later
+// A run is a blocking collective in progress. Its methods are the steps that algorithms
+// through the segment are written in. The first failure is kept in err, and every later
 // step does nothing and reports false.
 type run struct {
 	operation
@@ -48,8 +48,8 @@ func (x *run) do(ctx context.Context, name string, c *call.Collective) error {
 	return x.err
 }
 
-// A choice is the algorithm that was last picked for a kind of collective. Nothing
-// else that a pick depends on changes while the team has its board.
+// A choice caches the algorithm that was last picked for a kind of collective. Nothing
+// else that pick depends on changes while the communicator has its area.
 type choice struct {
 	*algorithm
 	typ   *datatype.Type
@@ -67,7 +67,7 @@ func (x *run) follow(a *algorithm) {
 	}
 }
 
-// schedule runs what build writes down, to its end.
+// schedule builds a schedule and runs it to its end.
 func (x *run) schedule(build func(*schedule)) {
 	s := x.comm.newSchedule(&x.message, &x.Collective, false)
 	r := s.request
@@ -77,8 +77,8 @@ func (x *run) schedule(build func(*schedule)) {
 	_, x.err = x.comm.pool.WaitIn(r, x.message.Name)
 }
 
-// claim returns room for the n bytes of our next post. The latest step can still
-// be read until publish.
+// reserve waits for room for the n bytes of our next step, and returns it. The others'
+// data for the latest step can still be read until we publish.
 func (x *run) reserve(n int) ([]byte, bool) {
 	a := x.comm.area
 	for x.err == nil && !a.hasRoom(n) {
@@ -93,7 +93,7 @@ func (x *run) reserve(n int) ([]byte, bool) {
 
 func (x *run) publish() { x.comm.publish(x.signature) }
 
-// post takes the next step, with a copy of data.
+// put publishes our next step, with a copy of data.
 func (x *run) put(data []byte) bool {
 	if a := x.comm.area; x.err != nil || !a.hasRoom(len(data)) {
 		if _, ok := x.reserve(len(data)); !ok {
@@ -113,11 +113,11 @@ func (x *run) await(member int, step int64) {
 	x.err = x.comm.engine.Await(&x.message, &flag)
 }
 
-// hear waits for a member's post of our latest step, and checks its signature.
+// waitFor waits until a member has published our latest step, and checks its signature.
 func (x *run) waitFor(member int) bool {
 	a := x.comm.area
 	theirs := a.slot(member, a.step)
-	// order(post): Spin loads the stamp, as board.posted does.
+	// order(post): Spin loads the stamp, as area.published does.
 	if x.err == nil && !x.comm.engine.Spin(&theirs.stamp, uint64(a.step)<<hashBits) {
 		x.waitSlowly(member)
 	}
@@ -142,7 +142,7 @@ func (x *run) waitSlowly(member int) {
 	}
 }
 
-// hearBelow hears the members below n.
+// waitBelow waits for every member whose rank is below n.
 func (x *run) waitBelow(n int) bool {
 	for member := range n {
 		if member != x.rank && !x.waitFor(member) {
@@ -153,7 +153,8 @@ func (x *run) waitBelow(n int) bool {
 	return true
 }
 
-// heardBelow advances the horizon if that was everyone.
+// waitedBelow advances minStep if the n members that we have waited for were all of
+// them.
 func (x *run) waitedBelow(n int) {
 	if a := x.comm.area; n == x.ranks {
 		a.minStep = a.step
@@ -162,17 +163,19 @@ func (x *run) waitedBelow(n int) {
 
 func (x *run) waitAll() bool { return x.waitBelow(x.ranks) }
 
-// meet is a step in which everyone hears everyone.
+// barrier is a step without data in which every member waits for every other.
 func (x *run) barrier() bool { return x.put(nil) && x.waitAll() }
 
-// data returns the n bytes that a member, whom we have heard, posted.
+// data returns the n bytes of a member's latest step. The caller must have waited for
+// it.
 func (x *run) data(member, n int) []byte {
 	a := x.comm.area
 	return a.data(member, a.step, n)
 }
 
-// spans cuts total bytes into pieces, until a step fails. Even nothing is one
-// piece, so that every collective has a step in which to compare signatures.
+// spans cuts total bytes into pieces, and stops early if a step fails. A total of zero
+// still gives one piece, so that every collective has a step in which to compare
+// signatures.
 func (x *run) spans(total, piece int) iter.Seq[span] {
 	return func(yield func(span) bool) {
 		for off := 0; yield(span{off, min(piece, total-off)}) && x.err == nil && off+piece < total; {
@@ -181,7 +184,8 @@ func (x *run) spans(total, piece int) iter.Seq[span] {
 	}
 }
 
-// elements returns as many whole elements as fit a buffer's share, in bytes.
+// elements returns how many bytes of whole elements to move in each step, if a buffer is
+// divided into the given number of shares.
 func (x *run) elements(shares int) int {
 	if chunk := x.comm.area.chunk; shares > 1 || x.Block > chunk {
 		return chunk / shares / x.Type.Size * x.Type.Size

@@ -13,19 +13,19 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A schedule is a collective written down as transfers and local actions. The
-// transfers between two actions run together, and the last of them to complete
-// goes on with the next action, so no goroutine belongs to a schedule.
+// A schedule is a collective expressed as a list of transfers and local actions. The
+// transfers between two actions run concurrently, and the completion hook of the last
+// one runs the next action. So a schedule needs no goroutine of its own.
 type schedule struct {
 	operation
 
 	items      []item
-	memory     *[]byte // keeps the team's scratch space from the collector
+	memory     *[]byte // keeps the communicator's scratch space from the garbage collector
 	inFlight   atomic.Int32
 	err        atomic.Pointer[error]
 	request    request.Request
 	complete   func(request.Status, error)
-	holdsQueue bool // and so passes it on; a blocking call does that itself
+	holdsQueue bool // it must release the queue; a blocking call does that itself
 }
 
 // An item is a transfer to start, or else an action.
@@ -42,7 +42,7 @@ func (t *Comm) newSchedule(m *call.Message, c *call.Collective, background bool)
 	return s
 }
 
-// signatureTag is that of the messages that carry signatures. The others' fit
+// signatureTag is the tag of the messages that carry signatures. All other tags fit in
 // the 23 bits that some MPI libraries allow.
 const signatureTag = 0
 
@@ -51,7 +51,7 @@ func (s *schedule) open(sig signature) {
 	s.message.Tag = sig.tag()
 }
 
-// tag is that of the messages that carry the collective's data.
+// tag returns the tag of the messages that carry the collective's data.
 func (s signature) tag() int { return int(hash(s.digest())>>2) + 1 }
 
 func (s *schedule) add(kind call.Class, peer, tag int, typ *datatype.Type, buf []byte) {
@@ -71,9 +71,9 @@ func (s *schedule) then(action func()) { s.items = append(s.items, item{action: 
 // fence makes what follows wait for what came before.
 func (s *schedule) fence() { s.then(func() {}) }
 
-// fail keeps the first error, and breaks the team to end the other transfers.
+// fail keeps the first error, and revokes the communicator to end the other transfers.
 //
-// Nobody waits for a refusal, so a rank may finish in the middle of one. That must
+// Nobody waits for a refused call, so a rank may finish in the middle of one. That must
 // not break the collectives that slower members have yet to reach.
 func (s *schedule) fail(err error) {
 	if err = s.comm.explain(&s.message, err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
@@ -89,7 +89,8 @@ func (s *schedule) launch() (over bool) {
 	return over
 }
 
-// advance goes on until it must wait for transfers, or reports that it is over.
+// advance runs the schedule until it must wait for transfers, and reports whether it has
+// reached the end.
 func (s *schedule) advance() (over bool) {
 	for len(s.items) != 0 && s.err.Load() == nil {
 		if action := s.items[0].action; action != nil {
@@ -111,8 +112,8 @@ func (s *schedule) advance() (over bool) {
 	return true
 }
 
-// act runs an action. One that calls the user's operation may end its goroutine,
-// as Abort does, so it gets one of its own.
+// act runs an action. One that calls the user's operation may end its goroutine, as
+// Abort does, so it runs on a goroutine of its own.
 func (s *schedule) act(action func()) (err error) {
 	if s.Op != call.UserOp {
 		return s.attempt(action)
@@ -140,7 +141,8 @@ func (s *schedule) transferred(_ request.Status, err error) {
 		s.fail(err)
 	}
 	if s.inFlight.Dec() == 0 && s.advance() {
-		// The turn goes first, so that a caller who has seen us complete finds it free.
+		// Release the queue first, so that a caller who sees the completion finds it
+		// free.
 		if s.holdsQueue {
 			s.comm.queue.release()
 		}

@@ -1,10 +1,10 @@
 package coll
 
-// flatBarrier has everyone hear everyone. Each rank needs to run only once, which
-// is what counts when they share CPUs.
+// flatBarrier has every member wait for every other. Each rank needs to be scheduled
+// only once, which is what counts when they share CPUs.
 func flatBarrier(x *run) { x.barrier() }
 
-// leaderBarrier has rank 0 hear everyone and then release them: 2n reads, not n².
+// leaderBarrier has rank 0 wait for the others and then release them: 2n reads, not n².
 func leaderBarrier(x *run) {
 	if x.rank == 0 {
 		_ = x.barrier() && x.put(nil)

@@ -13,10 +13,10 @@ import (
 // cache for its second destination.
 const directBytes = 32 << 10
 
-// An exposure is a member's buffers as the others can address them.
+// memberBuffers are a member's buffers as this rank can address them.
 type memberBuffers struct{ send, recv []byte }
 
-// A place is where a buffer is, in terms that every member understands.
+// A location is where a buffer is, in a form that every member can resolve.
 type location struct {
 	ref job.Ref
 	n   int
@@ -28,8 +28,9 @@ func (p location) shared() bool { return p.ref != 0 || p.n == 0 }
 // in the shared heap or all ranks are goroutines. Each member does one part of
 // the work for everybody, so work in place is safe.
 //
-// The second step commits. Nobody touches a buffer until all have posted that, and
-// from then on only the job's failure ends the call before all have finished.
+// The first step checks that, and the second commits. Nobody touches another's buffer
+// until all have published the second step. From then on, only the job's failure ends
+// the call before all members have finished.
 func direct(x *run) {
 	heap := x.comm.heap()
 	ours := [2]location{{heap.Locate(x.Send), len(x.Send)}, {heap.Locate(x.Recv), len(x.Recv)}}
@@ -50,7 +51,7 @@ func direct(x *run) {
 	err := x.attempt(x.work)
 	clear(x.buffersOf)
 	if x.comm.job().Failed() {
-		x.err = x.comm.engine.Refusal(&x.message) // our part may be undone
+		x.err = x.comm.engine.Refusal(&x.message) // our part of the work may not have been done
 	}
 	if member := x.firstNo(err == nil); member >= 0 {
 		x.err = cmp.Or(err, x.message.BrokenBy(member, nil))
@@ -69,8 +70,8 @@ func (x *run) quiesce() {
 	}
 }
 
-// dissenter is a step in which each member says yes or no. It returns the first
-// that said no, or else -1, as it does after a failure.
+// firstNo is a step in which each member says yes or no. It returns the first member
+// that said no, or -1 if none did or the step failed.
 func (x *run) firstNo(yes bool) int {
 	answer := [1]byte{}
 	if yes {
@@ -126,9 +127,9 @@ func (x *run) directly(all []memberBuffers, s span) {
 	}
 }
 
-// resolve finds the buffers whose places the members have posted. A goroutine's
-// place is an address, which may become a pointer only while its owner is sure to
-// be in the call.
+// resolve finds the buffers whose locations the members have published. Among goroutine
+// ranks a location is an address, which may be turned into a pointer only while its
+// owner is certain to be inside the call.
 func (x *run) resolve() {
 	heap := x.comm.heap()
 	x.buffersOf = x.buffersOf[:0]

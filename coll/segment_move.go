@@ -8,11 +8,11 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-// These algorithms move data through the stations' buffers, a chunk in each step.
-// A writer runs ahead of its readers, so that copying in and out overlap.
+// These algorithms move data through the area's buffers, one chunk in each step. A
+// writer runs ahead of its readers, so that copying in and copying out overlap.
 
-// listen hears the writers and has read copy from each but ourselves. Readers
-// start at different writers, so that they do not queue for one cache.
+// readEach waits for each writer other than ourselves, and calls read for it. Readers
+// start at different writers, so that they do not all contend for one core's cache.
 func (x *run) readEach(writers rankSet, read func(member int)) {
 	if writers != allRanks {
 		if int(writers) != x.rank && x.waitFor(int(writers)) {
@@ -35,8 +35,8 @@ func (x *run) readEach(writers rankSet, read func(member int)) {
 	}
 }
 
-// expose gives every reader the same bytes from each writer: send, of at most
-// longest bytes, goes to the reader's recv(writer), whose length is right.
+// gatherChunks gives every reader the same bytes from each member. send, of at most
+// longest bytes, goes to the reader's recv(member), which must have the same length.
 func (x *run) gatherChunks(readers rankSet, send []byte, longest int, recv func(member int) []byte) {
 	reads := readers.has(x.rank)
 	for s := range x.spans(longest, x.comm.area.chunk) {
@@ -51,7 +51,7 @@ func (x *run) gatherChunks(readers rankSet, send []byte, longest int, recv func(
 	}
 }
 
-// deal gives every member its own bytes from each writer: send(member), of at
+// scatterChunks gives every member its own bytes from each writer. send(member), of at
 // most longest bytes, goes to that member's recv(writer).
 func (x *run) scatterChunks(writers rankSet, send func(member int) []byte, longest int, recv func(member int) []byte) {
 	writes := writers.has(x.rank)
@@ -68,7 +68,8 @@ func (x *run) scatterChunks(writers rankSet, send func(member int) []byte, longe
 	}
 }
 
-// postEach posts a span of what we have for each of the others, side by side.
+// putEach publishes a step that holds, side by side, one span of our block for each
+// other member.
 func (x *run) putEach(s span, send func(member int) []byte) bool {
 	room, ok := x.reserve(x.ranks * s.n)
 	if ok {
@@ -113,8 +114,8 @@ func flatScatter(x *run) {
 	x.scatterChunks(rankSet(x.Root), x.SendBlock, x.Block, func(int) []byte { return x.Recv })
 }
 
-// The v forms first tell everyone the longest block, which fixes the number of
-// steps. If there would be many, messages serve better, and take one copy.
+// The v forms first tell every member the length of the longest block, which fixes the
+// number of steps. Beyond mostSteps they use messages, which take only one copy.
 const mostSteps = 4
 
 // flatGatherv is Gatherv and Allgatherv.

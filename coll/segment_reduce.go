@@ -5,8 +5,8 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 )
 
-// foldPosts sets dst to the combination of the first n members' operands: own for
-// ourselves, and for the others a part of the size bytes that each posted.
+// foldSlots sets dst to the combination of the first n members' operands. Ours is own,
+// and each other's is the given part of the size bytes that it published.
 func (x *run) foldSlots(dst []byte, n int, own []byte, size int, part span) {
 	x.comm.folder.fold(&x.Collective, dst, n, func(member int) []byte {
 		if member == x.rank {
@@ -16,7 +16,7 @@ func (x *run) foldSlots(dst []byte, n int, own []byte, size int, part span) {
 	})
 }
 
-// contributors returns how many ranks, from the first, make up our result.
+// contributors returns how many ranks, counting from 0, contribute to our result.
 func (x *run) contributors() int {
 	switch {
 	case x.Kind == call.Scan:
@@ -29,8 +29,8 @@ func (x *run) contributors() int {
 	return x.ranks
 }
 
-// flatReduce has each rank that wants a result work all of it out. That is one
-// step a chunk, and the least work too when there are two ranks.
+// flatReduce has each rank that needs a result compute all of it. That takes one step
+// for each chunk, and with two ranks it is also the least work.
 func flatReduce(x *run) {
 	n := x.contributors()
 	if x.Block <= min(inlineBytes, x.comm.area.chunk) && n == 2 && x.rank < 2 {
@@ -44,9 +44,9 @@ func flatReduce(x *run) {
 	}
 }
 
-// reducePair is flatReduce for one slot from each of the first two members, where
-// the general loop would take as long as the data does to arrive. Other members may
-// be in that loop, so the data must be one step there too.
+// reducePair is the fast path of flatReduce for two operands that each fit a slot, where
+// the general loop would take as long as the data does to arrive. Other members may be
+// in that loop, so the data must take exactly one step there too.
 func (x *run) reducePair() {
 	other := 1 - x.rank
 	if !x.put(x.Send) || !x.waitFor(other) {
@@ -60,7 +60,7 @@ func (x *run) reducePair() {
 	x.waitedBelow(2)
 }
 
-// leaderAllreduce has rank 0 work out the result and post it: 2n reads, not n².
+// leaderAllreduce has rank 0 compute the result and publish it: 2n reads, not n².
 func leaderAllreduce(x *run) {
 	for s := range x.spans(x.Block, x.elements(1)) {
 		own, result := s.of(x.Send), s.of(x.Recv)
@@ -74,7 +74,7 @@ func leaderAllreduce(x *run) {
 	}
 }
 
-// splitReduce has each rank work out one part of every chunk, and post that.
+// splitReduce has each rank compute one part of every chunk, and publish that part.
 func splitReduce(x *run) {
 	for s := range x.spans(x.Block, x.elements(1)) {
 		partOf := func(member int) span { return part(s.n, x.Type.Size, member, x.ranks) }

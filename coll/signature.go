@@ -11,9 +11,9 @@ import (
 
 // A signature is all that the members must agree on about one collective.
 type signature struct {
-	// past is the digest of the collective before, and so of all before. A
-	// disagreement that nobody saw may leave members at different steps, and a
-	// mere count would let them take one chunk of a later collective for another.
+	// past is the digest of the previous collective, which in turn covers all before it.
+	// An undetected mismatch may leave members at different steps, and with a mere count
+	// they could take one chunk of a later collective for another.
 	past uint64
 	size uint64 // in bytes
 	what uint64 // from the top: mode, operation, kind, 12 bits of root, 32 of type
@@ -43,7 +43,7 @@ func sign(c *call.Collective, past uint64, m mode) signature {
 		s.size = uint64(c.Block)
 		s.what |= uint64(c.Op)<<opShift | uint64(c.Kind)<<kindShift | uint64(c.Root)<<rootShift | uint64(c.Type.ID)
 		if c.Kind == call.Gatherv && len(c.Send) == 0 && c.Grow == nil {
-			s.what &^= typeMask // a member with nothing to give or get matches anything, as bytes do
+			s.what &^= typeMask // a member that sends and receives nothing matches any type, as bytes do
 		}
 	}
 	return s
@@ -54,8 +54,8 @@ func (s signature) kind() call.Kind  { return call.Kind(s.what >> kindShift) }
 func (s signature) op() kernel.Op    { return kernel.Op(s.what >> opShift) }
 func (s signature) typ() datatype.ID { return datatype.ID(s.what) }
 
-// essence drops the type where another may stand in for it: when data is only
-// moved, or there is none.
+// canonical drops the type where members may legally give different ones: when data is
+// only moved, or there is none.
 func (s signature) canonical() signature {
 	if s.op() == 0 || s.size == 0 {
 		s.what &^= typeMask
@@ -76,13 +76,13 @@ func (s signature) digest() uint64 {
 	return mix(mix(s.past+s.what+1) ^ s.size)
 }
 
-// mix is one-to-one, so a difference in the past never fades by itself.
+// mix is one-to-one, so digests that differ stay different through later collectives.
 func mix(x uint64) uint64 {
 	const golden = 0x9e3779b97f4a7c15
 	return (x ^ x>>29) * golden
 }
 
-// hash is as much of a digest as fits a stamp.
+// hash returns as much of a digest as fits in a slot's stamp.
 func hash(digest uint64) uint64 { return digest >> (64 - hashBits) }
 
 // String reads as the call: "Ireduce of 8 bytes of float64 with Sum, root 0".

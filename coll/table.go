@@ -15,11 +15,11 @@ type algorithm struct {
 	name     string
 	segment  func(*run)
 	messages func(*schedule)
-	// shares is whether it divides a station's buffer among the members.
+	// divides is set if it divides each buffer of the area among the members.
 	divides bool
 }
 
-// legal says when an algorithm gives the right answer.
+// legal reports whether the algorithm can perform c. shared is nil if there is no area.
 func (a *algorithm) legal(c *call.Collective, shared *area) bool {
 	if a.segment == nil || shared == nil {
 		return a.segment == nil
@@ -58,7 +58,7 @@ var (
 
 func init() {
 	const (
-		few   = 32 // ranks that can all afford to hear each other
+		few   = 32 // few enough ranks that each can afford to read every other's slot
 		small = 2 << 10
 		large = 32 << 10
 		huge  = 128 << 10
@@ -137,7 +137,7 @@ func init() {
 	}
 }
 
-// A policy is the facts that choose a row. They are the same on every member.
+// A policy holds the facts that select a row. They are the same on every member.
 type policy struct {
 	ranks   int
 	chunk   int
@@ -160,8 +160,8 @@ func named(kind call.Kind, name string) *algorithm {
 	return nil
 }
 
-// pick returns the algorithm for a collective, other than except. With no board
-// it is one over messages. A forced algorithm is used wherever it is legal.
+// pick returns the algorithm for a collective, other than except. With no area it is one
+// over messages. A forced algorithm is used wherever it is legal.
 func (p *policy) pick(c *call.Collective, shared *area, except *algorithm) *algorithm {
 	if a := p.forced[c.Kind]; a != nil && a != except && a.legal(c, shared) {
 		return a

@@ -19,18 +19,18 @@ const (
 	ClassFreeComm
 )
 
-// A Call is any operation on its way down to the transport. Only point-to-point
-// operations use more of the Message than its Name, Group, Ctx and Peer.
+// A Call is any operation on its way down to the transport. An operation that is not
+// point-to-point uses only the Name, Group, Ctx and Peer of its Message.
 type Call struct {
 	Message
 	Class Class
 	Half  bool            // the send or the receive of a blocking call that does both
-	Given context.Context // to WithContext, even if it can never end; or nil
+	Given context.Context // as passed to WithContext, even if it can never end; or nil
 
 	// Collective is set for a collective operation.
 	Collective *Collective
-	// Run and Begin carry out, blocking or not, an operation that is built from
-	// others: a collective, or the making or freeing of a communicator.
+	// Run and Begin carry out an operation that is built from others: a collective, or
+	// the making or freeing of a communicator. Run blocks, and Begin does not.
 	Run   func() error
 	Begin func() request.Request
 }

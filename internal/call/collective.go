@@ -10,9 +10,9 @@ const UserOp = kernel.Xor + 1
 
 // A Collective is the arguments of one collective operation.
 //
-// Send and Recv either do not overlap or are in place: the same memory, or one
-// of them the caller's own block of the other. A buffer that the caller's part
-// does not use is nil.
+// Send and Recv either do not overlap or are in place. In place means that they are the
+// same memory, or that one is the caller's own block of the other. A buffer that this
+// rank does not use is nil.
 type Collective struct {
 	Kind Kind
 	Type *datatype.Type
@@ -44,7 +44,7 @@ func (c *Collective) SendBlock(member int) []byte { return BlockOf(c.Send, c.Blo
 // RecvBlock returns a member's block of Recv.
 func (c *Collective) RecvBlock(member int) []byte { return BlockOf(c.Recv, c.Block, member) }
 
-// Set is *c = *from for a Collective that has just been written; see Message.Set.
+// Set copies from to c, field by field, for the reason that [Message.Set] gives.
 func (c *Collective) Set(from *Collective) {
 	c.Kind, c.Type, c.Root, c.Block, c.Send, c.Recv = from.Kind, from.Type, from.Root, from.Block, from.Send, from.Recv
 	c.Op, c.Combine, c.Grow = from.Op, from.Combine, from.Grow

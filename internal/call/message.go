@@ -40,17 +40,18 @@ type Message struct {
 	// Buffered marks a send that its caller has already been told is complete.
 	Buffered bool
 
-	// Packed marks a Buf that is our own memory, standing in for a view of the program's.
+	// Packed marks a Buf that is the library's packed copy of a view of the program's
+	// memory.
 	Packed bool
-	// Standard marks a send whose Sync is the checker's doing, not the program's.
-	// A checkpoint may still buffer it.
+	// Standard marks a standard-mode send on which the checker has set Sync. A
+	// checkpoint may still buffer it.
 	Standard bool
 
 	// Grow, if set, gives a receive its buffer once the length is known. It runs
 	// under the rank's lock.
 	Grow func(bytes int) []byte
-	// Match, if set, is where a probe puts the message, taking it from all other
-	// receives, and where a receive finds it.
+	// Match, if set, makes this a matched probe or receive. The probe claims the message
+	// and stores it there, and the receive takes it from there.
 	Match *Match
 }
 
@@ -68,8 +69,9 @@ type SavedMessage struct {
 	Payload []byte
 }
 
-// Set is *m = *from for a Message that has just been written. It reads each field
-// by itself, because a wider load would have to wait for the stores to finish.
+// Set is *m = *from for a Message that has just been written. It loads each field
+// separately, because a load that spans several recent stores cannot be forwarded from
+// them and stalls.
 func (m *Message) Set(from *Message) {
 	m.Name, m.Group, m.Ctx, m.Buf, m.Type = from.Name, from.Group, from.Ctx, from.Buf, from.Type
 	m.Peer, m.Tag, m.Lane, m.Grow, m.Match = from.Peer, from.Tag, from.Lane, from.Grow, from.Match
@@ -79,7 +81,7 @@ func (m *Message) Set(from *Message) {
 // ContextOf returns the number of a lane of the group with the given ID.
 func ContextOf(group uint64, lane Lane) uint64 { return group<<1 | uint64(lane) }
 
-// Context returns the number that a send and its receive have in common.
+// Context returns MPI's context ID, which a send and its receive must have in common.
 func (m *Message) Context() uint64 { return ContextOf(m.Group.ID, m.Lane) }
 
 // Synchronous reports whether the program asked for a send to wait for its receive.
@@ -95,11 +97,11 @@ func (m *Message) Canceled() error {
 	return m.Errorf(fault.ErrCanceled, "%w", fault.WhyEnded(m.Ctx))
 }
 
-// MaxCause is the limit, for fault.Pack, of the cause that breaks a communicator.
+// MaxCause is the limit to give fault.Pack for the error that breaks a communicator.
 const MaxCause = 448
 
-// BrokenBy returns the error of a collective after one has failed on a member, for
-// a cause that is nil if it is not known.
+// BrokenBy returns the error of a collective on a communicator where one has already
+// failed on the given member. cause is nil if it is not known.
 func (m *Message) BrokenBy(member int, cause error) error {
 	if cause == nil {
 		return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d", m.Group.Name, member)
@@ -107,8 +109,8 @@ func (m *Message) BrokenBy(member int, cause error) error {
 	return m.Errorf(fault.ErrBroken, "a collective on %s failed on rank %d: %w", m.Group.Name, member, earlier{cause})
 }
 
-// An earlier is another call's error. That the other call was canceled does not
-// mean that this one was.
+// An earlier wraps another call's error but hides ErrCanceled, since the other call's
+// cancellation does not mean that this one was canceled.
 type earlier struct{ error }
 
 func (e earlier) Is(target error) bool {
@@ -129,17 +131,16 @@ func (m *Message) Examine(source, tag int, sent datatype.ID, size int) (request.
 	return status, nil
 }
 
-// Fits reports whether a message of size bytes simply goes at the start of Buf,
-// and how many elements it then is. It is the common case of Accept, small enough
-// to inline.
+// Fits reports whether a message of size bytes can simply be copied to the start of Buf,
+// and how many elements it has. It is the common case of Accept, small enough to inline.
 func (m *Message) Fits(sent datatype.ID, size int) (count int, ok bool) {
 	unit := m.Type.Size
 	return size >> (bits.TrailingZeros(uint(unit)) & 63),
 		sent == m.Type.ID && size <= len(m.Buf) && (size|unit)&(unit-1) == 0 && m.Grow == nil
 }
 
-// Accept decides what a receive makes of a message of size bytes: where as much
-// of it as fits is to go, and the result once it is there.
+// Accept checks a message of size bytes against a receive. It returns the buffer for as
+// much of the message as fits, and the receive's result once that has been copied.
 func (m *Message) Accept(source, tag int, sent datatype.ID, size int) ([]byte, request.Status, error) {
 	status, err := m.Examine(source, tag, sent, size)
 	switch {
@@ -156,8 +157,8 @@ func (m *Message) Accept(source, tag int, sent datatype.ID, size int) ([]byte, r
 	return m.Buf[:size], status, nil
 }
 
-// divide spares the common sizes a division, which would cost as much as the
-// rest of a small receive.
+// divide avoids a division for sizes that are powers of two, since one would cost as
+// much as the rest of a small receive.
 func divide(size, unit int) (count int, whole bool) {
 	if unit&(unit-1) == 0 {
 		return size >> bits.TrailingZeros(uint(unit)), size&(unit-1) == 0

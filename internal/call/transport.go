@@ -25,19 +25,20 @@ type Base interface {
 	Close() error
 }
 
-// A Library is a Base that has communicators and collectives of its own,
-// which work only if all members agree and none gives up.
+// A Library is a Base that has communicators and collectives of its own. They work only
+// if all members give matching arguments and none abandons the call.
 type Library interface {
-	// Connect prepares the groups that one call makes from a parent. Every member of
-	// the parent calls it, knowing that the others will, with its new group or nil.
-	// They give the same seniority, which is positive and no other call's; the least
-	// goes first. all is a collective over the parent: whether every member says yes.
+	// Connect creates the communicators that one call makes from a parent. Every member
+	// of the parent calls it, with its new group or nil, once it knows that the others
+	// will. They pass the same priority, which is positive and unique to the call; the
+	// lowest goes first. all is a collective over the parent that reports whether every
+	// member passed true.
 	Connect(m *Message, g *Group, priority uint64, all func(yes bool) (bool, error)) error
-	// Disconnect follows the end of a group's last collective.
+	// Disconnect frees a group's communicators, after its last collective has ended.
 	Disconnect(g *Group)
 	// Enter counts a group's next collective, and returns why it may not begin.
 	Enter(m *Message) error
-	// Vote reports whether this member wants the library to perform it.
+	// Vote reports whether this member wants the library to perform the collective.
 	Vote(m *Message, c *Collective) bool
 	// Perform starts a collective that every member has voted for.
 	Perform(m *Message, c *Collective) request.Request

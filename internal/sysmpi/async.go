@@ -8,8 +8,9 @@ import (
 	"github.com/shmrun/shmrun/internal/base/host"
 )
 
-// A helper is the goroutine that polls while its rank is away. It never becomes
-// the pool's poller, so a goroutine that comes back to wait just takes over.
+// asyncProgress is the state of the progress goroutine, which polls while the program is
+// outside any call. It never becomes the pool's poller, so a goroutine that starts to
+// wait simply takes over.
 type asyncProgress struct {
 	backoff
 	begun uint64 // Transport.begun, at its last poll
@@ -18,7 +19,7 @@ type asyncProgress struct {
 	wake  chan struct{}
 }
 
-// helpEvery is how often the helper looks for work that nobody has told it of.
+// asyncEvery is how often the progress goroutine polls without being woken.
 const asyncEvery = 5 * time.Millisecond
 
 func (t *Transport) startAsyncProgress() {
@@ -40,8 +41,8 @@ func (h *asyncProgress) wakeUp() {
 	}
 }
 
-// standIn polls for as long as something moves, a payload may be moving, or there
-// are requests that must advance. It reports false once the helper is dismissed.
+// pollWhileAway polls for as long as something moves, a payload may be moving, or there
+// are requests that must advance. It reports false once the goroutine is to exit.
 func (t *Transport) pollWhileAway() bool {
 	t.pool.Lock()
 	t.async.busy = true

@@ -11,23 +11,23 @@ import (
 	"github.com/shmrun/shmrun/internal/base/host"
 )
 
-// How a goroutine spaces its polls, by the time since anything last moved.
+// These set the pause between polls, according to the time since anything last moved.
 const (
-	spinInCFor = 3 * time.Microsecond  // a lone receive stays in C
+	spinInCFor = 3 * time.Microsecond  // a receive that is the only operation spins inside C
 	spinFor    = 10 * time.Microsecond // no pause
 	yieldFor   = time.Millisecond      // it yields, in case the peer needs this CPU
-	// The library moves a payload only while it is polled, and shows no progress
-	// until the end. So each byte in its hands puts off napping, as if at 100 MB/s.
+	// The library moves a payload only while it is polled, and shows no progress until
+	// the end. So each byte in flight postpones sleeping, as if it moved at 100 MB/s.
 	yieldPerByte = 10 * time.Nanosecond
-	// Then it naps, for a share of the time already waited, and spins after each
-	// nap, since one poll drains only a few packets.
+	// After that it sleeps, for a fraction of the time already waited. It spins after
+	// each sleep, since one poll drains only a few packets.
 	sleepShare = 16
 	maxSleep   = time.Millisecond
 )
 
-// A pace is the history of one wait.
+// A backoff is the history of one wait.
 type backoff struct {
-	moved     time.Duration // when anything last did
+	moved     time.Duration // when anything last moved
 	spinUntil time.Duration
 	slept     bool // in the last pause
 }
@@ -38,7 +38,8 @@ type pause struct {
 	sleep time.Duration
 }
 
-// pause follows a poll, at a time when the library holds some bytes.
+// pause returns what to do after a poll, given whether anything moved and how many bytes
+// are in flight.
 func (p *backoff) pause(now time.Duration, moved bool, bytes int) pause {
 	if moved {
 		p.moved = now
@@ -62,7 +63,7 @@ func (p pause) take() {
 	case p.yield:
 		yield()
 	case p.sleep != 0:
-		runtime.Gosched() // or those queued behind us would wait for the runtime to notice
+		runtime.Gosched() // or goroutines queued on this P would wait for the runtime to notice
 		// Go's timers would round it up to a millisecond. A signal only ends it early.
 		sleep := unix.NsecToTimespec(int64(p.sleep))
 		_ = unix.Nanosleep(&sleep, nil)
@@ -71,7 +72,7 @@ func (p pause) take() {
 	}
 }
 
-// soleP is whether other goroutines run only if we let them, as when the launcher
+// soleP is set if other goroutines run only when this one yields, as when the launcher
 // has bound the rank to one CPU.
 var soleP = runtime.GOMAXPROCS(0) == 1
 

@@ -7,10 +7,10 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// These are the blocking send and receive. What lies between a message's
-// arrival and its answer adds to the latency, and what lies before or after does
-// not. So a send calls the library before it makes a record, and a receive returns as
-// soon as it has the payload.
+// These are the fast paths of the blocking send and receive. In a ping-pong, only the
+// work between a message's arrival and the reply adds to the latency. So a send calls
+// the library before it sets up an op, and a receive returns as soon as it has the
+// payload.
 
 // blockingSend returns when m.Buf may be reused.
 func (t *Transport) blockingSend(m *call.Message) (err error) {
@@ -65,8 +65,9 @@ func (t *Transport) blockingRecv(m *call.Message) (status request.Status, err er
 	return status, err
 }
 
-// usual returns the lane of a message that admit would accept, if it is on the
-// group that was admitted last, and has no context and no wildcard.
+// fastLane is the fast path of admit. It returns the lane of a valid message that is on
+// the most recently admitted group and has no context and no wildcard, and otherwise
+// nil.
 func (t *Transport) fastLane(m *call.Message) *lane {
 	if g := t.latest; g != nil && g.Group == m.Group && !g.retired && uint(m.Tag) <= uint(t.maxTag) && m.Peer >= 0 && m.Ctx == nil && t.failure == nil && !t.closing {
 		return g.lanes[call.UserLane]

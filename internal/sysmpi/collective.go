@@ -28,8 +28,8 @@ var (
 	ordered = map[reflect.Kind]libmpi.Type{reflect.Int32: libmpi.Int32, reflect.Int: libmpi.Int64, reflect.Int64: libmpi.Int64}
 )
 
-// equivalent returns the library's collective, less its buffers, that means the
-// same as c does among some ranks, if there is one.
+// equivalent returns the library's collective, without its buffers, that gives the same
+// result as c among that many ranks, if there is one.
 func equivalent(c *call.Collective, ranks int) (x libmpi.Collective, ok bool) {
 	// Libraries compute offsets into the whole buffer in an int.
 	longest := c.Block
@@ -88,7 +88,7 @@ func (t *Transport) Perform(m *call.Message, c *call.Collective) request.Request
 func (g *group) separate(c *call.Collective) (send, recv []byte) {
 	switch {
 	case c.Kind == call.Exscan && g.Rank == 0:
-		return c.Send, g.scratchBuf(c.Block) // MPICH wants one, though it has no result
+		return c.Send, g.scratchBuf(c.Block) // MPICH needs a receive buffer, though rank 0 has no result
 	case !datatype.Overlap(c.Send, c.Recv):
 		return c.Send, c.Recv
 	case c.Kind == call.Scatter:
@@ -97,7 +97,7 @@ func (g *group) separate(c *call.Collective) (send, recv []byte) {
 	return append(g.scratchBuf(len(c.Send))[:0], c.Send...), c.Recv
 }
 
-// borrow returns n bytes that are ours until the group's next collective.
+// scratchBuf returns n bytes that may be used until the group's next collective.
 func (g *group) scratchBuf(n int) []byte {
 	if len(g.scratch) < n || len(g.scratch) > max(4*n, 1<<20) {
 		g.scratch = datatype.Aligned(n)

@@ -11,15 +11,16 @@ import (
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 
-// A floor is the right to make a communicator, which a rank gives to one call at
-// a time. Calls are named by their seniority, which is never zero.
+// A createLock is the right to make a communicator, which a rank gives to one call at a
+// time. A call is identified by its priority, which is never zero.
 type createLock struct {
 	owner      uint64
-	candidates []uint64 // the holder too
+	candidates []uint64 // the calls that want it, including the owner
 }
 
-// take reports whether a contender has got the floor. It defers to any that is
-// senior, so the most senior of the job soon has it on all its ranks at once.
+// take reports whether a candidate has got the lock. Only the candidate with the lowest
+// priority number can, so the job's first call soon holds the lock on all its ranks at
+// once.
 func (f *createLock) take(priority uint64) bool {
 	if f.owner == 0 && priority == slices.Min(f.candidates) {
 		f.owner = priority
@@ -48,7 +49,7 @@ func (t *Transport) Connect(m *call.Message, of *call.Group, priority uint64, al
 		ours := t.createLock.take(priority)
 		t.pool.Unlock()
 		if !ours {
-			runtime.Gosched() // to the call that is ahead of us
+			runtime.Gosched() // let the call that is ahead of us run
 		}
 		allHaveIt, err := all(ours)
 		t.pool.Lock()

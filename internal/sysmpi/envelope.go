@@ -9,9 +9,9 @@ import (
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 
-// An envelope is the element type and a ticket, in four bytes each. With noTicket
-// the rest is the payload. Otherwise it is the payload's length, in eight bytes,
-// and the ticket is the tag that the payload follows with.
+// An envelope starts with the element type and a payload tag, in four bytes each. If the
+// tag is inlinePayload, the rest is the payload. Otherwise the rest is the payload's
+// length, in eight bytes, and the payload follows as a message with that tag.
 const (
 	headerBytes   = 8
 	maxInline     = 1 << 10
@@ -21,7 +21,8 @@ const (
 
 var order = binary.LittleEndian
 
-// A cell is room for one envelope, in memory that the library may keep.
+// An envelopeBuf is room for one envelope, in memory that the library may keep a pointer
+// to.
 type envelopeBuf []byte
 
 func newEnvelopeBuf() envelopeBuf { return libmpi.Alloc(envelopeBytes) }
@@ -35,13 +36,13 @@ func (b envelopeBuf) describe() (typ datatype.ID, payloadTag int) {
 	return datatype.ID(order.Uint32(b)), int(int32(order.Uint32(b[4:])))
 }
 
-// enclose returns the envelope of a payload of at most maxInline bytes.
+// withPayload returns an envelope that contains a payload of at most maxInline bytes.
 func (b envelopeBuf) withPayload(typ datatype.ID, payload []byte) []byte {
 	b.header(typ, inlinePayload)
 	return b[:headerBytes+copy(b[headerBytes:], payload)]
 }
 
-// announce returns the envelope of a payload that follows.
+// withPayloadTag returns the envelope for a payload that is sent separately.
 func (b envelopeBuf) withPayloadTag(typ datatype.ID, payloadTag, size int) []byte {
 	b.header(typ, payloadTag)
 	return order.AppendUint64(b[:headerBytes], uint64(size))
@@ -54,14 +55,14 @@ type message struct {
 	typ         datatype.ID
 	size        int
 	payloadTag  int
-	payload     []byte // if there is no ticket
+	payload     []byte // if it is inline
 }
 
 // Size returns the length of the payload.
 func (m *message) Size() int { return m.size }
 
-// read counts and decodes the envelope that the lane has just put in c. The
-// result borrows c.
+// read counts and decodes the envelope that the lane has just received into b. The
+// result borrows b.
 func (l *lane) read(b envelopeBuf, e *libmpi.Event) message {
 	l.received++
 	source, tag, bytes := e.Message()

@@ -39,14 +39,15 @@ func (t *Transport) Abort(code int) {
 	}
 }
 
-// check fails the rank for an error that no call of the user's could return.
+// check fails the rank for an error that belongs to none of the user's calls.
 func (t *Transport) check(err error) {
 	if err != nil {
 		t.noteFailure(err)
 	}
 }
 
-// noteFailure leaves the rest to the next poll, so callers need only return.
+// noteFailure records the rank's first failure. The next poll fails the pending
+// requests, so a caller need only return.
 func (t *Transport) noteFailure(cause error) {
 	if t.failure == nil {
 		t.failure = cause
@@ -59,7 +60,8 @@ func (t *Transport) errAborted() error {
 	return fmt.Errorf("mpi: rank %d: %w: %w", t.world.Rank, fault.ErrAborted, t.failure)
 }
 
-// abandoned keeps the pins of a failed rank from the collector, which would panic.
+// abandoned keeps a failed rank's ops reachable, because the garbage collector panics on
+// a runtime.Pinner that still has pins.
 var abandoned []*op //nolint:unused // holding them is its use
 
 // abandon fails every request. Their operations keep their buffers pinned, because

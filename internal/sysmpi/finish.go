@@ -31,7 +31,7 @@ func (t *Transport) Close() error {
 			t.retire(t.groups[id])
 		}
 	}
-	// Until the others are gone, they may have to be revoked.
+	// Revocations may have to be sent until every other group has been freed.
 	if t.waitUntil(func() bool { return len(t.groups) == 0 }) {
 		t.retire(t.revocations)
 	}
@@ -56,8 +56,7 @@ type goal struct {
 	slot    *request.Slot
 }
 
-// pursue makes progress until reached holds, and reports whether it does, rather
-// than the rank having failed.
+// waitUntil makes progress until reached holds. It reports false if the rank has failed.
 func (t *Transport) waitUntil(reached func() bool) bool {
 	if t.failure == nil {
 		t.goal = &goal{reached, t.pool.Get()}

@@ -13,11 +13,11 @@ import (
 type group struct {
 	*call.Group
 	lanes []*lane // by call.Lane
-	live  int     // operations
+	live  int     // operations in progress
 
 	// Collectives are numbered from one.
 	entered    uint64 // the latest
-	voted      bool   // for giving that one to the library
+	voted      bool   // this member voted to give that one to the library
 	brokenFrom uint64
 	brokenBy   int
 	cause      error

@@ -21,11 +21,11 @@ const (
 	idle      phase = iota // no operation
 	probing                // in Transport.probes
 	posted                 // a receive that waits for its envelope
-	canceling              // the same, but we have asked for it back
-	running                // it ends when the library's requests have
+	canceling              // a posted receive on which we have called MPI_Cancel
+	running                // it ends when its requests in the library are complete
 )
 
-// An op is the record of one operation. Its requests carry its token.
+// An op is the record of one operation. Its requests in the library carry its token.
 type op struct {
 	call.Message
 	token  libmpi.Token
@@ -65,8 +65,9 @@ func (t *Transport) begin(m *call.Message) (o *op) {
 	return o
 }
 
-// resident reports whether a record is kept for reuse. Those beyond what a steady
-// exchange with every rank needs serve one operation, so a burst leaves nothing.
+// pooled reports whether a record is kept for reuse. The pool is large enough for a
+// steady exchange with every rank. Further records serve one operation each, so a burst
+// leaves no memory behind.
 func (t *Transport) pooled(o *op) bool { return int(o.token) < 1024+4*t.world.Size() }
 
 func (t *Transport) newOp() *op {
@@ -98,7 +99,7 @@ func (t *Transport) recycle(o *op) {
 	t.ops[o.token], t.freeTokens = nil, append(t.freeTokens, o.token)
 }
 
-// chore begins an operation of the transport's own, which nobody waits for.
+// beginInternal begins an operation of the transport's own, which nobody waits for.
 func (t *Transport) beginInternal(name string, l *lane) *op {
 	o := t.begin(&call.Message{Name: name, Group: l.group.Group, Type: datatype.Of[byte]()})
 	o.enter(l)
@@ -153,7 +154,7 @@ func (t *Transport) track(o *op, e *libmpi.Event) {
 	}
 }
 
-// settle completes a running operation if all its requests are.
+// completeIfDone completes a running operation if all its requests are complete.
 func (t *Transport) completeIfDone(o *op) {
 	if o.requests != 0 {
 		return
@@ -203,7 +204,7 @@ func (t *Transport) complete(o *op) {
 	t.recycle(o)
 }
 
-// fail ends an operation of which the library has no request.
+// fail ends an operation that has no request pending in the library.
 func (t *Transport) fail(o *op, err error) {
 	o.status, o.err = noStatus, err
 	t.complete(o)

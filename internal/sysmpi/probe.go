@@ -10,7 +10,7 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// probeNow is a probe that does not wait, with the manners of a test.
+// probeNow is Iprobe. It makes progress and yields as a test of a request does.
 func (t *Transport) probeNow(m *call.Message) (status request.Status, err error) {
 	t.pool.Try(func() bool {
 		o := t.start(call.ClassProbe, m, false)
@@ -44,7 +44,7 @@ func (t *Transport) pollProbes() (moved bool) {
 	return moved
 }
 
-// look completes a probe if it can, and reports whether it did.
+// tryProbe completes a probe if it can, and reports whether it did.
 func (t *Transport) tryProbe(o *op) bool {
 	l := o.lane
 	i := l.find(o.Peer, o.Tag)
@@ -67,8 +67,8 @@ func (t *Transport) tryProbe(o *op) bool {
 	return true
 }
 
-// fetch holds the message that the library would match, if there is one, after all
-// that its sender sent before it.
+// fetch moves the message that the library would match, if there is one, to the lane's
+// unexpected queue, after all the messages that its sender sent before it.
 func (t *Transport) fetch(l *lane, source, tag int) (found bool, err error) {
 	e := l.comm.Probe(source, tag)
 	if e.Pending() || e.Err() != nil {
@@ -85,21 +85,21 @@ func (t *Transport) fetch(l *lane, source, tag int) (found bool, err error) {
 	return true, nil
 }
 
-// redeem starts the receive of a message that a probe claimed.
+// recvClaimed starts the receive of a message that a matched probe has claimed.
 func (t *Transport) recvClaimed(o *op) {
 	m := o.Match.Held.(*message)
 	delete(t.claimed, m)
 	t.deliver(o, m)
 }
 
-// find returns the index of the first held message that matches, or -1.
+// find returns the index of the first unexpected message that matches, or -1.
 func (l *lane) find(source, tag int) int {
 	return slices.IndexFunc(l.unexpected, func(m *message) bool {
 		return (source == request.AnySource || source == m.source) && (tag == request.AnyTag || tag == m.tag)
 	})
 }
 
-// release returns a held message, and holds it no more.
+// takeUnexpected removes a message from the unexpected queue and returns it.
 func (l *lane) takeUnexpected(i int) *message {
 	m := l.unexpected[i]
 	if i == 0 {

@@ -14,7 +14,7 @@ import (
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 
-// pollsPerSweep keeps rare business from slowing every poll.
+// pollsPerDrain keeps drain, which rarely has work, from slowing every poll.
 const pollsPerDrain = 16
 
 // poll advances everything a little, and reports whether anything moved.
@@ -41,7 +41,7 @@ func (t *Transport) poll() (moved bool) {
 	return t.goal != nil && t.checkGoal() || moved
 }
 
-// sweepNext makes the next poll a sweep.
+// drainOnNextPoll makes the next poll call drain.
 func (t *Transport) drainOnNextPoll() { t.polls = pollsPerDrain - 1 }
 
 // A waiter is the state of the goroutine that polls for the others.
@@ -50,7 +50,7 @@ type waiter struct {
 	next        pause
 	interrupted atomic.Bool // since the last Arm
 
-	lastMiss time.Duration // of a test
+	lastMiss time.Duration // when a test last found its request incomplete
 	misses   int           // in quick succession
 }
 
@@ -80,7 +80,8 @@ func (d *driver) Idle() {
 	}
 }
 
-// Missed has a tight loop of tests yield. Tests with work between them never do.
+// Missed makes a tight loop of tests yield the CPU. Tests with work between them never
+// do.
 func (d *driver) Missed() bool {
 	const maxMisses = 16
 	w, now := &d.waiter, host.Now()

@@ -8,8 +8,8 @@ import (
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
 )
 
-// recv starts a receive. If its caller will wait, and it is the rank's only
-// business, it stays in C for a moment, so a prompt small message costs one call.
+// recv starts a receive. If it is blocking and is the rank's only operation, it spins in
+// C for a moment, so that a small message which arrives promptly costs one cgo call.
 func (t *Transport) recv(o *op, blocking bool) {
 	if i := o.lane.find(o.Peer, o.Tag); i >= 0 {
 		t.deliver(o, o.lane.takeUnexpected(i))

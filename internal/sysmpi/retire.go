@@ -21,8 +21,9 @@ func (t *Transport) Disconnect(of *call.Group) {
 	}
 }
 
-// retire follows the last operation to start on g. It has the members add up the
-// envelopes that they sent to each, so that each knows when it has seen its last.
+// retire begins to free g, on which no more operations will start. The members add up
+// the envelopes that they have sent to each, so that each knows when it has received its
+// last.
 func (t *Transport) retire(g *group) {
 	if g.retired {
 		return
@@ -37,7 +38,8 @@ func (t *Transport) retire(g *group) {
 			sent = append(sent, l.sent[rank])
 		}
 	}
-	// It is the only collective on the user's lane, so it matches whatever came before.
+	// This is the only collective on the user's lane, so it matches on all members
+	// whatever they called before.
 	o, totals := t.beginInternal("Free", g.lanes[call.UserLane]), make([]int64, len(g.lanes))
 	o.then = func() {
 		t.check(o.err)
@@ -50,13 +52,14 @@ func (t *Transport) retire(g *group) {
 	t.completeIfDone(o)
 }
 
-// spent reports whether nothing will ever happen on g again.
+// quiescent reports whether g has no operation in progress and has received every
+// envelope that was sent to it.
 func (g *group) quiescent() bool {
 	return g.live == 0 && slices.EqualFunc(g.lanes, g.totals, func(l *lane, total int64) bool { return l.received == total })
 }
 
-// sweepFromNow has sweep take the lane's messages, other than those that match a
-// receive that is already posted.
+// startDraining has drain consume the lane's messages from now on, other than those that
+// match a receive that is already posted.
 func (t *Transport) startDraining(l *lane) {
 	if !l.draining {
 		l.draining = true
@@ -64,8 +67,8 @@ func (t *Transport) startDraining(l *lane) {
 	}
 }
 
-// sweep consumes the messages that no receive will, and frees the lanes that are
-// spent. It reports whether there were any.
+// drain consumes the messages that no receive will take, and frees the lanes of
+// quiescent groups. It reports whether it did either.
 func (t *Transport) drain() (moved bool) {
 	for _, l := range t.draining {
 		if !slices.ContainsFunc(t.probes, func(o *op) bool { return o.lane == l }) && t.drainLane(l) {
@@ -84,7 +87,7 @@ func (t *Transport) drain() (moved bool) {
 	return moved
 }
 
-// empty consumes the messages that have arrived on a lane.
+// drainLane consumes the messages that have arrived on a lane.
 func (t *Transport) drainLane(l *lane) (moved bool) {
 	for len(l.unexpected) != 0 {
 		t.discard(l.takeUnexpected(0))

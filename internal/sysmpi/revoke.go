@@ -37,7 +37,7 @@ func (t *Transport) Revoke(of *call.Group, cause error) {
 	switch {
 	case g == nil:
 	case g.voted && (errors.Is(cause, context.Canceled) || errors.Is(cause, context.DeadlineExceeded)):
-		t.revoke(g, g.entered+1, cause) // the latest has no context, so it was one that waits its turn
+		t.revoke(g, g.entered+1, cause) // the latest has no context, so the canceled call is queued behind it
 	default:
 		t.revoke(g, g.entered, cause)
 	}
@@ -59,14 +59,15 @@ func (t *Transport) revoke(g *group, from uint64, cause error) {
 	}
 }
 
-// heed acts on another member's revoke.
+// onRevoke acts on another member's revocation.
 func (t *Transport) onRevoke(notice *message) {
 	if g := t.groups[order.Uint64(notice.payload)]; g != nil {
 		t.breakFrom(g, order.Uint64(notice.payload[8:]), g.RankOf(notice.source), fault.Unpack(notice.payload[16:]))
 	}
 }
 
-// breakFrom is one member's part of revoke. It reports whether that was news.
+// breakFrom is one member's part of revoke. It reports false if the group was already
+// broken from that collective or an earlier one.
 func (t *Transport) breakFrom(g *group, from uint64, by int, cause error) bool {
 	if from >= g.brokenFrom {
 		return false

@@ -24,16 +24,16 @@ type Transport struct {
 	maxTag int
 
 	groups      map[uint64]*group
-	latest      *group // that a message was admitted to
+	latest      *group // the group that admit last accepted a message on
 	payloads    libmpi.Comm
 	payloadTags []int  // the tag of the next payload, by world rank
 	revocations *group // whose user lane carries revocations
 	createLock  createLock
 
-	ops        []*op // by token; nil if that is vacant
+	ops        []*op // by token; nil if the token is free
 	freeTokens []libmpi.Token
 	active     []*op // in progress, in no order; a loop that ends some must run backwards
-	spare      []*op // idle, and resident
+	spare      []*op // idle, and pooled
 	begun      uint64
 	probes     []*op
 	claimed    map[*message]struct{}
@@ -111,8 +111,8 @@ func (t *Transport) Start(c call.Call) request.Request {
 	return t.requestOf(t.start(c.Class, &c.Message, false))
 }
 
-// start begins a send, receive or probe. If that completes it, its record is idle
-// but has the result until the next operation begins.
+// start begins a send, receive or probe. If the operation completes at once, the
+// returned record is idle, but holds the result until the next operation begins.
 func (t *Transport) start(kind call.Class, m *call.Message, blocking bool) *op {
 	o := t.begin(m)
 	if kind == call.ClassRecv && m.Match != nil && t.refusal(m) == nil {

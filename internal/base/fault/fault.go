@@ -38,8 +38,8 @@ type callError struct {
 
 func (e *callError) Unwrap() error { return e.error }
 
-// OnlyCollective reports whether err says nothing but that collectives have failed
-// through the doing of some member, which need not be this one.
+// OnlyCollective reports whether err consists only of ErrMismatch and ErrBroken. Those
+// say that a collective failed because of some member, which need not be this one.
 func OnlyCollective(err error) bool {
 	switch err := err.(type) { //nolint:errorlint // every branch counts, not just the first that matches
 	case *callError:

@@ -10,9 +10,9 @@ import (
 	"syscall"
 )
 
-// A remote is another rank's error. Error values cannot be compared between
-// processes, so it keeps a checksum of the type and text of each error that the
-// original wrapped. That serves the program's own sentinels as well as ours.
+// A remote is another rank's error. Error values cannot be compared between processes,
+// so it keeps a mark for each error that the original wrapped: a checksum of its type
+// and text. That works for the program's own sentinels as well as ours.
 type remote struct {
 	text  string
 	marks []uint32

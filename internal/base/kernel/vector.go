@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// blockSize is the number of bytes that one turn of an assembly loop
+	// blockSize is the number of bytes that one iteration of an assembly loop
 	// covers, on every instruction set.
 	blockSize = 64
 

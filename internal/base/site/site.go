@@ -10,16 +10,16 @@ import (
 
 const module = "github.com/shmrun/shmrun/"
 
-// entry is the function that calls a rank's body. What lies beyond it started
-// the job rather than the call.
+// entry is the function that calls a rank's body. The frames outside it belong to
+// whatever started the job, and are ignored.
 const entry = module + "internal/core.enter"
 
 var library = []string{"mpi.", "coll.", "pml.", "request.", "ckpt.", "internal/core.", "internal/tools/check.", "internal/tools/trace.", "internal/sysmpi."}
 
-// maxFrames is how far out a Stack reaches, through any number of wrappers.
+// maxFrames bounds the frames in a Stack. It allows for many layers of wrappers.
 const maxFrames = 1024
 
-// A Stack is a goroutine's frames, innermost first. The zero Stack is no place.
+// A Stack is a goroutine's frames, innermost first. The zero Stack has none.
 type Stack struct {
 	shallow [32]uintptr
 	deep    []uintptr // has the frames instead, if they are more
@@ -45,9 +45,9 @@ type Call struct {
 	Unwinding bool   // a panic or runtime.Goexit is running the caller's deferred calls
 }
 
-// Leaving reports whether the call is likely to be a deferred one, behind which an
-// error or a panic waits to be reported. An ordinary return leaves no sign on the
-// stack, so the collectives that exist to be deferred always count.
+// Leaving reports whether the call is probably a deferred one, which delays the report
+// of an error or a panic. An ordinary return leaves no sign on the stack, so Close and
+// Sync, the collectives that programs usually defer, always count.
 func (c Call) Leaving() bool { return c.Unwinding || c.Name == "Close" || c.Name == "Sync" }
 
 // Call returns the call that the stack is in.
@@ -75,8 +75,7 @@ func (s *Stack) Call() (found Call) {
 	return found
 }
 
-// exported returns the last word of a function's full name, if a program can
-// call it by that.
+// exported returns the last element of a function's full name if it is exported, or "".
 func exported(function string) string {
 	function = strings.TrimSuffix(function, "[...]")
 	if name := function[strings.LastIndexByte(function, '.')+1:]; name != "" && 'A' <= name[0] && name[0] <= 'Z' {

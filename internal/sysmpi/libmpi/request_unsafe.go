@@ -16,10 +16,10 @@ import (
 // A Token is the caller's name for a request.
 type Token int32
 
-// A Request is the library's name for one, good until Poll reports it complete.
+// A Request is the library's handle for one. It is valid until Poll reports it complete.
 type Request C.uintptr_t
 
-// An Event is what has become of a request.
+// An Event is the state of a request: pending, or complete with its status.
 type Event struct{ c C.shim_event }
 
 // Token returns the name that the request was started with.
@@ -68,8 +68,8 @@ func (c Comm) Send(t Token, buf []byte, dest, tag int, sync bool) *Event {
 	return last
 }
 
-// Recv starts a receive, of any length, and tests it for as long as patience. A
-// negative source or tag is a wildcard.
+// Recv starts a receive, of any length, and tests it for up to spin. A negative source
+// or tag is a wildcard.
 func (c Comm) Recv(t Token, buf []byte, source, tag int, spin time.Duration) *Event {
 	C.shim_recv(C.int(t), C.uintptr_t(c), address(buf), C.int64_t(len(buf)), C.int(source), C.int(tag), C.int64_t(spin))
 	return last

@@ -67,8 +67,8 @@ func Abort(code int) { C.shim_abort(C.int(code)) }
 // A Comm is one of the library's communicators.
 type Comm C.uintptr_t
 
-// Create returns n communicators of the given ranks of the world, all of which
-// call it. It blocks.
+// Create returns n communicators of the group's members, all of which call it. It
+// blocks.
 func Create(n int, g *call.Group) ([]Comm, error) {
 	ranks, comms := make([]C.int, g.Size()), make([]Comm, n)
 	for rank := range ranks {

@@ -63,13 +63,14 @@ func (c *Checker) Start(op call.Call) request.Request {
 	return r
 }
 
-// Track watches the request of an exchange, which stands for both its halves.
+// Track watches the request of a nonblocking Sendrecv, which stands for both the send
+// and the receive.
 func (c *Checker) Track(r request.Request, out, in *call.Message) {
 	c.requests.add(r, in.Ctx, originOf(call.ClassRecv, in), access{out.Buf, in.Buf})
 }
 
-// admit makes a send synchronous, and checks that no request still has the memory
-// that the operation uses.
+// admit makes a send synchronous, and checks that no earlier request is still using the
+// operation's memory.
 func (c *Checker) admit(op *call.Call) access {
 	if op.Class == call.ClassSend {
 		op.Standard, op.Sync = !op.Synchronous(), true

@@ -1,4 +1,4 @@
-// Package check finds the mistakes that a program can get away with on a good day.
+// Package check finds mistakes that an ordinary run of a program may get away with.
 //
 // A [Checker] is the innermost wrapper of a rank's transport, so it sees what
 // the engine sees, and users' wrappers see nothing of it.
@@ -12,7 +12,7 @@
 //     request was freed: the program may then know of the completion before we do.
 //  4. A request has leaked if, as its rank finishes, nobody has taken its result
 //     or is waiting to, and it was neither freed nor cancelled.
-//  5. A request has its buffers until the program can know that it is complete. No
+//  5. A request owns its buffers until the program can know that it is complete. No
 //     other operation may write them meanwhile, or read what it writes. That does not
 //     depend on when messages arrive, as the hash does.
 //

@@ -28,7 +28,7 @@ type origin struct {
 	peer, tag int
 	bytes     int
 	stack     site.Stack
-	earlier   *origin // the request that has its buffer, or nil
+	earlier   *origin // the request that is still using its buffer, or nil
 }
 
 func originOf(kind call.Class, m *call.Message) *origin {
@@ -45,7 +45,7 @@ func (o *origin) call() string {
 	return o.name
 }
 
-// detail reads as an operation does in a hang report.
+// detail describes the operation in the words of a hang report.
 func (o *origin) detail() string {
 	op := job.Operation{Call: o.name, Comm: o.group.Name, Peer: job.Any, Tag: o.tag, Bytes: o.bytes}
 	if o.peer >= 0 {

@@ -12,8 +12,9 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// A ledger remembers where the requests that may still leak came from. Its lock
-// is not held around calls to the pool, which can run hooks that start operations.
+// A tracker remembers where each request that may still leak was started, and which
+// buffers it uses. Its lock is not held around calls to the pool, which can run hooks
+// that start operations.
 type tracker struct {
 	pool *request.Pool
 
@@ -64,8 +65,8 @@ func (t *tracker) index(e *entry) {
 	t.read, t.written = t.read.with(e.reads, e), t.written.with(e.writes, e)
 }
 
-// conflict returns a request that still has memory that a new operation writes, or
-// still writes memory that it reads, or else nil.
+// conflict returns an earlier request that still uses memory that a new operation
+// writes, or still writes memory that it reads. It returns nil if there is none.
 func (t *tracker) conflict(a access) *origin {
 	var earlier []*entry
 	t.mu.Lock()
@@ -80,7 +81,8 @@ func (t *tracker) conflict(a access) *origin {
 	return nil
 }
 
-// withdrawn allows for a context, whose end reaches its requests a moment later.
+// withdrawn reports whether the request was canceled. It also looks at the context,
+// whose end reaches its requests only a moment later.
 func (e *entry) withdrawn() bool { return e.canceled.Load() || e.ctx != nil && e.ctx.Err() != nil }
 
 // leaks returns the requests that the program has forgotten.

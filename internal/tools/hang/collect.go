@@ -7,24 +7,24 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// patience is how long a survey waits after the last answer for one more.
+// answerTimeout is how long collect waits after the last answer for one more.
 const answerTimeout = time.Second
 
-// A sighting is what could be learnt of one rank.
+// A rankState is what could be learnt of one rank.
 type rankState struct {
 	job.Report
 	state    job.State
 	pid      int // zero for a goroutine
 	answered bool
-	// stirred is set unless the rank slept from before the first answer until after the
-	// last. Whatever is sent to a rank wakes it, so the reports of those that did not
-	// stir were all true at once, and nothing was on its way to them.
+	// woke is set unless the rank slept from before the first answer until after the
+	// last. Whatever is sent to a rank wakes it. So the reports of the ranks that did
+	// not wake were all true at the same time, and no message was on its way to them.
 	woke bool
 }
 
 func (s *rankState) live() bool { return s.state == job.Running || s.state == job.Finishing }
 
-// survey asks every live rank for its report.
+// collect asks every live rank for its report.
 func collect(j *job.Job) []rankState {
 	ranks := make([]rankState, j.Config.Ranks)
 	queries := make([]uint32, len(ranks))

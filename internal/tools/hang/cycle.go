@@ -8,8 +8,9 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// findStuck says of each rank whether nothing can end any of its waits. It starts from
-// all that slept through the survey, and drops those that another could still help.
+// findStuck reports, for each rank, whether nothing can end any of its waits. It starts
+// with all the ranks that slept while the reports were collected, and repeatedly drops
+// those that a rank which is not stuck could release.
 func findStuck(ranks []rankState) []bool {
 	stuck, moving := make([]bool, len(ranks)), 0
 	for rank, s := range ranks {

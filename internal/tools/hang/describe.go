@@ -36,7 +36,7 @@ func (g group) describe(ranks []rankState) string {
 			name += fmt.Sprintf(" (pid %d)", s.pid)
 		}
 	}
-	// The shortest wait is true of all of them.
+	// A group shows its shortest wait, since every member has waited at least that long.
 	waited := func(call int) string {
 		least := ranks[first].Blocked[call].Waited
 		for _, rank := range g.ranks {
@@ -49,7 +49,8 @@ func (g group) describe(ranks []rankState) string {
 	return name + ": " + entry(ranks, first, g.style, waited)
 }
 
-// entry is what follows a rank's name. waited gives the time of each blocked call.
+// entry returns the text that follows a rank's name. waited gives the time of each
+// blocked call.
 func entry(ranks []rankState, rank int, st style, waited func(call int) string) string {
 	s := &ranks[rank]
 	switch {
@@ -131,7 +132,8 @@ func peer(op job.Operation, rank, size int, st style) string {
 	case op.Peer == job.Any:
 		return "any rank"
 	case st == relative:
-		// Around the ring, so that the ends of one are like its middle.
+		// The distance wraps around, so that the first and last ranks of a periodic
+		// pattern read like the rest.
 		return fmt.Sprintf("own rank%+d", (op.WorldPeer-rank+size+size/2)%size-size/2)
 	case op.Peer != op.WorldPeer:
 		return fmt.Sprintf("rank %d (world rank %d)", op.Peer, op.WorldPeer)

@@ -108,7 +108,7 @@ func TestACycleIsNamedOnlyWhereNothingCanMove(t *testing.T) {
 		cycle  bool
 	}{
 		{"both wait", func(*rankState) {}, true},
-		{"it woke during the survey", func(s *rankState) { s.woke = true }, false},
+		{"it woke while the reports were collected", func(s *rankState) { s.woke = true }, false},
 		{"it has a deadline", func(s *rankState) { s.MayEnd = true }, false},
 		{"another goroutine computes", func(s *rankState) { s.Busy = true }, false},
 		{"it needs rank 2 as well", func(s *rankState) { *s = blocked("WaitAll", from(2), from(1)) }, true},

@@ -11,14 +11,14 @@ import (
 	"github.com/shmrun/shmrun/internal/job"
 )
 
-// A job's goroutines are told from a process's others by a profiler label, which
-// those that they start inherit.
+// A profiler label distinguishes a job's goroutines from the others in its process. A
+// goroutine inherits the label from the one that starts it.
 const labelKey = "shmrun-job"
 
 func label(j *job.Job) string { return strconv.FormatUint(j.Serial, 10) }
 
-// Label makes the calling goroutine, and all that it goes on to start, the job's.
-// It keeps the profiler labels of ctx.
+// Label marks the calling goroutine, and all that it goes on to start, as the job's. It
+// keeps the profiler labels of ctx.
 func Label(ctx context.Context, j *job.Job) {
 	pprof.SetGoroutineLabels(pprof.WithLabels(ctx, pprof.Labels(labelKey, label(j))))
 }
@@ -30,8 +30,8 @@ func Busy(j *job.Job) bool {
 	return works || reads
 }
 
-// Activity is Busy, with goroutines that wait to read set apart. Their input may
-// never come.
+// Activity is Busy, but reports separately the goroutines that wait to read, since their
+// input may never come.
 func Activity(j *job.Job) (works, reads bool) {
 	var profile strings.Builder
 	_ = pprof.Lookup("goroutine").WriteTo(&profile, 1) // a Builder takes everything
@@ -47,7 +47,8 @@ func Activity(j *job.Job) (works, reads bool) {
 	return works, reads
 }
 
-// goesOn judges a goroutine by its program counters, innermost first.
+// classify says from a goroutine's program counters, innermost first, whether it will go
+// on by itself and whether it waits to read.
 func classify(stack string) (busy, reading bool) {
 	var pcs []uintptr
 	for field := range strings.FieldsSeq(stack) {

@@ -58,7 +58,7 @@ func TestBusyKnowsWhoWillGoOn(t *testing.T) {
 					same = 0
 				}
 				if time.Since(start) > time.Minute {
-					t.Fatalf("Busy does not settle at %v", c.busy)
+					t.Fatalf("Busy does not stay at %v", c.busy)
 				}
 			}
 		})

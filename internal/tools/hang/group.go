@@ -20,13 +20,13 @@ const (
 	brief          // the calls alone
 )
 
-// A group is ranks, in order, that read the same in some style.
+// A group is a sorted list of ranks whose entries are the same in some style.
 type group struct {
 	ranks []int
 	style style
 }
 
-// fold divides the ranks into groups, in the order of their first members.
+// groupRanks divides the ranks into groups, in the order of their first members.
 func groupRanks(ranks []rankState) []group {
 	var groups []group
 	rest := make([]int, len(ranks))

@@ -12,8 +12,8 @@ import (
 // the time that it takes to notice and to end, that is within five seconds.
 const deadlockAfter = 4 * time.Second
 
-// looks is how often a job is looked at in the time that makes it stuck.
-// Counting looks rather than time leaves out any while that we were suspended.
+// samples is how many times a job is sampled before it counts as stuck. Counting samples
+// instead of time leaves out any period in which the watcher was suspended.
 const samples = 20
 
 // Watch calls stuck with the job's description once each time that every
@@ -29,9 +29,9 @@ func WatchDeadlock(ctx context.Context, j *job.Job, stuck func(report string)) {
 	watch(ctx, j, deadlockAfter, func() bool { return mayMove(j, collect(j)) }, stuck)
 }
 
-// WatchLeavers ends a deadlock in which a rank waits in a call on its way out, by
-// making that call fail. It comes before WatchDeadlock, which would hide why the
-// rank was leaving. It returns when ctx ends or the job fails.
+// WatchLeavers ends a deadlock in which a rank is blocked in a deferred call as it
+// returns or panics, by making that call fail. It acts sooner than WatchDeadlock, whose
+// report would hide the rank's own error. It returns when ctx ends or the job fails.
 func WatchLeavers(ctx context.Context, j *job.Job) {
 	var leavers []int
 	watch(ctx, j, deadlockAfter/2, func() bool {
@@ -67,7 +67,7 @@ func watch(ctx context.Context, j *job.Job, after time.Duration, busy func() boo
 		case <-ticker.C:
 		}
 		now := sample(j)
-		// Twice, since one sample may catch a goroutine between two tasks.
+		// busy is asked twice, since one sample may catch a goroutine between two tasks.
 		if same++; now != last || now.sleepers == 0 || (same == samples/2 || same == samples) && busy() {
 			last, same = now, 0
 		} else if same == samples {
@@ -78,8 +78,9 @@ func watch(ctx context.Context, j *job.Job, after time.Duration, busy func() boo
 	}
 }
 
-// A stillness sums up a job whose unfinished ranks all sleep, and is zero for
-// any other. Naps only grow, so two that are equal mean that nobody woke.
+// A sleepState sums up a job whose unfinished ranks all sleep, and is zero for any
+// other. Each rank's count of sleeps only grows, so two equal states mean that no rank
+// woke in between.
 type sleepState struct {
 	sleepers int
 	sleeps   uint64

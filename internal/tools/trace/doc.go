@@ -13,5 +13,5 @@
 //     earliest receive that matches, so the nth send with some communicator,
 //     source, destination and tag belongs to the nth receive started that got one.
 //  4. Merge reads each part twice, in place, and keeps only a count for each
-//     such four. It trusts nothing in a part.
+//     such combination. It trusts nothing in a part.
 package trace

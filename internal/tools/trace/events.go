@@ -41,8 +41,9 @@ func (m microseconds) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, float64(m)/1e3, 'f', 3, 64), nil
 }
 
-// A track is a lane of a rank. Each is a thread of one process, since Perfetto
-// keeps threads in order and in view, but not processes. ID zero is special.
+// A track is one row of a rank's calls. Each is shown as a thread of a single process,
+// since Perfetto keeps threads in order and in view, but not processes. Thread IDs start
+// at 1, because zero is special.
 type track struct{ rank, row int }
 
 func (t track) event(phase, name string, at time.Duration) event {

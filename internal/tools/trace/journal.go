@@ -9,8 +9,8 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// grain is the least time between two of a rank's events. It leaves room for an
-// arrow's end inside every slice, even where the clock is coarse.
+// minGap is the least time between two of a rank's events. It leaves room for an arrow's
+// end inside every slice, even where the clock is coarse.
 const minGap = 20 * time.Nanosecond
 
 // A journal writes a rank's part.
@@ -38,7 +38,8 @@ func (j *journal) tick() time.Duration {
 	return j.last
 }
 
-// next returns the part's next record or, if it is full, one that is in no part.
+// next returns the part's next record. If the part is full, it returns a record that
+// will not be listed.
 func (j *journal) next() *record {
 	if int(j.listed) == len(j.records) {
 		j.unlisted++
@@ -65,7 +66,7 @@ func (j *journal) begin(call record) *record {
 	return r
 }
 
-// takeLane returns the lowest free lane, so one goroutine's calls share a track.
+// takeRow returns the lowest free row, so that one goroutine's calls share a track.
 func (j *journal) takeRow() (row int32) {
 	if len(j.freeRows) == 0 {
 		j.rows++

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// A channel is the messages that cannot overtake each other.
+// A channel identifies a set of messages that cannot overtake each other.
 type channel struct {
 	comm          uint64
 	from, to, tag int32
@@ -104,8 +104,8 @@ func (m *merger) draw(rank int) {
 	}
 }
 
-// drawCall writes a call's slice, and its end of an arrow. A message that leaves
-// or arrives during another call has a moment's slice of its own inside that one.
+// drawCall writes a call's slice, and its end of an arrow. A message that leaves or
+// arrives during another call gets a very short slice of its own inside that one.
 func (m *merger) drawCall(t track, r *record) {
 	const moment, inset = minGap / 2, minGap / 4
 	start, end := r.start-m.zero, cmp.Or(r.end, m.over)-m.zero

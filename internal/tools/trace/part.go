@@ -37,7 +37,7 @@ type record struct {
 	comm       uint64
 	bytes      int64
 	peer, tag  int32 // a world rank; for a receive that has matched, the message's
-	row        int32 // no two calls in a lane overlap
+	row        int32 // no two calls in a row of the display overlap
 	flags      flags
 	name       label
 	commName   label
@@ -49,7 +49,7 @@ const (
 	blocks   flags = 1 << iota // the call waits for its operation
 	sends                      // it has a destination
 	receives                   // it has a source
-	takes                      // what it finds, no other receive can have
+	takes                      // it consumes or claims the message that it matches
 	matched                    // it sent or took a message, and so has a place in their order
 	failed
 	half // it is part of a call that has its own record
@@ -80,8 +80,8 @@ func split(part []byte, ranks int) (*header, []traffic, []record) {
 		overlay.Slice[record](rest, len(rest)/overlay.Size[record]())
 }
 
-// A reading is a part as the launcher finds it. That of a rank which never began
-// to record is empty.
+// A partView is a part as the launcher finds it. It is empty for a rank that never began
+// to record.
 type partView struct {
 	header
 	sent    []traffic

@@ -76,8 +76,8 @@ func describe(c *call.Call, f flags) record {
 	}
 	switch c.Class {
 	case call.ClassSend:
-		// Until it fails: its receiver may know of a message that it died too soon
-		// to see complete.
+		// A send counts as matched until it fails, because the receiver may have the
+		// message even if the sender died before it saw the completion.
 		r.flags |= sends | matched
 	case call.ClassRecv, call.ClassProbe:
 		r.flags |= receives
