@@ -23,7 +23,7 @@ import (
 )
 
 func hooked(before func(storetest.Op) error) ckpt.Option {
-	return ckpt.FS(storetest.Hook(store.OS{}, before))
+	return ckpt.FS(storetest.Hook(storetest.Disk{}, before))
 }
 
 func holdWrites(until <-chan struct{}) ckpt.Option {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/shmrun/shmrun/ckpt"
 	"github.com/shmrun/shmrun/ckpt/internal/relay"
+	"github.com/shmrun/shmrun/internal/store/storetest"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -53,7 +54,7 @@ func (s *site) warn(err error) {
 }
 
 func (s *site) opts() []ckpt.Option {
-	return append([]ckpt.Option{ckpt.Dir(s.dir), ckpt.Remarks(s), ckpt.OnError(s.warn)}, s.options...)
+	return append([]ckpt.Option{ckpt.FS(storetest.Disk{}), ckpt.Dir(s.dir), ckpt.Remarks(s), ckpt.OnError(s.warn)}, s.options...)
 }
 
 // run runs a job of goroutines, and forgets what earlier ones said.

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/internal/store/storetest"
 )
 
 const ranks = 2
@@ -37,7 +38,7 @@ func at(t testing.TB, path string, fsys store.FS) store.Dir {
 	return d
 }
 
-func tempDir(t testing.TB) store.Dir { return at(t, t.TempDir(), store.OS{}) }
+func tempDir(t testing.TB) store.Dir { return at(t, t.TempDir(), storetest.Disk{}) }
 
 func lock(t testing.TB, d store.Dir) *store.Owner {
 	t.Helper()

@@ -1,3 +1,5 @@
+//go:build linux
+
 package store_test
 
 import (
@@ -47,21 +49,6 @@ func startChild(t *testing.T, d store.Dir, wantLock bool) (child *exec.Cmd, kill
 		t.Fatalf("child locked: %q (error %v), want %v", line, err, wantLock)
 	}
 	return child, kill
-}
-
-func TestSecondJobInThisProcessIsRefused(t *testing.T) {
-	d := at(t, filepath.Join(t.TempDir(), "new", "nested"), store.OS{})
-	o := lock(t, d)
-	for range 2 { // a refusal must not release the lock
-		_, err := d.Lock()
-		wantErr(t, err, store.ErrLocked)
-	}
-	wantErr(t, d.Finish(store.Lineage{}), store.ErrLocked)
-	check(t, o.Close())
-	lock(t, d)
-	if o.Finish() == nil || o.RemoveIncomplete() == nil || o.Prune(1) == nil || o.Abandon(o.First(1)) == nil {
-		t.Error("a closed Owner still acts")
-	}
 }
 
 func TestKilledJobReleasesTheLock(t *testing.T) {

@@ -25,7 +25,7 @@ var losses = map[string]func(t *testing.T, path string){
 func afterEachLoss(t *testing.T, test func(*testing.T, store.Dir, *store.Owner, store.Generation)) {
 	for name, lose := range losses {
 		t.Run(name, func(t *testing.T) {
-			d := at(t, filepath.Join(t.TempDir(), "saved"), store.OS{})
+			d := at(t, filepath.Join(t.TempDir(), "saved"), storetest.Disk{})
 			run(t, d, 1)
 			o := lock(t, d)
 			g := o.First(ranks)
@@ -33,6 +33,21 @@ func afterEachLoss(t *testing.T, test func(*testing.T, store.Dir, *store.Owner, 
 			lose(t, d.Path())
 			test(t, d, o, g)
 		})
+	}
+}
+
+func TestSecondJobInThisProcessIsRefused(t *testing.T) {
+	d := at(t, filepath.Join(t.TempDir(), "new", "nested"), storetest.Disk{})
+	o := lock(t, d)
+	for range 2 { // a refusal must not release the lock
+		_, err := d.Lock()
+		wantErr(t, err, store.ErrLocked)
+	}
+	wantErr(t, d.Finish(store.Lineage{}), store.ErrLocked)
+	check(t, o.Close())
+	lock(t, d)
+	if o.Finish() == nil || o.RemoveIncomplete() == nil || o.Prune(1) == nil || o.Abandon(o.First(1)) == nil {
+		t.Error("a closed Owner still acts")
 	}
 }
 
