@@ -31,10 +31,6 @@ func (f *filler) finish() {
 	}
 }
 
-// maxFillDepth is how many references deep memory is filled in place. It bounds the
-// recursion, as values themselves have no limit.
-const maxFillDepth = 125_000
-
 // fill sets dst, which is addressable, to src, which it may keep. They lie depth
 // references below a registered variable.
 func (f *filler) fill(dst, src reflect.Value, depth int) {
