@@ -131,3 +131,10 @@ func TestManyPendingCollectivesCompleteInAnyOrder(t *testing.T) {
 		}
 	})
 }
+
+func must(t testing.TB, err error) {
+	if err != nil {
+		t.Helper()
+		t.Fatal(err)
+	}
+}

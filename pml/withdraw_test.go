@@ -18,13 +18,6 @@ import (
 	"github.com/shmrun/shmrun/mpitest"
 )
 
-func must(t testing.TB, err error) {
-	if err != nil {
-		t.Helper()
-		t.Fatal(err)
-	}
-}
-
 // stop returns when the process has stopped.
 func stop(t testing.TB, pid int) {
 	must(t, syscall.Kill(pid, syscall.SIGSTOP))
