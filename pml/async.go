@@ -12,6 +12,7 @@ import (
 // wait, the progress goroutine stops, so that one never queues behind it.
 type asyncProgress struct {
 	busy    bool
+	timed   bool // it is about to sleep with a timeout, after which it wakes the peers again
 	stopped bool
 	done    chan struct{}
 }
@@ -40,7 +41,7 @@ func (e *Engine) progressAsync(timeout time.Duration) (next time.Duration, more 
 	e.pool.Lock()
 	defer e.pool.Unlock()
 	e.async.busy = true
-	defer func() { e.async.busy = false }()
+	defer func() { e.async.busy, e.async.timed = false, next != 0 }()
 
 	for last := host.Now(); !e.pool.Polled() && !e.async.stopped; {
 		moved := e.poll()
@@ -89,9 +90,10 @@ func (e *Engine) handOff(mayPoll bool) bool {
 	if mayPoll && !e.transferring() && e.poll() {
 		return false
 	}
-	if !e.armAsync() || e.needsPeers() {
+	if !e.armAsync() || !e.async.timed && e.needsPeers() {
 		e.self.WakeProgress()
 	}
+	e.async.timed = false
 	return true
 }
 
