@@ -11,7 +11,7 @@ import (
 )
 
 func TestAWaitDoesNotKeepAFreedBoard(t *testing.T) {
-	const board = 2 * 4 << 20 // with the chunk below
+	const area = 2 * 4 << 20 // with the chunk below
 	live := func() int {
 		runtime.GC()
 		var stats runtime.MemStats
@@ -37,8 +37,8 @@ func TestAWaitDoesNotKeepAFreedBoard(t *testing.T) {
 		err = errors.Join(err, c.Free())
 		freed.Done()
 		freed.Wait()
-		if released := before - live(); err != nil || released < board/2 {
-			t.Errorf("Free released %d bytes of a board of %d, with error %v", released, board, err)
+		if released := before - live(); err != nil || released < area/2 {
+			t.Errorf("Free released %d bytes of an area of %d, with error %v", released, area, err)
 		}
 	}, mpitest.Tune("chunk=1M"))
 }

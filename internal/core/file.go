@@ -96,6 +96,9 @@ func (f *File) open(name string, flag int, perm fs.FileMode) error {
 
 // Size returns the file's length in bytes.
 func (f *File) Size() (int64, error) {
+	if f.comm.freed.Load() { // which not every system would say
+		return 0, f.wrap("Size", &fs.PathError{Op: "stat", Path: f.file.Name(), Err: fs.ErrClosed})
+	}
 	info, err := f.file.Stat()
 	if err != nil {
 		return 0, f.wrap("Size", err)
