@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"

@@ -48,15 +48,6 @@ func (e Element) Size() int {
 	return [...]int{8, 1, datatype.Of[triple]().Size, datatype.Of[wide]().Size}[e]
 }
 
-// Rooted reports whether a kind has a root.
-func Rooted(kind call.Kind) bool {
-	switch kind {
-	case call.Bcast, call.Reduce, call.Gather, call.Gatherv, call.Scatter, call.Scatterv, call.BcastValue:
-		return true
-	}
-	return false
-}
-
 // Run makes the call and checks it.
 func (k Case) Run(c *mpi.Comm) error { return k.Start(c, datatype.Aligned)() }
 

@@ -69,7 +69,7 @@ func deviations(k colltest.Case, ranks int) (others []colltest.Case) {
 		}
 	}
 	add(func(o *colltest.Case) { o.Nonblocking = !k.Nonblocking })
-	if colltest.Rooted(k.Kind) {
+	if k.Kind.Rooted() {
 		for shift := 1; shift < ranks; shift++ {
 			add(func(o *colltest.Case) { o.Root = (k.Root + shift) % ranks })
 		}
