@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"syscall"
 	"testing"
 	"time"
@@ -15,7 +16,14 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
+func needRemovableLock(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows lets nobody remove a directory while a job has its lock file open")
+	}
+}
+
 func TestARemovedDirectoryIsMadeAgain(t *testing.T) {
+	needRemovableLock(t)
 	s := newSite(t)
 	wantError(t, s.started(2, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 		err := cp.Save()
@@ -28,6 +36,7 @@ func TestARemovedDirectoryIsMadeAgain(t *testing.T) {
 }
 
 func TestADirectoryThatAnotherJobTookIsLeftAlone(t *testing.T) {
+	needRemovableLock(t)
 	a := newSite(t)
 	b := &site{TB: t, dir: a.dir}
 	var files map[string]string

@@ -72,7 +72,7 @@ func TestDamageFallsBackOrRefuses(t *testing.T) {
 				must(t, damage(filepath.Join(both.dir, "gen-00000001", "rank-1.shmrun")))
 				both.unchanged(func() {
 					_, _, err := both.relay(3, small)
-					wantError(t, err, nil, "is whole", "gen-00000002/"+file, "gen-00000001/rank-1")
+					wantError(t, err, nil, "is whole", filepath.Join("gen-00000002", file), filepath.Join("gen-00000001", "rank-1"))
 				})
 
 				got, began, err := s.relay(3, small)
