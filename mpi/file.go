@@ -9,9 +9,9 @@ import (
 // A File is one file that all the ranks of a communicator have open. Elements
 // are stored as they lie in memory, at offsets that count bytes.
 //
-// A collective call on a File fails on every rank if it fails on any, with an
-// error that names the lowest such rank and of which errors.Is says what it
-// does there.
+// A collective call on a File fails on every rank if it fails on any. A rank that
+// failed gets its own error. The others get the lowest such rank's, which errors.Is
+// treats like the original.
 type File core.File
 
 func (f *File) core() *core.File { return (*core.File)(f) }

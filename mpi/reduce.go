@@ -6,8 +6,8 @@ import (
 )
 
 // Reduce combines the ranks' send element by element, into root's recv of the same
-// length. Elsewhere recv is ignored. Like every reduction it works in place if
-// it is given the same slice twice.
+// length. Elsewhere recv is ignored. Like every reduction but ReduceScatter, it works
+// in place if it is given the same slice twice.
 func Reduce[T Number](c *Comm, send, recv []T, op Op, root int) error {
 	return c.core().Do(&collective{Name: "Reduce", Kind: call.Reduce, Send: buffer(send), Recv: buffer(recv), Op: kernel.Op(op), Root: root})
 }

@@ -37,8 +37,6 @@ type Message struct {
 	Sync  bool // a send that completes only once it has been matched
 	Now   bool // a probe that reports Source Undefined rather than wait
 
-	// Buffered marks a send that its caller has already been told is complete.
-	Buffered bool
 
 	// Packed marks a Buf that is the library's packed copy of a view of the program's
 	// memory.
@@ -75,7 +73,7 @@ type SavedMessage struct {
 func (m *Message) Set(from *Message) {
 	m.Name, m.Group, m.Ctx, m.Buf, m.Type = from.Name, from.Group, from.Ctx, from.Buf, from.Type
 	m.Peer, m.Tag, m.Lane, m.Grow, m.Match = from.Peer, from.Tag, from.Lane, from.Grow, from.Match
-	m.Sync, m.Now, m.Buffered, m.Packed, m.Standard = from.Sync, from.Now, from.Buffered, from.Packed, from.Standard
+	m.Sync, m.Now, m.Packed, m.Standard = from.Sync, from.Now, from.Packed, from.Standard
 }
 
 // ContextOf returns the number of a lane of the group with the given ID.

@@ -28,7 +28,7 @@ type Extra struct {
 	Err error
 	// SendCounts says how many elements of Send go to each rank.
 	SendCounts []int
-	// Grow gives a v form its memory, of which it may take Recv for a part.
+	// Grow returns the memory that a v form receives into. It may reuse Recv.
 	Grow Grow
 	// Deliver, if not nil, follows a success and gives the call's result. On a rank
 	// that receives a v form, counts has the number of elements from each rank.

@@ -54,7 +54,8 @@ type mergedContext struct {
 }
 
 func (m mergedContext) Value(key any) any {
-	// Package context finds a cause by a key that the context answers with itself.
+	// context.Cause looks up a private key that a cancelable context answers with itself.
+	// Keep that answer, so that Cause reports this context's end.
 	if m.Context.Value(key) == any(m.Context) {
 		return m.Context
 	}

@@ -124,7 +124,7 @@ func (c *Comm) refuseCreate(name, format string, args ...any) error {
 func (c *Comm) peersOf(m *call.Message, color, key int) ([]int, error) {
 	type choice struct{ color, key int }
 	choices := make([]choice, c.Size())
-	if err := c.poll(m, datatype.BufferOf([]choice{{color, key}}), datatype.BufferOf(choices)); err != nil || color == request.Undefined {
+	if err := c.allgather(m, datatype.BufferOf([]choice{{color, key}}), datatype.BufferOf(choices)); err != nil || color == request.Undefined {
 		return nil, err
 	}
 	var members []int
@@ -142,7 +142,7 @@ func (c *Comm) establish(m *call.Message, name string, members []int) (*Comm, er
 	type identity struct {
 		id   uint64
 		area job.Ref
-		_    uint64 // so that Dup and Split disagree even about the length
+		_    uint64 // longer than Split's first step, so that mixing Dup and Split is a mismatch
 	}
 	r, place := c.rank, slices.Index(members, c.Rank())
 	var ours identity
@@ -150,7 +150,7 @@ func (c *Comm) establish(m *call.Message, name string, members []int) (*Comm, er
 		ours = identity{id: r.groups.Add(1)*uint64(r.world.Size()) + uint64(c.group.Self()), area: coll.NewArea(r.base, len(members), false)}
 	}
 	identities := make([]identity, c.Size())
-	err := c.poll(m, datatype.BufferOf([]identity{ours}), datatype.BufferOf(identities))
+	err := c.allgather(m, datatype.BufferOf([]identity{ours}), datatype.BufferOf(identities))
 	if err != nil {
 		return nil, err
 	}
@@ -181,13 +181,13 @@ func (c *Comm) connect(library call.Library, m call.Message, g *call.Group, newe
 	m.Ctx = nil // every member connects or none does
 	return library.Connect(&m, g, newest, func(yes bool) (bool, error) {
 		answers := make([]bool, c.Size())
-		err := c.poll(&m, datatype.BufferOf([]bool{yes}), datatype.BufferOf(answers))
+		err := c.allgather(&m, datatype.BufferOf([]bool{yes}), datatype.BufferOf(answers))
 		return !slices.Contains(answers, false), err
 	})
 }
 
-// poll gathers every rank's answer into all. It is a step of another operation, so it
+// allgather gathers every rank's answer into all. It is a step of another operation, so it
 // does not take the route.
-func (c *Comm) poll(m *call.Message, answer, all Buffer) error {
+func (c *Comm) allgather(m *call.Message, answer, all Buffer) error {
 	return c.coll.Do(m.Ctx, m.Name, &call.Collective{Kind: call.Allgather, Type: all.Type, Block: all.Type.Size, Send: answer.Bytes(), Recv: all.Bytes()})
 }

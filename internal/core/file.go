@@ -37,7 +37,7 @@ func OpenFile(c *Comm, name string, flag int, perm fs.FileMode) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	own.ctx = c.ctx
+	own.ctx, own.given = c.ctx, c.given
 	f := &File{comm: own, turns: make(chan struct{}, fileThreads)}
 	err = f.sameEverywhere(opening, fmt.Sprintf("%q with flag %#x", name, flag))
 	if err == nil && flag&os.O_APPEND != 0 {
@@ -96,7 +96,7 @@ func (f *File) open(name string, flag int, perm fs.FileMode) error {
 
 // Size returns the file's length in bytes.
 func (f *File) Size() (int64, error) {
-	if f.comm.freed.Load() { // which not every system would say
+	if f.comm.freed.Load() { // Stat of a closed file does not give ErrClosed on every system
 		return 0, f.wrap("Size", &fs.PathError{Op: "stat", Path: f.file.Name(), Err: fs.ErrClosed})
 	}
 	info, err := f.file.Stat()

@@ -35,7 +35,7 @@ func (c *Comm) FreeMemory(start []byte) error {
 	return c.release(name, block.allocation)
 }
 
-// An allocation is a piece of the shared heap, or with no ref of Go's.
+// An allocation is in the shared heap, or is private memory if ref is zero.
 type allocation struct {
 	ref   job.Ref
 	bytes []byte

@@ -9,7 +9,7 @@ import (
 )
 
 // A plan turns a collective's arguments into those of package coll, checking them on
-// the way. The first bad one sticks.
+// the way. The first bad one is reported, unless the datatype is bad too.
 type plan struct {
 	call.Collective
 	comm    *Comm

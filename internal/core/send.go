@@ -45,7 +45,7 @@ func (c *Comm) bsend(m *call.Message) error {
 		return err
 	}
 	// Once we have returned, the message is promised.
-	m.Buf, m.Ctx, m.Buffered = clone(m.Buf), nil, true
+	m.Buf, m.Ctx = clone(m.Buf), nil
 	r := c.start(call.ClassSend, m)
 	if c.rank.Pool.Pending(r) {
 		r.Free()
