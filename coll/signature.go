@@ -42,9 +42,6 @@ func sign(c *call.Collective, past uint64, m mode) signature {
 	if m != refused {
 		s.size = uint64(c.Block)
 		s.what |= uint64(c.Op)<<opShift | uint64(c.Kind)<<kindShift | uint64(c.Root)<<rootShift | uint64(c.Type.ID)
-		if c.Kind == call.Gatherv && len(c.Send) == 0 && c.Grow == nil {
-			s.what &^= typeMask // a member that sends and receives nothing matches any type, as bytes do
-		}
 	}
 	return s
 }

@@ -50,7 +50,7 @@ func (c *Comm) Do(x *Collective) (err error) {
 	if c.fast != nil {
 		err = c.coll.Do(c.ctx, x.Name, &p.Collective)
 	} else {
-		_, err = c.rank.route.Do(p.describe())
+		err = p.takeRoute()
 	}
 	if err == nil && p.deliver != nil {
 		return p.deliver()
@@ -74,6 +74,14 @@ func (c *Comm) Start(x *Collective) Request {
 		})
 	}
 	return c.rank.lend(r, p.Send, p.Recv, p.room)
+}
+
+// takeRoute is apart from Do so that the fast path has no descriptor in its frame.
+//
+//go:noinline
+func (p *plan) takeRoute() error {
+	_, err := p.comm.rank.route.Do(p.describe())
+	return err
 }
 
 func (p *plan) describe() call.Call {

@@ -37,7 +37,7 @@ func (p *plan) prepare(c *Comm, x *Collective) error {
 	if p.Type.Err != nil {
 		p.err = c.errElement(p.name, p.Type)
 	} else {
-		p.arrange(x, x.Send.Bytes(), x.Recv.Bytes())
+		p.arrange(x)
 	}
 	if p.err != nil || c.freed.Load() {
 		return c.refuse(p.name, p.err)
@@ -56,8 +56,8 @@ func (c *Comm) refuse(name string, err error) error {
 }
 
 // arrange applies each collective's rules for its buffers.
-func (p *plan) arrange(x *Collective, send, recv []byte) {
-	switch x.Kind {
+func (p *plan) arrange(x *Collective) {
+	switch send, recv := x.Send.Bytes(), x.Recv.Bytes(); x.Kind {
 	case call.Barrier:
 	case call.Bcast:
 		p.Block, p.Recv = len(recv), recv
@@ -158,7 +158,9 @@ func (p *plan) varying(x *Extra, send, room []byte) {
 	sends, receives := true, true
 	switch p.Kind {
 	case call.Gatherv:
-		receives = p.atRoot()
+		if receives = p.atRoot(); !receives && len(send) == 0 {
+			p.Type = datatype.Of[byte]() // a member that sends and receives nothing matches any type
+		}
 	case call.Scatterv:
 		sends = p.atRoot()
 	case call.BcastValue:

@@ -38,11 +38,14 @@ var (
 
 // Of describes T. Only the first call for a type allocates.
 func Of[T any]() *Type {
-	switch any((*T)(nil)).(type) {
-	case *byte:
+	// An assertion is one comparison, where the switch is a search by hash.
+	if _, ok := any((*T)(nil)).(*byte); ok {
 		return byteType
-	case *float64:
+	}
+	if _, ok := any((*T)(nil)).(*float64); ok {
 		return float64Type
+	}
+	switch any((*T)(nil)).(type) {
 	case *float32:
 		return float32Type
 	case *int:
