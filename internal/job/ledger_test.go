@@ -52,7 +52,7 @@ func TestRanksTogetherStayWithinTheLimit(t *testing.T) {
 		}
 		finishes(t, "the committing", all.Wait)
 		if used := c.used.Load(); used > c.limit+unchecked || used < c.limit-int64(n+ranks*commitStep) || l.granted.Load() != l.resolved.Load() {
-			t.Errorf("requests for %d took %d of %d; %d were granted and %d settled", n, used, c.limit, l.granted.Load(), l.resolved.Load())
+			t.Errorf("requests for %d took %d of %d; %d were granted and %d resolved", n, used, c.limit, l.granted.Load(), l.resolved.Load())
 		}
 	}
 }
@@ -75,7 +75,7 @@ func TestCommitStopsWhenOthersTakeTheMemory(t *testing.T) {
 	c := cgroup{limit: 100 * mib}
 	err := l.commit(80*mib, c.spare, func(off, n int) error { return c.back(off, 2*n) })
 	if wantError(t, err, "the cgroup leaves"); c.used.Load() > c.limit || l.granted.Load() != l.resolved.Load() {
-		t.Errorf("%d bytes are used; %d were granted and %d settled", c.used.Load(), l.granted.Load(), l.resolved.Load())
+		t.Errorf("%d bytes are used; %d were granted and %d resolved", c.used.Load(), l.granted.Load(), l.resolved.Load())
 	}
 }
 

@@ -55,7 +55,10 @@ func (OS) Remove(path string) error { return os.Remove(path) }
 
 // SyncDir implements [FS].
 func (OS) SyncDir(path string) error {
-	f, err := os.OpenFile(path, openDirToSync, 0)
+	if !syncsDirs {
+		return nil
+	}
+	f, err := os.OpenFile(path, os.O_RDONLY|openNoWait, 0)
 	if err != nil {
 		return err
 	}

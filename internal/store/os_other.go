@@ -9,9 +9,9 @@ import (
 
 // WebAssembly has no file locks, and package os passes no other flags to its host.
 const (
-	openNoFollow  = 0
-	openNoWait    = 0
-	openDirToSync = os.O_RDONLY
+	openNoFollow = 0
+	openNoWait   = 0
+	syncsDirs    = true
 )
 
 var errNoSuchOperation = errors.ErrUnsupported

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	openNoFollow  = unix.O_NOFOLLOW
-	openNoWait    = unix.O_NONBLOCK
-	openDirToSync = unix.O_RDONLY | unix.O_DIRECTORY
+	openNoFollow = unix.O_NOFOLLOW
+	openNoWait   = unix.O_NONBLOCK
+	syncsDirs    = true
 
 	// errNoSuchOperation is what a file system says of a lock or sync that it lacks.
 	errNoSuchOperation = unix.EINVAL

@@ -13,8 +13,9 @@ const (
 	openNoFollow = windows.O_FILE_FLAG_OPEN_REPARSE_POINT
 	openNoWait   = 0 // no FIFO can lie in a directory
 
-	// FlushFileBuffers needs a handle that may write, even to a directory.
-	openDirToSync = os.O_WRONLY | windows.O_FILE_FLAG_BACKUP_SEMANTICS
+	// Flushing a directory takes a handle that may write to it, which makes another rank's
+	// changes there fail meanwhile. NTFS journals those changes in order.
+	syncsDirs = false
 
 	// errNoSuchOperation is what a file system says of a lock or sync that it lacks.
 	errNoSuchOperation = windows.ERROR_INVALID_FUNCTION
