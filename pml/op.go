@@ -41,16 +41,15 @@ func (i id) index() uint32 { return uint32(i) }
 // An op is the engine's record of one operation. It belongs to its slot.
 type op struct {
 	call.Message
-	slot     *request.Slot
-	id       id
-	kind     Kind
-	phase    phase
-	peer     *peer         // nil while the source is wild
-	ctxWatch *contextWatch // nil unless Ctx is being watched
-
+	slot         *request.Slot
+	id           id
+	kind         Kind
+	phase        phase
+	hasMatchWord bool  // a send whose RTS has a match word
+	indexed      bool  // Engine.index has it
+	rendezvous   bool  // it has matched by an RTS, so the fields from rest on are in use
+	peer         *peer // nil while the source is wild
 	inProgress   intrusive.Link[op]
-	hasMatchWord bool // a send whose RTS has a match word
-	indexed      bool // Engine.index has it
 
 	// A receive or probe.
 	key    key
@@ -60,17 +59,18 @@ type op struct {
 	status request.Status // the result, when the payload has moved
 	err    error
 
-	// A rendezvous. Other operations never touch the cache lines after rest. In an
-	// operation that has a shared copy or is being timed, rest is not nil even once it is
-	// empty, which tells complete to clean up.
+	// An eager operation touches only the four cache lines above.
 	rest    []byte // what is still to be sent or filled
 	partner id     // the receive that a stream is for
 	shared  sharedCopy
 
-	flag  job.Flag
-	place int // in Engine.flagWaits
+	ctxWatch *contextWatch // nil unless Ctx is being watched
+	flag     job.Flag
+	place    int // in Engine.flagWaits
 
 	inCtxWatch, byPage, byContext intrusive.Link[op]
+
+	_ [48]byte // makes 512 bytes, which the allocator starts on a cache line
 }
 
 // Cancelable implements progress.Work.
@@ -183,15 +183,15 @@ func (e *Engine) complete(o *op) {
 	if o.phase != begun {
 		e.move(o, begun)
 	}
-	if o.ctxWatch != nil {
+	if o.Ctx != nil && o.ctxWatch != nil {
 		e.unwatchContext(o)
 	}
-	if o.rest != nil {
+	if o.rendezvous {
 		e.releaseCell(o)
 		if p := o.peer; p.tuner != nil && p.transfers == 0 {
 			p.tuner.end(host.Now)
 		}
-		o.rest = nil
+		o.rest, o.rendezvous = nil, false
 	}
 	if o.inProgress.Unlink(); o.indexed {
 		e.index.remove(o)

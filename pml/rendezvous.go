@@ -31,7 +31,7 @@ func (e *Engine) arriveRTS(p *peer, v envelope, r rts) {
 // accept starts to move the payload of an RTS to the receive that matched it. Only what
 // the receive takes is moved, which after an error may be nothing.
 func (e *Engine) accept(o *op, p *peer, v envelope, r rts) {
-	o.peer = p
+	o.peer, o.rendezvous = p, true
 	o.rest, o.status, o.err = o.Accept(o.Group.RankOf(p.rank), int(v.tag), v.typ, r.size)
 	switch {
 	case p.rank == e.rank:
@@ -61,7 +61,7 @@ func (e *Engine) matched(p *peer, send id, length uint64) *op {
 		e.corrupt(p, "a request for %d bytes of send %#x", length, send)
 		return nil
 	}
-	o.rest, o.err = o.Buf[:length], nil
+	o.rest, o.rendezvous, o.err = o.Buf[:length], true, nil
 	return o
 }
 

@@ -38,6 +38,8 @@ type Slot struct {
 	general    *progress.General
 	parent     *Slot // the composite operation that this one is a part of
 	next       *Slot // on the free list
+
+	_ [16]byte // makes three cache lines, on one of which the allocator starts it
 }
 
 // Request returns the handle on the slot's current operation.

@@ -20,7 +20,7 @@ type plan struct {
 	err     error
 }
 
-// prepare fills in the plan, or else refuses the call.
+// prepare fills in the plan by each collective's rules for its buffers, or else refuses the call.
 func (p *plan) prepare(c *Comm, x *Collective) error {
 	p.comm, p.name, p.peer, p.Kind, p.Type = c, x.Name, request.Undefined, x.Kind, x.Send.Type
 	if p.Type == nil {
@@ -35,9 +35,25 @@ func (p *plan) prepare(c *Comm, x *Collective) error {
 		p.err = x.Err
 	}
 	if p.Type.Err != nil {
-		p.err = c.errElement(p.name, p.Type)
-	} else {
-		p.arrange(x)
+		return c.refuse(p.name, c.errElement(p.name, p.Type))
+	}
+	switch send, recv := x.Send.Bytes(), x.Recv.Bytes(); x.Kind {
+	case call.Barrier:
+	case call.Bcast:
+		p.Block, p.Recv = len(recv), recv
+	case call.Gather, call.Allgather:
+		p.gather(send, recv)
+	case call.Scatter:
+		p.scatter(send, recv)
+	case call.Alltoall:
+		p.alltoall(send, recv)
+	case call.Reduce, call.Allreduce, call.ReduceScatter, call.Scan, call.Exscan:
+		if p.Op, p.Combine = x.Op, kernel.Lookup(x.Op, p.Type.Kind); p.Combine == nil || x.Combine != nil {
+			p.ownOperation(x)
+		}
+		p.reduce(send, recv)
+	case call.Gatherv, call.Allgatherv, call.Scatterv, call.Alltoallv, call.BcastValue:
+		p.varying(x.Extra, send, recv)
 	}
 	if p.err != nil || c.freed.Load() {
 		return c.refuse(p.name, p.err)
@@ -53,26 +69,6 @@ func (c *Comm) refuse(name string, err error) error {
 	}
 	c.coll.Refuse(name)
 	return err
-}
-
-// arrange applies each collective's rules for its buffers.
-func (p *plan) arrange(x *Collective) {
-	switch send, recv := x.Send.Bytes(), x.Recv.Bytes(); x.Kind {
-	case call.Barrier:
-	case call.Bcast:
-		p.Block, p.Recv = len(recv), recv
-	case call.Gather, call.Allgather:
-		p.gather(send, recv)
-	case call.Scatter:
-		p.scatter(send, recv)
-	case call.Alltoall:
-		p.alltoall(send, recv)
-	case call.Reduce, call.Allreduce, call.ReduceScatter, call.Scan, call.Exscan:
-		p.operation(x)
-		p.reduce(send, recv)
-	case call.Gatherv, call.Allgatherv, call.Scatterv, call.Alltoallv, call.BcastValue:
-		p.varying(x.Extra, send, recv)
-	}
 }
 
 // refuse records a bad argument.
@@ -126,16 +122,15 @@ func (p *plan) alltoall(send, recv []byte) {
 	p.buffers(send, recv, false)
 }
 
-func (p *plan) operation(x *Collective) {
-	switch p.Op, p.Combine = x.Op, x.Combine; {
+// ownOperation is for a reduction that does not simply use a predefined kernel.
+func (p *plan) ownOperation(x *Collective) {
+	switch p.Combine = x.Combine; {
 	case x.user && x.Combine == nil:
 		p.refuse("the function is nil")
 	case x.user:
 		p.Op = call.UserOp
 	case x.Combine == nil:
-		if p.Combine = kernel.Lookup(p.Op, p.Type.Kind); p.Combine == nil {
-			p.refuse("%v is not an operation on %s", p.Op, p.Type.Name)
-		}
+		p.refuse("%v is not an operation on %s", p.Op, p.Type.Name)
 	}
 }
 
@@ -149,7 +144,9 @@ func (p *plan) reduce(send, recv []byte) {
 		if len(recv) != len(send) {
 			p.need("recv", recv, 1)
 		}
-		p.buffers(send, recv, datatype.Same(send, recv))
+		if p.Recv = recv; datatype.Overlap(send, recv) {
+			p.buffers(send, recv, datatype.Same(send, recv))
+		}
 	}
 }
 
