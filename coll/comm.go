@@ -84,12 +84,17 @@ func (t *Comm) Do(ctx context.Context, name string, c *call.Collective) error {
 		_, _ = t.pool.WaitIn(atFront, name) // it is granted with no error
 	}
 	if c.Op == call.UserOp {
-		defer t.queue.release() // even if it calls Abort
-		return t.run.do(ctx, name, c)
+		return t.doUserOp(ctx, name, c)
 	}
 	err := t.run.do(ctx, name, c)
 	t.queue.release()
 	return err
+}
+
+// doUserOp ends its turn even if the operation calls Abort. Others do without the defer.
+func (t *Comm) doUserOp(ctx context.Context, name string, c *call.Collective) error {
+	defer t.queue.release()
+	return t.run.do(ctx, name, c)
 }
 
 // Start begins a collective, which borrows c's buffers until it completes.

@@ -61,7 +61,7 @@ type op struct {
 
 	// An eager operation touches only the four cache lines above.
 	rest    []byte // what is still to be sent or filled
-	partner id     // the receive that a stream is for
+	partner id     // the peer's operation
 	shared  sharedCopy
 
 	ctxWatch *contextWatch // nil unless Ctx is being watched
@@ -69,8 +69,6 @@ type op struct {
 	place    int // in Engine.flagWaits
 
 	inCtxWatch, byPage, byContext intrusive.Link[op]
-
-	_ [48]byte // makes 512 bytes, which the allocator starts on a cache line
 }
 
 // Cancelable implements progress.Work.

@@ -22,12 +22,11 @@ import (
 type sharedCopy struct {
 	cell    *atomic.Uint64
 	desc    descriptor
-	send    id
 	remote  job.Ref // the other side's buffer, if we can address it
 	address uint64  // if not, where the kernel finds it
 	canCopy bool
+	chunks  uint32
 	chunk   int
-	chunks  uint64
 }
 
 // A cell holds a generation above the three counts. The receiver reuses a cell only when
@@ -90,7 +89,7 @@ func (e *Engine) startSharedCopy(o *op, r rts) bool {
 	cell.Store(generation)
 	d |= descriptor(generation) | descriptor(index)
 	e.joinCopy(o, cell, d, r.address, r.ref)
-	o.shared.send = r.send
+	o.partner = r.send
 	e.control(p, labelSharedCTS, words{uint64(r.send), uint64(d), uint64(len(o.rest)), overlay.Address(o.rest), uint64(ref)})
 	return true
 }
@@ -127,7 +126,7 @@ func (e *Engine) joinCopy(o *op, cell *atomic.Uint64, d descriptor, address uint
 		s.canCopy, s.chunk = o.peer.kernelCopies, min((n+1)/2, kernelChunk)
 	}
 	s.chunk = overlay.RoundUp(max(s.chunk, n/maxChunks+1), 4096)
-	s.chunks = uint64((n + s.chunk - 1) / s.chunk)
+	s.chunks = uint32((n + s.chunk - 1) / s.chunk)
 	o.shared = s
 	e.move(o, copying)
 	e.copies = append(e.copies, o)
@@ -141,12 +140,12 @@ func (e *Engine) releaseCell(o *op) {
 }
 
 func (s *sharedCopy) finished(cell uint64) bool {
-	return !s.desc.holds(cell) || count(cell, doneShift) == s.chunks
+	return !s.desc.holds(cell) || count(cell, doneShift) == uint64(s.chunks)
 }
 
 // open reports whether a chunk is left that this side can copy.
 func (s *sharedCopy) open(cell uint64) bool {
-	return s.canCopy && count(cell, frontShift)+count(cell, backShift) < s.chunks
+	return s.canCopy && count(cell, frontShift)+count(cell, backShift) < uint64(s.chunks)
 }
 
 // advanceCopies completes the shared copies that have finished, and copies one chunk.
@@ -183,7 +182,7 @@ func (e *Engine) copyChunk(o *op) {
 	}
 	index := count(cell, shift)
 	if shift == backShift {
-		index = s.chunks - 1 - index
+		index = uint64(s.chunks) - 1 - index
 	}
 	e.jitter()
 	off := int(index) * s.chunk
@@ -205,7 +204,7 @@ func (e *Engine) copyChunk(o *op) {
 		// cannot see the copy as complete before it reads the CTS that asks it to stream the
 		// whole payload instead.
 		p.kernelCopies = false
-		e.sendCTS(o, s.send)
+		e.sendCTS(o, o.partner)
 	}
 }
 

@@ -70,8 +70,8 @@ func (p *Pool) Blocked() iter.Seq2[progress.Wait, []*Slot] {
 				return true
 			}
 			var slots []*Slot
-			for _, s := range w.slots {
-				if s.slot != nil {
+			for i, s := range w.slots {
+				if w.watches(i) {
 					slots = append(slots, s.slot)
 				}
 			}

@@ -145,13 +145,23 @@ func (p *Pool) recycle(s *Slot) {
 }
 
 func (p *Pool) put(s *Slot) {
+	if s.surplus {
+		s.reset()
+		p.surplus.Push(s)
+	} else {
+		p.putResident(s)
+	}
+}
+
+// putResident is the common case of put, and small enough to inline.
+func (p *Pool) putResident(s *Slot) {
+	s.reset()
+	s.next, p.free = p.free, s
+}
+
+func (s *Slot) reset() {
 	s.gen++
 	s.state, s.detached, s.announced, s.err, s.parent = pending, false, false, nil, nil
-	if s.surplus {
-		p.surplus.Push(s)
-		return
-	}
-	s.next, p.free = p.free, s
 }
 
 func (p *Pool) detach(s *Slot) {

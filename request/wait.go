@@ -137,9 +137,9 @@ func (p *Pool) collectAll(sts []Status, rs []Request) error {
 	var failed failures
 	for i, r := range rs {
 		var status Status
-		if s := r.slot; r.live() && s.state == complete && s.err == nil && s.general == nil {
+		if s := r.slot; r.live() && s.state == complete && s.err == nil && s.general == nil && !s.surplus {
 			status = s.status
-			p.put(s)
+			p.putResident(s)
 		} else {
 			var err error
 			status, err = p.Await(r, "WaitAll") // waits only if a hook was added meanwhile

@@ -32,7 +32,7 @@ type waiter struct {
 // list, so that either leaves in constant time.
 type (
 	watched struct {
-		slot *Slot // nil once it is complete or null
+		slot *Slot
 		at   int   // in slot.waiters
 	}
 	watcher struct {
@@ -60,6 +60,7 @@ func (p *Pool) getWaiter() *waiter {
 }
 
 func (p *Pool) putWaiter(w *waiter) {
+	clear(w.slots)
 	if w.slots = spare.Emptied(w.slots); w.surplus {
 		p.extra.Push(w)
 		return
@@ -67,13 +68,20 @@ func (p *Pool) putWaiter(w *waiter) {
 	w.next, p.idle = p.idle, w
 }
 
+// watches reports whether w still waits for its i'th slot, which is so until that is
+// complete or null.
+func (w *waiter) watches(i int) bool {
+	s, at := w.slots[i].slot, w.slots[i].at
+	return at < len(s.waiters) && s.waiters[at] == watcher{w, i}
+}
+
 // leave takes w off the slots that are still pending.
 func (w *waiter) leave() {
 	for i := range w.slots {
-		if s, at := w.slots[i].slot, w.slots[i].at; s != nil {
+		if s, at := w.slots[i].slot, w.slots[i].at; w.watches(i) {
 			last := s.waiters[len(s.waiters)-1]
 			last.waiter.slots[last.at].at = at
-			s.waiters, w.slots[i].slot = spare.Remove(s.waiters, at), nil
+			s.waiters = spare.Remove(s.waiters, at)
 		}
 	}
 }
@@ -195,7 +203,7 @@ func (p *Pool) unpark(w *waiter) {
 func (p *Pool) signal(s *Slot) {
 	for i := range s.waiters {
 		w := s.waiters[i].waiter
-		w.slots[s.waiters[i].at].slot, s.waiters[i].waiter = nil, nil
+		s.waiters[i].waiter = nil
 		switch w.need--; {
 		case w.need > 0:
 		case w.parked:

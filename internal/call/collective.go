@@ -47,6 +47,8 @@ func (c *Collective) RecvBlock(member int) []byte { return BlockOf(c.Recv, c.Blo
 // Set copies from to c, field by field, for the reason that [Message.Set] gives.
 func (c *Collective) Set(from *Collective) {
 	c.Kind, c.Type, c.Root, c.Block, c.Send, c.Recv = from.Kind, from.Type, from.Root, from.Block, from.Send, from.Recv
-	c.Op, c.Combine, c.Grow = from.Op, from.Combine, from.Grow
-	c.SendCounts, c.RecvCounts = from.SendCounts, from.RecvCounts
+	c.Op, c.Combine = from.Op, from.Combine
+	if from.RecvCounts != nil { // a v form; no other reads these
+		c.SendCounts, c.RecvCounts, c.Grow = from.SendCounts, from.RecvCounts, from.Grow
+	}
 }
