@@ -33,7 +33,7 @@ type waiter struct {
 type (
 	watched struct {
 		slot *Slot
-		at   int   // in slot.waiters
+		at   int // in slot.waiters
 	}
 	watcher struct {
 		waiter *waiter

@@ -37,7 +37,6 @@ type Message struct {
 	Sync  bool // a send that completes only once it has been matched
 	Now   bool // a probe that reports Source Undefined rather than wait
 
-
 	// Packed marks a Buf that is the library's packed copy of a view of the program's
 	// memory.
 	Packed bool
