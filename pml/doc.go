@@ -8,7 +8,7 @@
 //
 // # The engine
 //
-// [Engine] is for package mpi. Other programs cannot make a working one, and it
+// [Engine] is for this module's core. Other programs cannot make a working one, and it
 // may change in any release.
 //
 //  1. One ring per directed pair is the only ordered path. Every envelope goes

@@ -18,10 +18,12 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
-// The types that every call deals in.
 type (
-	Buffer  = datatype.Buffer
-	Status  = request.Status
+	// A Buffer is an address, a count and a datatype.
+	Buffer = datatype.Buffer
+	// A Status describes a message that was received or probed.
+	Status = request.Status
+	// A Request is an operation that may still be in progress.
 	Request = request.Request
 )
 
