@@ -32,8 +32,9 @@ test-mpi:
 # process, so it runs the packages that touch the machine, then the conformance
 # suite on goroutine ranks less its longest test, then a sample on process ranks.
 ARM64_TEST = CGO_ENABLED=0 GOARCH=arm64 $(GO) test -timeout 10m -exec $(CURDIR)/scripts/qemu-arm64
+# QEMU ignores limits on memory, so the test that sets them is left out.
 test-arm64:
-	$(ARM64_TEST) ./shm ./ring ./request ./pml ./mpi \
+	$(ARM64_TEST) -skip DefaultHeapFitsTheLimits ./shm ./ring ./request ./pml ./mpi \
 		$(addprefix ./internal/,$(addprefix base/,datatype host kernel overlay view) job/... launcher tools/hang)
 	$(ARM64_TEST) ./internal/test/conformance -skip 'DisagreementNeverHangs|/processes|//processes|///processes'
 	$(ARM64_TEST) ./internal/test/conformance -run 'RandomTraffic|AdvanceDuring|IsAway|FinishedPeer|ShareGives'
