@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"testing"
@@ -42,7 +44,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 	s := newSite(b, ckpt.Every(time.Hour))
 	var pauses, copies, durables, writes []time.Duration
 	var growth int
-	must(b, s.open(1, func(_ *mpi.Comm, cp *ckpt.Checkpointer) error {
+	must(b, s.open(1, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 		before := resident(b, "VmRSS")
 		cp.Register("state", &state)
 		if _, err := cp.Restore(); err != nil {
@@ -65,7 +67,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 				return err
 			}
 			pauses = append(pauses, time.Since(began))
-			for cp.Durable() != uint64(generation) {
+			for ckpt.Durable(world) != uint64(generation) {
 				if time.Sleep(200 * time.Microsecond); time.Since(began) > patience {
 					return fmt.Errorf("checkpoint %d never became durable", generation)
 				}
@@ -126,4 +128,48 @@ func BenchmarkManyValues(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N*n), "ns/value")
 		})
 	}
+}
+
+var arrayMiB = flag.Int("array-mib", 1024, "size of the array in BenchmarkResize")
+
+// BenchmarkResize restores an array that 8 ranks saved as strips of rows, from the page cache. It
+// gives the median time over that on 8 ranks, and each rank's memory beyond its data.
+//
+//	go test -run '^$' -bench Resize -benchtime 5x ./ckpt
+func BenchmarkResize(b *testing.B) {
+	side := int(math.Sqrt(float64(*arrayMiB << 17)))
+	data := slices.Repeat([]float64{1}, side*side)
+	s := newSite(b)
+	run := func(parts [2]int, then func(*ckpt.Checkpointer) error) time.Duration {
+		began := time.Now()
+		wantError(b, s.open(parts[0]*parts[1], func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
+			top, rows := mpi.Block(side, parts[0], world.Rank()/parts[1])
+			left, columns := mpi.Block(side, parts[1], world.Rank()%parts[1])
+			dims, own := []int{side, side}, data[top*side+left*rows:][:rows*columns]
+			ckpt.RegisterDistributed(cp, "a", &own, func() ckpt.Layout {
+				return ckpt.Layout{Dims: dims, Local: span(0, len(own)), Global: mpi.Subarray(dims, []int{top, left}, []int{rows, columns})}
+			})
+			_, err := cp.Restore()
+			return cmp.Or(err, then(cp))
+		}), ckpt.ErrStopped)
+		return time.Since(began)
+	}
+	run([2]int{8, 1}, stop)
+	counts, times := [][2]int{{8, 1}, {3, 1}, {1, 1}, {64, 1}, {1, 3}, {1, 12}, {8, 8}}, map[[2]int][]time.Duration{}
+	growth := 0
+	for b.Loop() {
+		for _, parts := range counts {
+			debug.FreeOSMemory()
+			must(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // resets the peak
+			before := resident(b, "VmRSS")
+			times[parts] = append(times[parts], run(parts, func(*ckpt.Checkpointer) error { return ckpt.ErrStopped }))
+			growth = max(growth, (resident(b, "VmHWM")-before)/(parts[0]*parts[1]))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(median(times[counts[0]])/1e6, "8x1-ms")
+	for _, parts := range counts[1:] {
+		b.ReportMetric(median(times[parts])/median(times[counts[0]]), fmt.Sprintf("%dx%d/8x1", parts[0], parts[1]))
+	}
+	b.ReportMetric(float64(growth)/(1<<20), "MiB/rank")
 }

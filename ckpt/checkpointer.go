@@ -1,17 +1,8 @@
 package ckpt
 
 import (
-	"context"
-	"fmt"
-	"sync"
-	"time"
-
-	"go.uber.org/atomic"
-
 	"github.com/shmrun/shmrun/internal/base/fault"
-	"github.com/shmrun/shmrun/internal/core"
-	"github.com/shmrun/shmrun/internal/job"
-	"github.com/shmrun/shmrun/internal/store"
+	"github.com/shmrun/shmrun/internal/checkpoint"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -20,106 +11,74 @@ import (
 // a clean stop, and exits with 75.
 var ErrStopped = fault.ErrStopped
 
-var (
-	errNotOpened   = fmt.Errorf("%w: the Checkpointer did not come from Open", mpi.ErrArgument)
-	errNotRestored = fmt.Errorf("%w: Restore has not succeeded", mpi.ErrArgument)
-	errClosed      = fmt.Errorf("%w: the Checkpointer is closed", mpi.ErrArgument)
-	errNoDir       = fmt.Errorf("%w: there is no directory; give shmrun --ckpt-dir, or Open the Dir option", mpi.ErrArgument)
-)
-
-// A Checkpointer is one rank's part in its job's checkpoints. Request is safe from
-// any goroutine; the other methods are for one goroutine at a time.
+// A Checkpointer is one rank's part in its job's checkpoints. Request and Requested are safe
+// from any goroutine; the other methods are for one goroutine at a time.
 //
 // Callbacks run in the order in which they were added, on the goroutine that called
 // Point, Save or Restore. They must not communicate.
 //
-// Register, Require and the methods that add callbacks return nothing. Restore
+// The calls that register values or add callbacks return nothing. Restore
 // reports a mistake in them, or Point and Save do if it comes after Restore.
-type Checkpointer struct {
-	// What every Point reads.
-	refusal atomic.Pointer[error] // why Point and Save must fail; nil once Restore has succeeded
-	self    *core.Rank
-	shared  *job.Checkpoints      // nil without a directory, or without shared memory
-	status  *job.CheckpointStatus // this rank's part of shared
+type Checkpointer checkpoint.Checkpointer
 
-	opt       options
-	callbacks map[moment][]func() error
-	comm      *mpi.Comm // our own copy of the world
-	rank      int
+func (c *Checkpointer) core() *checkpoint.Checkpointer { return (*checkpoint.Checkpointer)(c) }
 
-	items      []item
-	named      map[string]int // indexes items
-	mistakes   []error        // for Restore to report
-	restorable []*core.Comm   // those made before Restore, sorted by name; nil until Restore
-
-	initialAliases []alias // those that the state had before Restore filled it
-
-	dir     store.Dir
-	owner   *store.Owner // rank 0's
-	next    store.Generation
-	arena   arena
-	writing sync.Mutex // held by the goroutine that prepares or finishes a checkpoint
-	ticker  *time.Ticker
-
-	unfinished atomic.Bool     // the directory is ours to mark finished
-	life       context.Context // done once Close is called or the rank ends
-	endLife    context.CancelFunc
-	release    func() error // calls leave, once
+// Open prepares a job for checkpoints, and locks their directory. It is collective,
+// and can succeed once in a job. Open ends with world's context, but the
+// Checkpointer's calls do not.
+//
+// With no directory, from shmrun's flags or from the options, Point saves nothing
+// but still checks the program, and Save and Request fail. With one, a rank that
+// shmrun started no longer dies of SIGTERM: the job takes a checkpoint and stops.
+func Open(world *mpi.Comm, opts ...Option) (*Checkpointer, error) {
+	c, err := checkpoint.Open(world, gather(opts))
+	return (*Checkpointer)(c), err
 }
 
-func (c *Checkpointer) job() *job.Job { return c.self.Job() }
+// Restore puts back the newest checkpoint that is whole on every rank, and reports
+// whether there was one. It is collective, comes once, after all values have been
+// registered, and must find no message in flight. It starts afresh only if there is
+// no checkpoint, or the job that took them finished.
+//
+// A damaged checkpoint is passed over with a warning. If none is whole, or a name, a
+// type or a required value differs, Restore fails on every rank and changes nothing, on
+// disk or in the variables. A Layout that does not fit is refused too, but by then
+// the other values have been put back.
+//
+// Another number of ranks is refused if the checkpoint has messages in flight, or if
+// Register has been called, then or now, and OnResize has not.
+func (c *Checkpointer) Restore() (restored bool, err error) { return c.core().Restore() }
 
-// refuse makes Point and Save fail from now on.
-func (c *Checkpointer) refuse(err error) { c.refusal.Store(&err) }
+// Point marks a place from which the program can resume. It takes nanoseconds
+// unless a checkpoint has been requested. Then all ranks stop at the same call,
+// copy their state, and go on while it is written.
+//
+// If that checkpoint fails, the job goes on and OnError hears of it. Point itself
+// fails with ErrStopped, when the job has failed during a checkpoint, and with
+// mpi.ErrArgument when something crosses it that could not be saved.
+func (c *Checkpointer) Point() error { return c.core().Point() }
 
-// refused returns why Point and Save cannot go ahead, if they cannot.
-func (c *Checkpointer) refused() error {
-	if !c.opened() {
-		return errNotOpened
-	}
-	if err := c.refusal.Load(); err != nil {
-		return *err
-	}
-	return nil
-}
+// Save takes a checkpoint now, and returns once it is durable. It is collective,
+// and serves programs whose ranks loop unevenly. It also answers the requests that
+// are waiting, so it may return ErrStopped.
+//
+// If the checkpoint fails, Save fails on every rank, the older checkpoints are as
+// they were, and the job can go on.
+func (c *Checkpointer) Save() error { return c.core().Save() }
 
-// deferError keeps the error of a call that cannot return one, for Restore, Point or
-// Save to return.
-func (c *Checkpointer) deferError(err error) {
-	if !c.restoreCalled() {
-		c.mistakes = append(c.mistakes, err)
-	} else if now := c.refusal.Load(); now == nil || now == &errNotRestored {
-		c.refusal.CompareAndSwap(now, &err)
-	}
-}
+// Request asks for a checkpoint at a coming Point or Save, and returns at once. If
+// stop is set, the job stops after it. One rank's request is enough, and requests
+// that wait together share a checkpoint. Over a system MPI it fails with
+// errors.ErrUnsupported.
+func (c *Checkpointer) Request(stop bool) error { return c.core().Request(stop) }
 
-func (c *Checkpointer) opened() bool { return c != nil && c.self != nil }
+// Requested reports whether a checkpoint is due: one has been requested, by a timer, a
+// signal or Request, and none has answered that yet. Ranks may get different answers, so
+// one of them asks, and tells the others when all are to call Save.
+func (c *Checkpointer) Requested() bool { return c.core().Requested() }
 
-func (c *Checkpointer) restoreCalled() bool { return c.restorable != nil }
-
-func (c *Checkpointer) closed() bool { return c.life.Err() != nil }
-
-// failed names the call in its error, if there is one.
-func failed(call string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("ckpt: %s: %w", call, err)
-}
-
-// warn reports trouble that the job survives, if there is any.
-func (c *Checkpointer) warn(what string, err error) {
-	if err != nil {
-		c.opt.onError(failed(what, err))
-	}
-}
-
-// warnOfFileSystem reports what the file system cannot guarantee. Only rank 0 does so,
-// since it uses every file operation that the other ranks use.
-func (c *Checkpointer) warnOfFileSystem() {
-	if c.rank == 0 {
-		for _, err := range c.dir.Warnings() {
-			c.warn("warning", err)
-		}
-	}
-}
+// Close waits for a checkpoint that is being written, and unlocks the directory.
+// It is not collective, and may be called again. A rank that ends without it loses
+// nothing. Only the success of all ranks marks the directory finished, never Close.
+// Closing nil does nothing.
+func (c *Checkpointer) Close() error { return c.core().Close() }

@@ -4,33 +4,34 @@ import (
 	"io"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/checkpoint"
 	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/mpi"
 )
 
 // MarkerTag is the tag that ProbeInFlight reserves.
-const MarkerTag = markerTag
+const MarkerTag = checkpoint.MarkerTag
 
-func FS(fsys store.FS) Option { return Option{func(o *options) { o.fs = fsys }} }
+func FS(fsys store.FS) Option { return Option{func(o *checkpoint.Options) { o.FS = fsys }} }
 
-func Remarks(w io.Writer) Option { return Option{func(o *options) { o.remarks = w }} }
+func Remarks(w io.Writer) Option { return Option{func(o *checkpoint.Options) { o.Remarks = w }} }
 
 func Waits(stuckAfter, maxWait time.Duration) Option {
-	return Option{func(o *options) { o.stuckAfter, o.maxWait = stuckAfter, maxWait }}
+	return Option{func(o *checkpoint.Options) { o.StuckAfter, o.MaxWait = stuckAfter, maxWait }}
 }
 
-func LockWait(d time.Duration) Option { return Option{func(o *options) { o.lockWait = d }} }
+func LockWait(d time.Duration) Option { return Option{func(o *checkpoint.Options) { o.LockWait = d }} }
 
 // AwaitWrite returns when the rank's part in the last checkpoint is over.
-func (c *Checkpointer) AwaitWrite() { c.awaitWrite() }
+func (c *Checkpointer) AwaitWrite() { c.core().AwaitWrite() }
 
 // ProbeInFlight is how a system MPI is searched for messages in flight.
-func (c *Checkpointer) ProbeInFlight() (unsavable, err error) { return c.probeInFlight() }
+func (c *Checkpointer) ProbeInFlight() (unsavable, err error) { return c.core().ProbeInFlight() }
 
 // Durable returns the number of the last checkpoint that a request has been answered with.
-func (c *Checkpointer) Durable() uint64 {
-	generation, _ := c.shared.Answer(0)
+func Durable(world *mpi.Comm) uint64 {
+	generation, _ := (*core.Comm)(world).Owner().Job().Checkpoints().Answer(0)
 	return generation
 }
 

@@ -8,6 +8,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"testing"
@@ -19,9 +20,9 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
-// testdata/v1 is a checkpoint that every release must restore. Never write it
-// again, and never change what this file expects of it. A new format version gets
-// a directory of its own.
+// testdata/v* are checkpoints that every release must restore. Never write them
+// again, and never change what the tests expect of them. A new format version gets
+// directories of its own.
 var newFixture = flag.String("new-fixture", "", "write a checkpoint of the fixture's program to this `directory`")
 
 type (
@@ -59,7 +60,11 @@ func fixtureOf(rank int) *fixtureState {
 }
 
 // restore makes one communicator before Open and one after it.
-func (f *fixtureState) restore(world *mpi.Comm, s *site) (cp *ckpt.Checkpointer, comms []*mpi.Comm, _ error) {
+func (f *fixtureState) restore(world *mpi.Comm, s *site) (*ckpt.Checkpointer, []*mpi.Comm, error) {
+	return f.restoreWith(world, s, (*ckpt.Checkpointer).Register)
+}
+
+func (f *fixtureState) restoreWith(world *mpi.Comm, s *site, register func(*ckpt.Checkpointer, string, any)) (cp *ckpt.Checkpointer, _ []*mpi.Comm, _ error) {
 	backwards, err := world.Split(world.Rank()%2, -world.Rank())
 	if err != nil {
 		return nil, nil, err
@@ -73,7 +78,7 @@ func (f *fixtureState) restore(world *mpi.Comm, s *site) (cp *ckpt.Checkpointer,
 	}
 	cp.Require("size", 512)
 	for field, value := range reflect.ValueOf(f).Elem().Fields() {
-		cp.Register(field.Name, value.Addr().Interface())
+		register(cp, field.Name, value.Addr().Interface())
 	}
 	_, err = cp.Restore()
 	return cp, []*mpi.Comm{world, backwards, twin}, err
@@ -96,14 +101,41 @@ func writeFixture(s *site) {
 	}), ckpt.ErrStopped)
 }
 
-func TestVersion1Restores(t *testing.T) {
-	s := newSite(t)
+func TestEveryVersionRestores(t *testing.T) {
 	if *newFixture != "" {
-		writeFixture(s)
-		must(t, os.CopyFS(*newFixture, os.DirFS(s.dir))) // which overwrites nothing
-		return
+		for suffix, write := range map[string]func(*site){"": writeFixture, "-shared": writeSharedFixture} {
+			s := newSite(t)
+			write(s)
+			must(t, os.CopyFS(*newFixture+suffix, os.DirFS(s.dir))) // which overwrites nothing
+		}
 	}
-	must(t, os.CopyFS(s.dir, os.DirFS("testdata/v1")))
+	for _, version := range []string{"v1", "v2"} {
+		t.Run(version, func(t *testing.T) { restoreFixture(copyOf(t, version)) })
+	}
+}
+
+func copyOf(t testing.TB, fixture string) *site {
+	s := newSite(t)
+	must(t, os.CopyFS(s.dir, os.DirFS("testdata/"+fixture)))
+	return s
+}
+
+// The messages are saved again, unreceived.
+func TestAJobGoesOnFromVersion1InTheNewFormat(t *testing.T) {
+	s := copyOf(t, "v1")
+	wantError(t, s.run(fixtureRanks, func(world *mpi.Comm) error {
+		cp, _, err := new(fixtureState).restore(world, s)
+		return cmp.Or(err, stop(cp))
+	}), ckpt.ErrStopped)
+	if version := s.files()[filepath.Join(s.dir, "gen-00000002", "rank-1.shmrun")][8]; version != 2 {
+		t.Errorf("the job has saved in format %d", version)
+	}
+	must(t, os.RemoveAll(filepath.Join(s.dir, "gen-00000001")))
+	restoreFixture(s)
+}
+
+func restoreFixture(s *site) {
+	t := s.TB
 	must(t, s.run(fixtureRanks, func(world *mpi.Comm) error {
 		got := &fixtureState{None: []byte{1}}
 		_, comms, err := got.restore(world, s)
@@ -126,14 +158,14 @@ func TestVersion1Restores(t *testing.T) {
 		}
 		return nil
 	}))
-	s.wantRemark("resuming from checkpoint 1 ")
+	s.wantRemark("resuming from checkpoint ")
 }
 
-// fixtureFiles returns the sections of each of the fixture's rank files.
-func fixtureFiles(t testing.TB) (files [fixtureRanks][]store.Section) {
-	dir, err := store.At("testdata/v1", store.OS{})
+// fixtureFiles returns the sections of each of a fixture's rank files.
+func fixtureFiles(t testing.TB, fixture string) (files [fixtureRanks][]store.Section) {
+	dir, err := store.At("testdata/"+fixture, store.OS{})
 	must(t, err)
-	survey, err := dir.Survey()
+	survey, err := dir.Survey(store.Choice{})
 	must(t, err)
 	for rank := range files {
 		r, err := dir.Open(survey.Committed[0].Generation, rank)
@@ -150,11 +182,27 @@ func fixtureFiles(t testing.TB) (files [fixtureRanks][]store.Section) {
 	return files
 }
 
+// forge returns a site in memory whose one checkpoint has the given files.
+func forge(t testing.TB, files [fixtureRanks][]store.Section) (*site, *storetest.Mem) {
+	disk := storetest.NewMem()
+	s := &site{TB: t, dir: "/saved", tuning: "ring=16K,heap=0", options: []ckpt.Option{ckpt.FS(disk)}}
+	dir, err := store.At(s.dir, disk)
+	must(t, err)
+	owner, err := dir.Lock()
+	must(t, err)
+	g := owner.First(fixtureRanks)
+	for rank, sections := range files {
+		must(t, dir.Write(g, rank, sections))
+	}
+	must(t, cmp.Or(owner.Commit(g), owner.Close()))
+	return s, disk
+}
+
 // FuzzRestore replaces one section of the fixture, under right checksums. Package
 // store fuzzes the bytes around sections. Restore must succeed with messages that
 // can be received, or refuse on every rank and touch no variable.
 func FuzzRestore(f *testing.F) {
-	files := fixtureFiles(f)
+	files := fixtureFiles(f, "v1")
 	for i, s := range files[0] {
 		f.Add(uint8(i), uint8(s.Kind), s.Name, s.Shape, s.Data)
 		f.Add(uint8(i), uint8(s.Kind), s.Name, s.Shape|1<<32, s.Data[:len(s.Data)/2])
@@ -162,22 +210,12 @@ func FuzzRestore(f *testing.F) {
 		f.Add(uint8(i+1), uint8(s.Kind), s.Name[:1], s.Shape, s.Data)
 	}
 	f.Fuzz(func(t *testing.T, index, kind uint8, name string, shape uint64, data []byte) {
-		disk := storetest.NewMem()
-		s := &site{TB: t, dir: "/saved", tuning: "ring=16K,heap=0", options: []ckpt.Option{ckpt.FS(disk)}}
-		dir, err := store.At(s.dir, disk)
-		must(t, err)
-		owner, err := dir.Lock()
-		must(t, err)
-		g := owner.First(fixtureRanks)
-		for rank, sections := range files {
-			if sections = slices.Clone(sections); rank == 0 {
-				sections[int(index)%len(sections)] = store.Section{
-					Label: store.Label{Kind: store.Kind(kind-1)%store.Communicator + 1, Name: name[:min(len(name), store.MaxName)], Shape: shape}, Data: data,
-				}
-			}
-			must(t, dir.Write(g, rank, sections))
+		forged := files
+		forged[0] = slices.Clone(files[0])
+		forged[0][int(index)%len(files[0])] = store.Section{
+			Label: store.Label{Kind: store.Kind(kind-1)%store.Selection + 1, Name: name[:min(len(name), store.MaxName)], Shape: shape}, Data: data,
 		}
-		must(t, cmp.Or(owner.Commit(g), owner.Close()))
+		s, _ := forge(t, forged)
 
 		var refused [fixtureRanks]bool
 		must(t, s.run(fixtureRanks, func(world *mpi.Comm) error {

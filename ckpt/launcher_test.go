@@ -143,12 +143,13 @@ func result(t *testing.T, steps int) string {
 
 func TestLauncher(t *testing.T) {
 	bin := t.TempDir()
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/shmrun", "../examples/heat", "./testdata/relay", "./testdata/diverge").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", bin, "../cmd/shmrun", "../examples/heat", "../examples/particles", "../examples/train", "./testdata/relay", "./testdata/diverge").CombinedOutput(); err != nil {
 		t.Fatalf("go build: %v\n%s", err, out)
 	}
 	for name, test := range map[string]func(shell){
 		"triggers": triggers, "refusals": refusals, "grace": grace, "restarts": restarts, "heat": heat, "kills": kills,
 		"everyone": termToEveryone, "wrappers": signalsToWrappers, "passed on": termPassedOn, "nan": nan, "unused": unused, "takeover": takeover,
+		"killed heat": killedHeat, "killed particles": killedParticles, "train": train, "older": older, "export": export,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -3,12 +3,12 @@
 OUT ?= .
 CFLAGS ?= -O2 -g
 # The frame pointer and the return address are what reports and debuggers go by.
-FRONT_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -I$(OUT)/include -Ilibmpi/front
+FRONT_FLAGS := -std=c11 -D_GNU_SOURCE -Wall -Wextra -Wshadow -I$(OUT)/include -Ilibmpi -Ilibmpi/front
 FRONT_SOURCES := $(wildcard libmpi/front/*.c)
 FRONT = $(CC) $(FRONT_FLAGS) $(CFLAGS) -fPIC -fexceptions -fvisibility=hidden -fno-omit-frame-pointer -fno-optimize-sibling-calls \
 	-shared -Wl,-soname,libmpi.so.12,-z,nodelete $(FRONT_SOURCES) $(OUT)/build/entries.c $(LDFLAGS) -ldl -pthread
 TABLES := $(wildcard $(addprefix libmpi/internal/,table/*.* table/calls/* generate/*))
-COPIES := bin/mpicc bin/mpifort lib/pkgconfig/shmrun.pc share/shmrun/gdb.py share/shmrun/valgrind.supp
+COPIES := include/shmrun_ckpt.h include/shmrun_ckpt.fh bin/mpicc bin/mpifort lib/pkgconfig/shmrun.pc share/shmrun/gdb.py share/shmrun/valgrind.supp
 LINKS := bin/mpiexec bin/mpicxx bin/mpif77 bin/mpif90 lib/libmpi.so
 LIBMPI := include/mpi.h lib/libmpi.so.12 lib/libmpich.so.12 lib/libshmrun-engine.so $(COPIES) $(LINKS)
 
@@ -20,7 +20,7 @@ $(OUT)/include/mpi.h $(OUT)/build/entries.c: $(TABLES)
 	@mkdir -p $(@D)
 	$(GO) run ./libmpi/internal/generate $(@F) >$@
 
-$(OUT)/lib/libmpi.so.12: $(FRONT_SOURCES) libmpi/front/front.h $(OUT)/build/entries.c $(OUT)/include/mpi.h
+$(OUT)/lib/libmpi.so.12: $(FRONT_SOURCES) libmpi/front/front.h libmpi/shmrun_ckpt.h $(OUT)/build/entries.c $(OUT)/include/mpi.h
 	@mkdir -p $(@D)
 	$(FRONT) -o $@
 
@@ -35,6 +35,8 @@ $(OUT)/lib/libshmrun-engine.so:
 		-o $@ ./libmpi/internal/engine
 	@rm -f $(OUT)/lib/libshmrun-engine.h
 
+$(OUT)/include/shmrun_ckpt.h: libmpi/shmrun_ckpt.h
+$(OUT)/include/shmrun_ckpt.fh: libmpi/shmrun_ckpt.fh
 $(OUT)/bin/mpicc: libmpi/mpicc
 $(OUT)/bin/mpifort: libmpi/mpifort
 $(OUT)/lib/pkgconfig/shmrun.pc: libmpi/shmrun.pc
@@ -60,7 +62,7 @@ install: libmpi
 	tar -C $(OUT) -c bin/shmrun $(LIBMPI) | tar -C "$(DESTDIR)$(PREFIX)" -x --no-same-owner
 
 # Only its format is checked in petsc.c, which needs PETSc's headers.
-C_FILES := $(wildcard libmpi/front/*.[ch] libmpi/internal/test/testdata/*.[ch] bench/compare/peer/*.c)
+C_FILES := $(wildcard libmpi/*.h libmpi/front/*.[ch] libmpi/internal/test/testdata/*.[ch] bench/compare/peer/*.c)
 C_SOURCES := $(filter-out %.h %/petsc.c,$(C_FILES))
 lint-c: $(OUT)/include/mpi.h $(OUT)/build/entries.c
 	$(CC) $(FRONT_FLAGS) -Werror -fsyntax-only $(C_SOURCES) $(OUT)/build/entries.c

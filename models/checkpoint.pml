@@ -1,7 +1,7 @@
 /*
  * How ranks agree on the Point at which to take a checkpoint: steps 1 to 4 of
- * the protocol in ckpt/doc.go, as internal/job/checkpoint.go, ckpt/point.go and
- * ckpt/park.go carry it out.
+ * the protocol in internal/checkpoint/doc.go, as point.go and park.go there and
+ * internal/job/checkpoint.go carry it out.
  *
  * Every rank calls Point ROUNDS times, then finishes. Two requests come at any
  * time: one from outside, which only posts the request, and one from a goroutine of

@@ -3,6 +3,7 @@ package mpi
 import (
 	"io/fs"
 
+	"github.com/shmrun/shmrun/internal/base/view"
 	"github.com/shmrun/shmrun/internal/core"
 )
 
@@ -79,11 +80,11 @@ func WriteOrdered[T any](f *File, buf []T, offset int64) (end int64, err error) 
 // no other byte of the file is touched. Where two ranks' elements overlap, what the file
 // holds is undefined.
 func WriteView[T any](f *File, buf []T, memory, file View, offset int64) error {
-	return f.core().TransferView("WriteView", core.Write, buffer(buf), memory.shape, file.shape, offset)
+	return f.core().TransferView("WriteView", core.Write, buffer(buf), view.Shape(memory), view.Shape(file), offset)
 }
 
 // ReadView is the inverse of WriteView. Here file may repeat an element, and memory may
 // not. If the file ends before one of the elements, the error wraps io.ErrUnexpectedEOF.
 func ReadView[T any](f *File, buf []T, memory, file View, offset int64) error {
-	return f.core().TransferView("ReadView", core.Read, buffer(buf), memory.shape, file.shape, offset)
+	return f.core().TransferView("ReadView", core.Read, buffer(buf), view.Shape(memory), view.Shape(file), offset)
 }

@@ -8,55 +8,57 @@ import (
 // buffer, so it survives a swap of buffers, and any number of goroutines may use
 // it. The message is just those elements, so the other end may use another view,
 // or none. A view with a bad argument is an error from the call that uses it.
-type View struct{ shape view.Shape }
+type View view.Shape
+
+func (v *View) shape() *view.Shape { return (*view.Shape)(v) }
 
 // Strided selects count blocks of blockLen elements, the first at offset and each
 // stride after the one before. Column j of a row-major matrix is
 // Strided(j, rows, 1, cols).
 func Strided(offset, count, blockLen, stride int) View {
-	return View{view.Strided(offset, count, blockLen, stride)}
+	return View(view.Strided(offset, count, blockLen, stride))
 }
 
 // Indexed selects the elements at the indices. A view that is received into must
 // repeat none.
-func Indexed(indices []int) View { return View{view.Indexed(indices)} }
+func Indexed(indices []int) View { return View(view.Indexed(indices)) }
 
 // Subarray selects part of a row-major block, such as a face, whose length along
 // dimension d is dims[d]: sizes[d] elements, from starts[d] on.
-func Subarray(dims, starts, sizes []int) View { return View{view.Subarray(dims, starts, sizes)} }
+func Subarray(dims, starts, sizes []int) View { return View(view.Subarray(dims, starts, sizes)) }
 
 // Len returns the number of elements that the view selects.
-func (v View) Len() int { return v.shape.Len() }
+func (v View) Len() int { return v.shape().Len() }
 
 // SendView is a Send of the elements of buf that v selects.
 func SendView[T any](c *Comm, buf []T, v View, dst, tag int) error {
-	return c.core().SendView(buffer(buf), &v.shape, dst, tag)
+	return c.core().SendView(buffer(buf), v.shape(), dst, tag)
 }
 
 // IsendView starts a SendView.
 func IsendView[T any](c *Comm, buf []T, v View, dst, tag int) Request {
-	return c.core().IsendView(buffer(buf), &v.shape, dst, tag)
+	return c.core().IsendView(buffer(buf), v.shape(), dst, tag)
 }
 
 // RecvView is a Recv into the elements of buf that v selects.
 func RecvView[T any](c *Comm, buf []T, v View, src, tag int) (Status, error) {
-	return c.core().RecvView(buffer(buf), &v.shape, src, tag)
+	return c.core().RecvView(buffer(buf), v.shape(), src, tag)
 }
 
 // IrecvView starts a RecvView.
 func IrecvView[T any](c *Comm, buf []T, v View, src, tag int) Request {
-	return c.core().IrecvView(buffer(buf), &v.shape, src, tag)
+	return c.core().IrecvView(buffer(buf), v.shape(), src, tag)
 }
 
 // BcastView is a Bcast of the elements of buf that v selects. Ranks may give
 // different views of one length.
 func BcastView[T any](c *Comm, buf []T, v View, root int) error {
-	return c.core().Do(c.core().BcastView("BcastView", buffer(buf), &v.shape, root))
+	return c.core().Do(c.core().BcastView("BcastView", buffer(buf), v.shape(), root))
 }
 
 // IbcastView starts a BcastView.
 func IbcastView[T any](c *Comm, buf []T, v View, root int) Request {
-	return c.core().Start(c.core().BcastView("IbcastView", buffer(buf), &v.shape, root))
+	return c.core().Start(c.core().BcastView("IbcastView", buffer(buf), v.shape(), root))
 }
 
 // AlltoallView copies what sendViews[j] selects of rank i's send to what
@@ -75,7 +77,7 @@ func IalltoallView[T any](c *Comm, send []T, sendViews []View, recv []T, recvVie
 func shapes(views []View) []*view.Shape {
 	list := make([]*view.Shape, len(views))
 	for i := range views {
-		list[i] = &views[i].shape
+		list[i] = views[i].shape()
 	}
 	return list
 }

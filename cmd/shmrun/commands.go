@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/shmrun/shmrun/internal/launcher"
-	"github.com/shmrun/shmrun/internal/store"
 	"github.com/shmrun/shmrun/internal/tools/hang"
 )
 
@@ -65,13 +64,6 @@ func checkpoint(args []string) error {
 	}
 	_, err = fmt.Printf("job %d has saved checkpoint %d\n", l.PID, generation)
 	return err
-}
-
-func inspect(args []string) error {
-	if len(args) != 1 {
-		return launcher.Usagef("inspect wants one directory, but got %q", args)
-	}
-	return store.Inspect(os.Stdout, args[0])
 }
 
 // findJob returns the job that a command's optional PID names.

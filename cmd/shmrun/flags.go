@@ -76,6 +76,9 @@ func parse(all []string) (line commandLine, err error) {
 	if p.CheckpointDir == "" && (p.CheckpointEvery != 0 || p.CheckpointKeep != 0) {
 		return line, launcher.Usagef("--ckpt-every and --ckpt-keep need --ckpt-dir")
 	}
+	if p.CheckpointDir == "" && (p.CheckpointFrom != 0 || p.CheckpointContinue) {
+		return line, launcher.Usagef("--ckpt-from and --ckpt-continue need --ckpt-dir")
+	}
 	return p.commandLine, nil
 }
 

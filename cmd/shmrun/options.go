@@ -38,7 +38,8 @@ var usages = []usage{
 	{"ps", "list your jobs"},
 	{"status [PID]", "show what each rank is waiting for"},
 	{"checkpoint [--stop] [PID]", "take a checkpoint, and perhaps stop"},
-	{"inspect DIR", "list checkpoints and verify them"},
+	{"inspect DIR", "verify checkpoints, and list their values"},
+	{"inspect DIR --npy NAME FILE", "export an array for NumPy"},
 }
 
 const common, rare = true, false
@@ -68,6 +69,8 @@ func ownOptions() []option {
 		{"--ckpt-dir", "DIR", "keep checkpoints in DIR, and resume from the newest", set(path, func(p *parser) *string { return &p.CheckpointDir }), common},
 		{"--ckpt-every", "TIME", "take a checkpoint this often", set(duration, func(p *parser) *time.Duration { return &p.CheckpointEvery }), common},
 		{"--ckpt-keep", "N", "keep this many checkpoints (default 2)", set(count(1), func(p *parser) *int { return &p.CheckpointKeep }), common},
+		{"--ckpt-from", "N", "resume from checkpoint N, and not from the newest", set(count(1), func(p *parser) *int { return &p.CheckpointFrom }), rare},
+		{"--ckpt-continue", "", "resume even if the job that took the checkpoints finished", set(boolean, func(p *parser) *bool { return &p.CheckpointContinue }), rare},
 		{"-h --help", "", "list the common flags", prints(shortHelp), rare},
 		{"--help-all", "", "list every flag, with those of mpiexec and mpirun", prints(fullHelp), common},
 		{"-V --version", "", "print the version", prints(version), rare},

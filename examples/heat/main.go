@@ -7,7 +7,7 @@
 // any number of ranks.
 //
 // With shmrun's --ckpt-dir and --ckpt-every, a job that was killed or stopped goes
-// on where it left off when the same command is run again.
+// on where it left off when the command is run again, on any number of ranks.
 package main
 
 import (
@@ -58,8 +58,8 @@ func run(c *mpi.Comm, o options, stdout io.Writer) error {
 		return err
 	}
 	cp.Require("size", o.size)
-	cp.Register("step", &s.step)
-	cp.Register("grid", &s.grid)
+	cp.RegisterReplicated("step", &s.step)
+	ckpt.RegisterDistributed(cp, "grid", &s.grid, s.layout)
 	if _, err := cp.Restore(); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"slices"
 
+	"github.com/shmrun/shmrun/ckpt"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -16,13 +17,14 @@ type strip struct {
 	step int       // steps taken
 	grid []float64 // temperatures, row by row
 
+	top           int // the plate's row that is our row 1
 	rows, columns int
 	next          []float64 // scratch space for advance
 }
 
 func newStrip(c *mpi.Comm, size int) *strip {
 	top, bottom := size*c.Rank()/c.Size(), size*(c.Rank()+1)/c.Size()
-	s := &strip{rows: bottom - top, columns: size}
+	s := &strip{top: top, rows: bottom - top, columns: size}
 	s.grid = slices.Repeat([]float64{ambient}, (s.rows+2)*size)
 	s.next = slices.Clone(s.grid)
 	for i := range s.owned() {
@@ -51,6 +53,16 @@ func (s *strip) row(y int) []float64 { return s.grid[y*s.columns:][:s.columns] }
 
 // owned returns the grid without its halo.
 func (s *strip) owned() []float64 { return s.grid[s.columns : len(s.grid)-s.columns] }
+
+// layout tells a checkpoint which part of the plate the strip has.
+func (s *strip) layout() ckpt.Layout {
+	plate := []int{s.columns, s.columns}
+	return ckpt.Layout{
+		Dims:   plate,
+		Local:  mpi.Strided(s.columns, s.rows, s.columns, s.columns),
+		Global: mpi.Subarray(plate, []int{s.top, 0}, []int{s.rows, s.columns}),
+	}
+}
 
 // exchange brings the halo up to date. Talking to ProcNull does nothing, so the
 // first and last ranks need no code of their own.

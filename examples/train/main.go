@@ -5,6 +5,8 @@
 // The data set is in memory once, however many ranks read it. At each step
 // every rank computes the gradient over its shard, and one Allreduce adds them
 // up. All ranks get the same bits from it, so their weights never drift apart.
+//
+// With shmrun's --ckpt-dir, a job that was stopped goes on with any number of ranks.
 package main
 
 import (
@@ -14,6 +16,7 @@ import (
 	"math/rand/v2"
 	"os"
 
+	"github.com/shmrun/shmrun/ckpt"
 	"github.com/shmrun/shmrun/mpi"
 )
 
@@ -69,9 +72,23 @@ func train(c *mpi.Comm, samples, steps int) (weights vector, losses []float32, e
 	}
 	shard := data[samples*c.Rank()/c.Size() : samples*(c.Rank()+1)/c.Size()]
 
+	cp, err := ckpt.Open(c)
+	if err != nil {
+		return weights, nil, err
+	}
+	cp.Require("samples", samples)
+	cp.RegisterReplicated("weights", &weights)
+	cp.RegisterReplicated("losses", &losses)
+	if _, err := cp.Restore(); err != nil {
+		return weights, nil, err
+	}
+
 	sums := make([]float32, features+1) // the gradient and the loss travel together
 	gradient, loss := sums[:features], &sums[features]
-	for range steps {
+	for len(losses) < steps {
+		if err := cp.Point(); err != nil {
+			return weights, nil, err
+		}
 		clear(sums)
 		for i := range shard {
 			s := &shard[i]

@@ -18,7 +18,7 @@ import (
 const (
 	exitError   = 1
 	exitPanic   = 2
-	exitStopped = 75
+	exitStopped = fault.ExitStopped
 )
 
 // finishing is the name of the call in which a rank ends.

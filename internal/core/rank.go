@@ -135,7 +135,10 @@ func (r *Rank) App() int {
 // Checked reports whether the rank looks for mistakes at the cost of speed.
 func (r *Rank) Checked() bool { return r.checker != nil }
 
-// Comms returns the communicators that have not been freed, by name, so the world is first.
+// World returns the communicator of all ranks.
+func (r *Rank) World() *Comm { return r.world }
+
+// Comms returns the communicators that have not been freed, by name.
 func (r *Rank) Comms() (comms []*Comm) {
 	for _, c := range r.comms.Range {
 		comms = append(comms, c.(*Comm))

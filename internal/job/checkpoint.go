@@ -77,7 +77,7 @@ func checkpointSize(ranks int) int {
 }
 
 // Checkpoints is the part of the segment in which checkpoints are requested, and in
-// which ranks agree on when to take one. Package ckpt has the protocol. Processes
+// which ranks agree on when to take one. Package checkpoint has the protocol. Processes
 // other than ranks only post requests and read, so one that dies holds up nobody.
 type Checkpoints struct {
 	*checkpointHeader

@@ -28,9 +28,11 @@ type Config struct {
 
 	ProfileJournals string // the directory in which Go ranks record profiles; empty if they do not
 
-	CheckpointDir   string
-	CheckpointEvery time.Duration
-	CheckpointKeep  int
+	CheckpointDir      string
+	CheckpointEvery    time.Duration
+	CheckpointKeep     int
+	CheckpointContinue bool
+	CheckpointFrom     uint64
 }
 
 // A Job is one process's handle on a job. It is safe from any goroutine.

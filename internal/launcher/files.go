@@ -50,18 +50,18 @@ func (p *plan) prepareCheckpoints() error {
 	if err := retryWhile(store.ErrLocked, dir.CheckUnlocked); errors.Is(err, store.ErrLocked) {
 		return err // the ranks report any other
 	}
-	p.resuming = hasCheckpoint(dir.Path())
+	p.resuming = p.hasCheckpoint(dir.Path())
 	return nil
 }
 
 // hasCheckpoint reports whether ranks would find a checkpoint to resume from in a
 // directory, even one that they will refuse.
-func hasCheckpoint(path string) bool {
+func (p *plan) hasCheckpoint(path string) bool {
 	dir, err := store.At(path, store.OS{})
 	if err != nil {
 		return false
 	}
-	survey, err := dir.Survey()
+	survey, err := dir.Survey(store.Choice{Finished: p.CheckpointContinue, Number: p.config.CheckpointFrom})
 	return len(survey.Committed) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist)
 }
 

@@ -44,7 +44,7 @@ func (l *logs) prepare() error {
 	if err := l.lock(); err != nil {
 		return err
 	}
-	l.resuming = hasCheckpoint(cmp.Or(l.config.CheckpointDir, l.notedDir())) // our lock keeps the answer true
+	l.resuming = l.hasCheckpoint(cmp.Or(l.config.CheckpointDir, l.notedDir())) // our lock keeps the answer true
 	inputs := l.inputs()
 	for rank := range l.config.Ranks {
 		_, outErr := os.Lstat(l.path(rank, 0))

@@ -74,6 +74,7 @@ func (p *plan) configure() error {
 		CPUs: host.CPUs(), Check: p.Check,
 		Tuning:          getenv(slices.Concat(p.Env, p.Programs[0].Env), tuning.Env),
 		CheckpointEvery: p.CheckpointEvery, CheckpointKeep: p.CheckpointKeep,
+		CheckpointContinue: p.CheckpointContinue, CheckpointFrom: uint64(p.CheckpointFrom),
 	}
 	for _, program := range p.Programs {
 		if getenv(slices.Concat(p.Env, program.Env), tuning.Env) != p.config.Tuning {

@@ -50,6 +50,9 @@ func Run(ctx context.Context, spec Spec) error {
 		a.job.Checkpoints().SetLineage(lineage)
 		a.supervise(ctx)
 		lineage = a.job.Checkpoints().Lineage()
+		if saved, _ := a.job.Checkpoints().Answer(0); saved != 0 {
+			l.config.CheckpointFrom = 0 // a restart goes on from the job's own
+		}
 		if err := a.close(ctx); a.verdict == nil {
 			return err
 		} else if err != nil {

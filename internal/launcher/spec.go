@@ -74,7 +74,9 @@ type Spec struct {
 	Debug       *Debug
 	MaxRestarts int
 
-	CheckpointDir   string
-	CheckpointEvery time.Duration
-	CheckpointKeep  int
+	CheckpointDir      string
+	CheckpointEvery    time.Duration
+	CheckpointKeep     int
+	CheckpointContinue bool // resume a job that finished, too
+	CheckpointFrom     int  // the checkpoint to resume from; zero for the newest
 }

@@ -94,7 +94,11 @@ func (a *attempt) supervise(ctx context.Context) {
 	case len(a.ranks) < a.config.Ranks:
 		a.decide(signalError(a.signal))
 	case slices.ContainsFunc(a.ranks, (*rank).stoppedCleanly):
-		a.decide(errorf(ExitStopped, job.Outside, "stopped after a checkpoint; run the same command to go on"))
+		var change string
+		if a.CheckpointFrom != 0 {
+			change = " without --ckpt-from"
+		}
+		a.decide(errorf(ExitStopped, job.Outside, "stopped after a checkpoint; run the same command%s to go on", change))
 	}
 }
 

@@ -47,7 +47,7 @@ func audit(t *testing.T, mem *storetest.Mem, out outcome) {
 	t.Helper()
 	d := at(t, crashDir, mem)
 	o := lock(t, d)
-	s, err := d.Survey()
+	s, err := d.Survey(store.Choice{})
 	check(t, err)
 	for _, c := range s.Committed {
 		check(t, c.Err)

@@ -13,6 +13,7 @@ const (
 	MaxRanks    = 1 << 20   // in a generation
 	MaxSections = 1 << 24   // in a rank file
 	MaxName     = 1<<16 - 1 // bytes in a section's Name, and in its Type
+	MaxDtype    = 1 << 20   // bytes in its Dtype
 
 	maxNumber = 1<<63 - 1
 )

@@ -11,10 +11,11 @@
 //
 //  1. Rank 0 calls [Dir.Lock], then [Dir.Survey]. If either fails, the job must
 //     not start. An empty [Survey.Committed] is a fresh start, and nothing else is.
-//  2. For each committed generation, newest first, every rank calls [Dir.Open]
-//     and [Reader.Verify]. The first that passes on all ranks is the one to
-//     restore, with [Reader.Sections] and [Reader.Read]. On [ErrVersion], refuse;
-//     on any other error, warn and try the next; if none is left, refuse.
+//  2. For each committed generation, newest first, the ranks call [Dir.Open]
+//     and [Reader.VerifyShare] until every byte is checked. The first that
+//     passes on all ranks is the one to restore, with [Reader.Sections] and [Reader.Read].
+//     On [ErrVersion], refuse; on any other error, warn and try the next; if none is left,
+//     refuse.
 //  3. Once the job is sure to run, rank 0 calls [Owner.RemoveIncomplete] and broadcasts
 //     [Owner.First]. Nothing before this step changes a checkpoint directory.
 //
@@ -33,8 +34,8 @@
 // # Finishing
 //
 // When every rank has succeeded, someone calls [Owner.Finish], or [Dir.Finish]
-// if the lock has been released. Generations made so far are never resumed
-// again, and the next job deletes them once it has one of its own.
+// if the lock has been released. Generations made so far are then resumed
+// only by [Choice], and the next job deletes them once it has one of its own.
 //
 // # Invariants
 //

@@ -4,12 +4,13 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"time"
 )
 
 // docs/checkpoint-format.md describes these layouts; a test holds them to it.
 const (
-	version = 1
+	version = 2 // that we write
 
 	rankMagic     = "SHMRUNRK"
 	manifestMagic = "SHMRUNMF"
@@ -18,8 +19,14 @@ const (
 	preambleSize = 16 // magic, version and their checksum, in every version
 	headerSize   = 64
 	manifestSize = 48
-	entrySize    = 26 // without the name and type that follow
+
+	// pieceSize is how much of a section each checksum covers, so that ranks can share the
+	// verifying of a file. Format 1 has one checksum for a section of any size.
+	pieceSize = 1 << 20
 )
+
+// entrySizes has the size of an entry's fixed part, by version.
+var entrySizes = [...]int{1: 26, 2: 34}
 
 var (
 	le         = binary.LittleEndian
@@ -29,11 +36,10 @@ var (
 // checksum extends a CRC-32C. It goes piece by piece because the assembly
 // cannot be preempted, and would hold up the garbage collector.
 func checksum(sum uint32, b []byte) uint32 {
-	const piece = 1 << 20
-	for ; len(b) > piece; b = b[piece:] {
-		sum = crc32.Update(sum, castagnoli, b[:piece])
+	for piece := range slices.Chunk(b, pieceSize) {
+		sum = crc32.Update(sum, castagnoli, piece)
 	}
-	return crc32.Update(sum, castagnoli, b)
+	return sum
 }
 
 // seal returns the preamble, then fields, then the checksum of fields.
@@ -96,6 +102,7 @@ func decodeManifest(b []byte) (Generation, time.Time, error) {
 
 // A header starts a rank file. The data, the index and the index's checksum follow.
 type header struct {
+	version   uint32
 	gen       Generation
 	rank      int
 	sections  uint32
@@ -122,6 +129,7 @@ func decodeHeader(b []byte, fileSize int64) (header, error) {
 		return header{}, err
 	}
 	h := header{
+		version:   le.Uint32(b[8:]),
 		gen:       decodeGeneration(fields),
 		rank:      int(le.Uint32(fields[20:])),
 		sections:  le.Uint32(fields[24:]),
@@ -134,27 +142,62 @@ func decodeHeader(b []byte, fileSize int64) (header, error) {
 		return header{}, damaged("has %d bytes, not %d", size, want)
 	case h.dataSize > size || h.indexSize > size: // want has wrapped
 		return header{}, damaged("has %d bytes, too few for %d of data and %d of index", size, h.dataSize, h.indexSize)
-	case h.sections > MaxSections || uint64(h.sections)*entrySize > h.indexSize:
+	case h.sections > MaxSections || uint64(h.sections)*uint64(entrySizes[h.version]) > h.indexSize:
 		return header{}, damaged("claims %d sections in an index of %d bytes", h.sections, h.indexSize)
 	}
 	return h, nil
 }
 
+// sumsSize returns the size of the checksums of a section's data.
+func sumsSize(dataSize int64) int64 { return (dataSize + pieceSize - 1) / pieceSize * sumSize }
+
+func entrySize(s Section) int64 {
+	return int64(entrySizes[version]+len(s.Name)+len(s.Type)+len(s.Dtype)) + sumsSize(int64(len(s.Data)))
+}
+
 func appendEntry(b []byte, s Section) []byte {
-	b = le.AppendUint16(b, uint16(s.Kind))
+	b = append(b, byte(s.Kind), byte(s.Scope))
 	b = le.AppendUint16(b, uint16(len(s.Name)))
 	b = le.AppendUint16(b, uint16(len(s.Type)))
 	b = le.AppendUint64(b, s.Shape)
 	b = le.AppendUint64(b, uint64(len(s.Data)))
-	b = le.AppendUint32(b, checksum(0, s.Data))
-	return append(append(b, s.Name...), s.Type...)
+	b = le.AppendUint32(b, uint32(len(s.Dtype)))
+	b = le.AppendUint64(b, s.Count)
+	b = append(append(append(b, s.Name...), s.Type...), s.Dtype...)
+	for piece := range slices.Chunk(s.Data, pieceSize) {
+		b = le.AppendUint32(b, checksum(0, piece))
+	}
+	return b
 }
 
-// decodeEntry decodes the fixed part of an entry, and checks nothing.
-func decodeEntry(b *[entrySize]byte) (e Entry, nameSize, typeSize int) {
-	e.Kind = Kind(le.Uint16(b[0:]))
-	e.Shape = le.Uint64(b[6:])
-	e.Size = int64(le.Uint64(b[14:]))
-	e.sum = le.Uint32(b[22:])
-	return e, int(le.Uint16(b[2:])), int(le.Uint16(b[4:]))
+// decodeEntry decodes the next entry of an index, whose data may have up to room bytes.
+// take returns the index's next bytes, which are valid until it is called again.
+func decodeEntry(version uint32, room int64, take func(n int64) ([]byte, error)) (Entry, error) {
+	b, err := take(int64(entrySizes[version]))
+	if err != nil {
+		return Entry{}, err
+	}
+	e := Entry{Label: Label{Kind: Kind(b[0]), Scope: Scope(b[1]), Shape: le.Uint64(b[6:])}, Size: int64(le.Uint64(b[14:]))}
+	switch {
+	case !e.known() || version == 1 && (e.Kind > Communicator || e.Scope != PerRank):
+		return Entry{}, damaged("a section has unknown kind %d or scope %d", e.Kind, e.Scope)
+	case e.Size < 0 || e.Size > room:
+		return Entry{}, damaged("a section claims %d bytes, and %d are left", uint64(e.Size), room)
+	}
+	var nameSize, typeSize, dtypeSize, sumsAfter = int64(le.Uint16(b[2:])), int64(le.Uint16(b[4:])), int64(0), int64(0)
+	if version == 1 {
+		e.piece, e.sums = max(e.Size, 1), string(b[22:])
+	} else {
+		e.piece, e.Count, dtypeSize, sumsAfter = pieceSize, le.Uint64(b[26:]), int64(le.Uint32(b[22:])), sumsSize(e.Size)
+	}
+	if dtypeSize > MaxDtype {
+		return Entry{}, damaged("a section claims %d bytes of fields", dtypeSize)
+	}
+	if b, err = take(nameSize + typeSize + dtypeSize + sumsAfter); err != nil {
+		return Entry{}, err
+	}
+	text := string(b)
+	e.Name, e.Type, text = text[:nameSize], text[nameSize:][:typeSize], text[nameSize+typeSize:]
+	e.Dtype, e.sums = text[:dtypeSize], e.sums+text[dtypeSize:]
+	return e, nil
 }

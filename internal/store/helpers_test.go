@@ -108,7 +108,7 @@ func sameSections(a, b []store.Section) bool {
 // resume returns the generation that a job would restore, or 0 for a fresh
 // start, having checked its contents.
 func resume(d store.Dir) (uint64, error) {
-	s, err := d.Survey()
+	s, err := d.Survey(store.Choice{})
 	if err != nil || len(s.Committed) == 0 {
 		return 0, err
 	}
@@ -129,7 +129,7 @@ func resume(d store.Dir) (uint64, error) {
 		}
 		return c.Number, nil
 	}
-	return 0, d.NoneWhole(causes)
+	return 0, d.NoneWhole(store.Choice{}, causes)
 }
 
 func wantResume(t testing.TB, d store.Dir, want uint64) {

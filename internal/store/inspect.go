@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,19 +11,10 @@ import (
 	"time"
 )
 
-// Inspect lists the generations in dir, newest first, and verifies every byte
-// of the committed ones. It fails if any of those is not whole, or with
-// [ErrNotCheckpoint]. It changes nothing and takes no lock, so a job may be running.
-func Inspect(w io.Writer, dir string) error {
-	d, err := At(dir, OS{})
-	if err != nil {
-		return err
-	}
-	return d.Inspect(w)
-}
-
-// Inspect is the function [Inspect] for d.
-func (d Dir) Inspect(w io.Writer) error {
+// Inspect lists the generations, newest first, and verifies every byte of the committed
+// ones. It passes the newest whole one to describe, last of all. It fails if any is not
+// whole, or with [ErrNotCheckpoint]. It changes nothing and takes no lock, so a job may be running.
+func (d Dir) Inspect(w io.Writer, describe func(Generation) error) error {
 	l, err := d.scan()
 	if err != nil {
 		return err
@@ -34,6 +26,7 @@ func (d Dir) Inspect(w io.Writer) error {
 	fmt.Fprintln(table, "GENERATION\tCOMMITTED\tRANKS\tBYTES\tSTATE")
 	var faults []error
 	var resumable []Committed
+	var newest Generation
 	for _, g := range l.gens {
 		if !g.committed() {
 			if g.pending {
@@ -56,7 +49,7 @@ func (d Dir) Inspect(w io.Writer) error {
 			when, ranks = c.Time.Format(time.RFC3339), fmt.Sprint(c.Ranks)
 		}
 		if c.Err == nil {
-			bytes = fmt.Sprint(size)
+			bytes, newest = fmt.Sprint(size), cmp.Or(newest, c.Generation)
 		}
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%s\n", g.number, when, ranks, bytes, state)
 		faults = append(faults, c.Err)
@@ -64,7 +57,11 @@ func (d Dir) Inspect(w io.Writer) error {
 	if err := table.Flush(); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(w, describeNextRun(resumable, len(l.marks) > 0))
+	if _, err = fmt.Fprintln(w, describeNextRun(resumable, len(l.marks) > 0)); err == nil && newest.Number != 0 {
+		if err = describe(newest); err != nil && d.prunedSinceScan(genDir{number: newest.Number}) {
+			err = nil
+		}
+	}
 	return errors.Join(append(faults, err)...)
 }
 

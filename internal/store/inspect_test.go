@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -17,14 +18,14 @@ func TestInspect(t *testing.T) {
 	expect := func(target error, lines ...string) {
 		t.Helper()
 		var out strings.Builder
-		wantErr(t, store.Inspect(&out, d.Path()), target)
+		wantErr(t, d.Inspect(&out, func(g store.Generation) error { _, err := fmt.Fprintln(&out, "described", g.Number); return err }), target)
 		for _, line := range lines {
 			if !regexp.MustCompile(`(?m)^` + strings.ReplaceAll(line, " ", " +") + `$`).MatchString(out.String()) {
 				t.Fatalf("no line matches %q in:\n%s", line, &out)
 			}
 		}
 	}
-	wantErr(t, store.Inspect(io.Discard, d.Path()+"/missing"), fs.ErrNotExist)
+	wantErr(t, at(t, d.Path()+"/missing", store.OS{}).Inspect(io.Discard, nil), fs.ErrNotExist)
 	write(t, d.Path()+"/notes.txt", nil)
 	expect(store.ErrNotCheckpoint)
 	run(t, d, 0)
@@ -34,10 +35,10 @@ func TestInspect(t *testing.T) {
 	o := lock(t, d) // a running job is no obstacle
 	expect(nil, "3 - - - not committed", `2 \S+ 2 10 whole`, `1 \S+ 2 10 whole`, ".* from generation 2.")
 	spoil(t, d, 2)
-	expect(store.ErrDamaged, `2 \S+ 2 - damaged`, ".* from generation 1.")
+	expect(store.ErrDamaged, `2 \S+ 2 - damaged`, ".* from generation 1.", "described 1")
 	check(t, os.Remove(file(d, 1, "manifest.shmrun")))
 	expect(store.ErrDamaged, "1 - - - damaged", "No generation is whole.*")
-	write(t, file(d, 1, "manifest.shmrun"), preamble("SHMRUNMF", 2))
+	write(t, file(d, 1, "manifest.shmrun"), preamble("SHMRUNMF", 3))
 	expect(store.ErrVersion, "1 - - - newer format", "A newer release .*")
 	check(t, o.Finish())
 	expect(store.ErrDamaged, "2 .* damaged, of a finished job", "The job finished.*")
@@ -58,6 +59,6 @@ func TestInspectBesidePruning(t *testing.T) {
 				pruned = true
 			}
 			return nil
-		})).Inspect(io.Discard))
+		})).Inspect(io.Discard, d.Verify))
 	}
 }

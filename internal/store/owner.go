@@ -20,6 +20,7 @@ type Owner struct {
 
 	mu       sync.Mutex
 	lock     Lock            // nil once closed
+	rewound  uint64          // the generation that the user chose to resume from, or 0
 	latest   uint64          // the last generation that this run committed, or 0
 	verified map[uint64]bool // generations that Prune has read through
 }

@@ -133,7 +133,7 @@ func TestOnlyOurFilesAreDeleted(t *testing.T) {
 			t.Errorf("%s holds %v, want %v", path, got, want)
 		}
 	}
-	if s, err := d.Survey(); err != nil || len(s.Committed) != 2 {
+	if s, err := d.Survey(store.Choice{}); err != nil || len(s.Committed) != 2 {
 		t.Errorf("found %v (error %v), want generations 7 and 3", s, err)
 	}
 }
@@ -142,7 +142,7 @@ func TestFinishedJobIsNotResumed(t *testing.T) {
 	d := tempDir(t)
 	wantFresh := func(finished bool) {
 		t.Helper()
-		if s, err := d.Survey(); err != nil || len(s.Committed) > 0 || s.Finished != finished {
+		if s, err := d.Survey(store.Choice{}); err != nil || len(s.Committed) > 0 || s.Finished != finished {
 			t.Fatalf("found %+v (error %v), want a fresh start with Finished %v", s, err, finished)
 		}
 	}
@@ -172,7 +172,7 @@ func TestMarkOutlivesWhatCannotBePruned(t *testing.T) {
 	d := tempDir(t)
 	run(t, d, 1)
 	check(t, d.Finish(store.Lineage{}))
-	write(t, file(d, 1, "manifest.shmrun"), preamble("SHMRUNMF", 2))
+	write(t, file(d, 1, "manifest.shmrun"), preamble("SHMRUNMF", 3))
 	o := lock(t, d)
 	check(t, save(d, o, o.First(ranks)))
 	check(t, o.Prune(1))
@@ -188,6 +188,6 @@ func TestFinishLeavesOtherDirectoriesAlone(t *testing.T) {
 	if got := names(t, store.OS{}, d.Path()); got != nil {
 		t.Errorf("left %v", got)
 	}
-	_, err := missing.Survey()
+	_, err := missing.Survey(store.Choice{})
 	wantErr(t, err, fs.ErrNotExist)
 }

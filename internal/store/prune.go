@@ -38,6 +38,13 @@ func (o *Owner) removeIncomplete(l listing) error {
 	return errors.Join(errs...)
 }
 
+// Rewind tells Prune that the job has resumed from a generation that may not be the newest.
+func (o *Owner) Rewind(number uint64) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.rewound = number
+}
+
 // Prune deletes incomplete generations, those of finished jobs, and all that are
 // older than the newest keep whole ones. A damaged generation does not count,
 // and stays until it is that old. Nothing committed is deleted until this run
@@ -45,7 +52,8 @@ func (o *Owner) removeIncomplete(l listing) error {
 //
 // In a restarted job, the generations of earlier runs go newest first instead.
 // The newest may hold the very state that made the job fail, and each restart
-// would otherwise push out a good one by saving that state again.
+// would otherwise push out a good one by saving that state again. After Rewind, the
+// generations that the job passed over are the first to go.
 //
 // Prune verifies every byte of an older generation the first time that it counts one
 // among those to keep. That takes long, so report a checkpoint as durable first.
@@ -61,8 +69,13 @@ func (o *Owner) prune(l listing, keep int) error {
 		return nil
 	}
 	gens := slices.DeleteFunc(l.committed(), func(g genDir) bool { return g.number > o.latest })
-	if i := slices.IndexFunc(gens, func(g genDir) bool { return g.number < o.first }); i >= 0 && o.restarted {
-		slices.Reverse(gens[i:])
+	if i := slices.IndexFunc(gens, func(g genDir) bool { return g.number < o.first }); i >= 0 {
+		earlier := gens[i:]
+		if j := slices.IndexFunc(earlier, func(g genDir) bool { return g.number <= o.rewound }); j >= 0 {
+			copy(earlier, slices.Concat(earlier[j:], earlier[:j]))
+		} else if o.restarted {
+			slices.Reverse(earlier)
+		}
 	}
 	var (
 		errs     []error

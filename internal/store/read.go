@@ -2,11 +2,13 @@ package store
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 )
 
 // A Reader reads one rank's file. It is safe for concurrent use.
@@ -74,22 +76,43 @@ func readHeader(f File, g Generation, rank int) (header, error) {
 // Close closes the file.
 func (r *Reader) Close() error { return r.file.Close() }
 
-// Verify checks every byte of the file, in memory that does not grow with it.
-func (r *Reader) Verify() error {
-	data := r.stream(headerSize, r.dataSize)
+// Verify checks every byte of the file, in memory that does not grow with its data.
+func (r *Reader) Verify() error { return r.VerifyShare(0, 1) }
+
+// VerifyShare checks the index, and one of n shares of the data, which have about one size.
+func (r *Reader) VerifyShare(share, n int) error {
+	var (
+		each     = int64(r.dataSize)/int64(n) + 1
+		from, to = headerSize + int64(share)*each, headerSize + int64(share+1)*each
+		data     *bufio.Reader // from the first piece that starts in the share
+	)
 	return r.walk(func(e Entry) error {
-		var sum uint32
-		for left := e.Size; left > 0; {
-			b, err := data.Peek(int(min(left, int64(data.Size()))))
-			if err != nil {
-				return cutShort(err, "data")
+		for start, size := range e.pieces {
+			if at := e.off + start; at < from || at >= to {
+				continue
+			} else if data == nil {
+				data = r.stream(at, headerSize+int64(r.dataSize)-at)
 			}
-			sum = checksum(sum, b)
-			left -= int64(len(b))
-			_, _ = data.Discard(len(b)) // they are buffered
+			sum, err := checksumNext(data, size)
+			if err := cmp.Or(cutShort(err, "data"), e.checkSum(start, sum)); err != nil {
+				return err
+			}
 		}
-		return e.checkSum(sum)
+		return nil
 	})
+}
+
+// checksumNext returns the checksum of a stream's next n bytes.
+func checksumNext(stream *bufio.Reader, n int64) (sum uint32, _ error) {
+	for n > 0 {
+		b, err := stream.Peek(int(min(n, int64(stream.Size()))))
+		if err != nil {
+			return 0, err
+		}
+		sum, n = checksum(sum, b), n-int64(len(b))
+		_, _ = stream.Discard(len(b)) // they are buffered
+	}
+	return sum, nil
 }
 
 // Sections lists the file's sections in the order in which they were written.
@@ -113,18 +136,29 @@ func (r *Reader) Read(e Entry, dst []byte) error {
 	if int64(len(dst)) != e.Size {
 		return fmt.Errorf("%s: section %.64q has %d bytes, not %d", r.path, e.Name, e.Size, len(dst))
 	}
-	if n, err := r.file.ReadAt(dst, e.off); n < len(dst) {
-		return withPath(r.path, cutShort(err, "data"))
-	}
-	return withPath(r.path, e.checkSum(checksum(0, dst)))
-}
-
-func (e Entry) checkSum(sum uint32) error {
-	if sum != e.sum {
-		return damaged("wrong checksum for section %.64q", e.Name)
+	for start, size := range e.pieces {
+		piece := dst[start:][:size]
+		if err := r.ReadPart(e, piece, start); err != nil {
+			return err
+		}
+		if err := e.checkSum(start, checksum(0, piece)); err != nil {
+			return withPath(r.path, err)
+		}
 	}
 	return nil
 }
+
+// ReadPart fills dst from a byte of e's data on. It checks no checksum, so the file must
+// have been verified.
+func (r *Reader) ReadPart(e Entry, dst []byte, start int64) error {
+	if n, err := r.Data(e).ReadAt(dst, start); n < len(dst) {
+		return withPath(r.path, cutShort(err, "data"))
+	}
+	return nil
+}
+
+// Data returns a reader of e's data. Like ReadPart, it checks no checksum.
+func (r *Reader) Data(e Entry) *io.SectionReader { return io.NewSectionReader(r.file, e.off, e.Size) }
 
 // walk calls visit for each entry. Each lies within the data, but the index's
 // checksum is known to be right only if walk returns nil.
@@ -132,42 +166,27 @@ func (r *Reader) walk(visit func(Entry) error) (err error) {
 	defer func() { err = withPath(r.path, err) }()
 	var (
 		dataEnd = headerSize + int64(r.dataSize)
-		index   = r.stream(dataEnd, r.indexSize+sumSize)
 		left    = int64(r.indexSize)
+		index   = r.stream(dataEnd, left+sumSize)
 		off     = int64(headerSize)
 		sum     = checksum(0, r.fields())
+		taken   []byte
 	)
-	// take returns the next n bytes of the index, valid until it is called again.
-	take := func(n int) ([]byte, error) {
-		if left -= int64(n); left < 0 {
+	take := func(n int64) ([]byte, error) {
+		if left -= n; left < 0 {
 			return nil, damaged("the index is cut short")
 		}
-		b, err := index.Peek(n)
-		if err != nil {
-			return nil, cutShort(err, "index")
-		}
-		sum = checksum(sum, b)
-		_, _ = index.Discard(n) // they are buffered
-		return b, nil
+		taken = slices.Grow(taken[:0], int(n))[:n]
+		_, err := io.ReadFull(index, taken)
+		sum = checksum(sum, taken)
+		return taken, cutShort(err, "index")
 	}
-	for i := range r.sections {
-		b, err := take(entrySize)
+	for range r.sections {
+		e, err := decodeEntry(r.version, dataEnd-off, take)
 		if err != nil {
 			return err
 		}
-		e, nameSize, typeSize := decodeEntry((*[entrySize]byte)(b))
-		if !e.Kind.valid() {
-			return damaged("section %d has unknown kind %d", i, e.Kind)
-		}
-		if e.Size < 0 || e.Size > dataEnd-off {
-			return damaged("section %d claims %d bytes, and %d are left", i, uint64(e.Size), dataEnd-off)
-		}
-		if b, err = take(nameSize + typeSize); err != nil {
-			return err
-		}
-		text := string(b)
-		e.Name, e.Type, e.off = text[:nameSize], text[nameSize:], off
-		off += e.Size
+		e.off, off = off, off+e.Size
 		if err := visit(e); err != nil {
 			return err
 		}
@@ -185,16 +204,13 @@ func (r *Reader) walk(visit func(Entry) error) (err error) {
 	return nil
 }
 
-// The longest name and type must fit in a stream's buffer together.
-const _ = uint(bufferSize - 2*MaxName)
-
-func (r *Reader) stream(off int64, size uint64) *bufio.Reader {
-	return bufio.NewReaderSize(io.NewSectionReader(r.file, off, int64(size)), int(min(size, bufferSize)))
+func (r *Reader) stream(off, size int64) *bufio.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(r.file, off, size), int(min(size, bufferSize)))
 }
 
 // cutShort turns the end of the file into damage, and passes other errors on.
 func cutShort(err error, part string) error {
-	if errors.Is(err, io.EOF) {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return damaged("the %s is cut short", part)
 	}
 	return err

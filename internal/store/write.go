@@ -53,7 +53,7 @@ func newHeader(g Generation, rank int, sections []Section) (header, error) {
 			return header{}, err
 		}
 		h.dataSize += uint64(len(s.Data))
-		h.indexSize += uint64(entrySize + len(s.Name) + len(s.Type))
+		h.indexSize += uint64(entrySize(s))
 	}
 	return h, nil
 }

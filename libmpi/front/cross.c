@@ -17,7 +17,8 @@ THREAD_LOCAL struct shmrun_frame *shmrun_current;  /* gdb.py reads it */
 THREAD_LOCAL void (*serve)(struct shmrun_frame *); /* null until the thread is ready for Go */
 
 static void *engine;
-static bool forked; /* this process is a copy of one that had loaded the engine */
+static bool stopped; /* by a checkpoint */
+static bool forked;  /* this process is a copy of one that had loaded the engine */
 
 static _Noreturn void refuse(const char *why, const char *detail)
 {
@@ -38,7 +39,7 @@ static void flush(bool all) { (void)fflush(all ? NULL : stdout); }
 static void leave(int status, void *unused)
 {
     (void)unused;
-    if (status == 0 && !forked)
+    if ((status == 0 || stopped) && !forked)
         ((void (*)(void))dlsym(engine, "shmrun_exit"))();
 }
 
@@ -53,8 +54,16 @@ static void joined(void)
     on_exit(leave, NULL);
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): it has an error handler's type */
+static void stop(void *unused, int *code, ...)
+{
+    (void)unused;
+    stopped = true;
+    exit(*code);
+}
+
 static const struct shmrun_services services = {
-    current, joined, shmrun_note_initialized, shmrun_cache_comm, shmrun_note_finalized, flush, shmrun_combine,
+    current, joined, shmrun_note_initialized, shmrun_cache_comm, shmrun_note_finalized, flush, shmrun_combine, stop,
 };
 
 static void note_fork(void)

@@ -10,6 +10,7 @@
 
 #pragma GCC visibility push(default)
 #include <mpi.h>
+#include <shmrun_ckpt.h>
 #pragma GCC visibility pop
 
 #define SHMRUN_EXPORT __attribute__((visibility("default")))
@@ -37,6 +38,7 @@ struct shmrun_services {
     void (*finalized)(void);
     void (*flush)(bool all);
     bool (*combine)(MPI_Datatype, MPI_Op, char *result, const char *left, const char *right, size_t bytes);
+    void (*stop)(void *, int *code, ...); /* a handler, which exits with the code */
 };
 
 /* cross.c */

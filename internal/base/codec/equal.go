@@ -1,9 +1,13 @@
 package codec
 
-import "reflect"
+import (
+	"cmp"
+	"reflect"
+)
 
 // Equal is reflect.DeepEqual for two values of a type that Check accepts, one of
-// which has no cycle. It does not recurse, so no value is too deep for it.
+// which has no cycle, except that NaNs are equal outside types that marshal
+// themselves. It does not recurse, so no value is too deep for it.
 func Equal(a, b reflect.Value) bool {
 	var c comparison
 	if !c.begin(schemaOf(a.Type()).root, a, b) {
@@ -40,6 +44,10 @@ func (c *comparison) begin(n *node, a, b reflect.Value) bool {
 			return true
 		}
 	case arrayClass, structClass:
+	case floatClass:
+		return cmp.Compare(a.Float(), b.Float()) == 0
+	case complexClass:
+		return cmp.Compare(real(a.Complex()), real(b.Complex())) == 0 && cmp.Compare(imag(a.Complex()), imag(b.Complex())) == 0
 	default:
 		return a.Equal(b)
 	}

@@ -92,3 +92,10 @@ var scalarIDs = map[reflect.Kind]ID{
 	reflect.Complex64:  idComplex64,
 	reflect.Complex128: idComplex128,
 }
+
+// Scalars has one type for each layout of a scalar.
+var Scalars = []reflect.Type{
+	reflect.TypeFor[bool](), reflect.TypeFor[int8](), reflect.TypeFor[int16](), reflect.TypeFor[int32](), reflect.TypeFor[int64](),
+	reflect.TypeFor[uint8](), reflect.TypeFor[uint16](), reflect.TypeFor[uint32](), reflect.TypeFor[uint64](),
+	reflect.TypeFor[float32](), reflect.TypeFor[float64](), reflect.TypeFor[complex64](), reflect.TypeFor[complex128](),
+}

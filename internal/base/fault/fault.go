@@ -75,6 +75,9 @@ func WhyEnded(ctx context.Context) error {
 	return ctx.Err()
 }
 
+// ExitStopped is the exit code of a rank that a checkpoint has stopped.
+const ExitStopped = 75
+
 // ExitBadAddress is the exit code that a shell shows for SIGSEGV.
 const ExitBadAddress = 139
 

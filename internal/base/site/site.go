@@ -14,7 +14,7 @@ const module = "github.com/shmrun/shmrun/"
 // whatever started the job, and are ignored.
 const entry = module + "internal/core.enter"
 
-var library = []string{"mpi.", "coll.", "pml.", "request.", "ckpt.", "internal/core.", "internal/tools/check.", "internal/tools/trace.", "internal/sysmpi."}
+var library = []string{"mpi.", "coll.", "pml.", "request.", "ckpt.", "internal/checkpoint.", "internal/core.", "internal/tools/check.", "internal/tools/trace.", "internal/sysmpi."}
 
 // InLibrary reports whether a function, by its full name, is in a package that serves calls.
 func InLibrary(function string) bool {

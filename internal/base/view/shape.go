@@ -47,6 +47,9 @@ const maxLength = min(1<<40, math.MaxInt)
 // Len returns the number of elements selected, counting repeats.
 func (s *Shape) Len() int { return s.length }
 
+// End returns the least length of a slice that s stays inside.
+func (s *Shape) End() int { return s.end }
+
 // Check reports whether s is well formed and stays inside a slice of bufLen
 // elements. A shape that is received into must also select no element twice.
 func (s *Shape) Check(bufLen int, receiving bool) error {

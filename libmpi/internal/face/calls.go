@@ -736,6 +736,15 @@ var entries = [...]entry{
 	{"MPI_Info_get_string", 0, "", false},
 	{"MPI_Info_get_valuelen", 0, "", false},
 	{"MPI_Info_set", 0, "", false},
+	{"shmrun_ckpt_require", 0, "", false},
+	{"shmrun_ckpt_register", 0, "", false},
+	{"shmrun_ckpt_register_replicated", 0, "", false},
+	{"shmrun_ckpt_register_list", 0, "", false},
+	{"shmrun_ckpt_register_distributed", 0, "", false},
+	{"shmrun_ckpt_restore", 0, "", false},
+	{"shmrun_ckpt_point", 0, "", false},
+	{"shmrun_ckpt_save", 0, "", false},
+	{"shmrun_ckpt_requested", 0, "", false},
 	{"MPI_Accumulate", 8, "win", false},
 	{"MPI_Accumulate_c", 8, "win", false},
 	{"MPI_Compare_and_swap", 6, "win", false},
@@ -2263,119 +2272,136 @@ var servers = [len(entries)]func(a *arguments){
 		infoValueLength(infos.get(a[0]), stringAt(a[1], "key"), refTo(a[2], false, "valuelen"), refTo(a[3], false, "flag"))
 	},
 	725: func(a *arguments) { infoSet(infos.get(a[0]), stringAt(a[1], "key"), stringAt(a[2], "value")) },
-	726: func(a *arguments) {
-		winAccumulate("MPI_Accumulate", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]))
-	},
+	726: func(a *arguments) { ckptRequire(stringAt(a[0], "name"), address(a[1]), a[2], types.get(a[3])) },
 	727: func(a *arguments) {
-		winAccumulate("MPI_Accumulate_c", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]))
+		ckptRegister("shmrun_ckpt_register", perRank, stringAt(a[0], "name"), address(a[1]), a[2], types.get(a[3]))
 	},
 	728: func(a *arguments) {
-		winCompareAndSwap(address(a[0]), address(a[1]), address(a[2]), types.get(a[3]), a[4], a[5], wins.get(a[6]))
+		ckptRegister("shmrun_ckpt_register_replicated", replicated, stringAt(a[0], "name"), address(a[1]), a[2], types.get(a[3]))
 	},
 	729: func(a *arguments) {
-		winFetchAndOp(address(a[0]), address(a[1]), types.get(a[2]), a[3], a[4], ops.get(a[5]), wins.get(a[6]))
+		ckptRegisterList("shmrun_ckpt_register_list", stringAt(a[0], "name"), address(a[1]), a[2], refTo(a[3], false, "count"), types.get(a[4]))
 	},
 	730: func(a *arguments) {
-		winGet("MPI_Get", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
+		ckptRegisterDistributed("shmrun_ckpt_register_distributed", stringAt(a[0], "name"), address(a[1]), a[2], types.get(a[3]), a[4], array{address(a[5]), false, "dims"}, a[6], types.get(a[7]))
 	},
-	731: func(a *arguments) {
-		winGet("MPI_Get_c", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
-	},
-	732: func(a *arguments) {
-		winGetAccumulate("MPI_Get_accumulate", data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]))
-	},
-	733: func(a *arguments) {
-		winGetAccumulate("MPI_Get_accumulate_c", data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]))
-	},
-	734: func(a *arguments) {
-		winPut("MPI_Put", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
-	},
+	731: func(a *arguments) { ckptRestore(refTo(a[0], false, "restored")) },
+	732: func(a *arguments) { ckptPoint() },
+	733: func(a *arguments) { ckptSave() },
+	734: func(a *arguments) { ckptRequested(refTo(a[0], false, "flag")) },
 	735: func(a *arguments) {
-		winPut("MPI_Put_c", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
+		winAccumulate("MPI_Accumulate", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]))
 	},
 	736: func(a *arguments) {
-		winRaccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]), refTo(a[9], false, "request"))
+		winAccumulate("MPI_Accumulate_c", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]))
 	},
 	737: func(a *arguments) {
-		winRaccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]), refTo(a[9], false, "request"))
+		winCompareAndSwap(address(a[0]), address(a[1]), address(a[2]), types.get(a[3]), a[4], a[5], wins.get(a[6]))
 	},
 	738: func(a *arguments) {
-		winRget(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+		winFetchAndOp(address(a[0]), address(a[1]), types.get(a[2]), a[3], a[4], ops.get(a[5]), wins.get(a[6]))
 	},
 	739: func(a *arguments) {
-		winRget(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+		winGet("MPI_Get", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
 	},
 	740: func(a *arguments) {
-		winRgetAccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]), refTo(a[12], false, "request"))
+		winGet("MPI_Get_c", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
 	},
 	741: func(a *arguments) {
-		winRgetAccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]), refTo(a[12], false, "request"))
+		winGetAccumulate("MPI_Get_accumulate", data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]))
 	},
 	742: func(a *arguments) {
-		winRput(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+		winGetAccumulate("MPI_Get_accumulate_c", data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]))
 	},
 	743: func(a *arguments) {
-		winRput(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+		winPut("MPI_Put", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
 	},
 	744: func(a *arguments) {
-		winAllocate("MPI_Win_allocate", core.Allocated, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+		winPut("MPI_Put_c", data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]))
 	},
 	745: func(a *arguments) {
-		winAllocate("MPI_Win_allocate_c", core.Allocated, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+		winRaccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]), refTo(a[9], false, "request"))
 	},
 	746: func(a *arguments) {
-		winAllocate("MPI_Win_allocate_shared", core.Contiguous, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+		winRaccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), ops.get(a[7]), wins.get(a[8]), refTo(a[9], false, "request"))
 	},
 	747: func(a *arguments) {
-		winAllocate("MPI_Win_allocate_shared_c", core.Contiguous, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+		winRget(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
 	},
-	748: func(a *arguments) { winAttach(wins.get(a[0]), address(a[1]), a[2]) },
-	749: func(a *arguments) { winComplete(wins.get(a[0])) },
+	748: func(a *arguments) {
+		winRget(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+	},
+	749: func(a *arguments) {
+		winRgetAccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]), refTo(a[12], false, "request"))
+	},
 	750: func(a *arguments) {
-		winCreate(address(a[0]), a[1], a[2], hintsOf(a[3]), commOf(a[4]), refTo(a[5], false, "win"))
+		winRgetAccumulate(data{address(a[0]), a[1], a[2], "origin_addr"}, data{address(a[3]), a[4], a[5], "result_addr"}, a[6], a[7], a[8], types.get(a[9]), ops.get(a[10]), wins.get(a[11]), refTo(a[12], false, "request"))
 	},
 	751: func(a *arguments) {
+		winRput(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+	},
+	752: func(a *arguments) {
+		winRput(data{address(a[0]), a[1], a[2], "origin_addr"}, a[3], a[4], a[5], types.get(a[6]), wins.get(a[7]), refTo(a[8], false, "request"))
+	},
+	753: func(a *arguments) {
+		winAllocate("MPI_Win_allocate", core.Allocated, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+	},
+	754: func(a *arguments) {
+		winAllocate("MPI_Win_allocate_c", core.Allocated, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+	},
+	755: func(a *arguments) {
+		winAllocate("MPI_Win_allocate_shared", core.Contiguous, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+	},
+	756: func(a *arguments) {
+		winAllocate("MPI_Win_allocate_shared_c", core.Contiguous, a[0], a[1], hintsOf(a[2]), commOf(a[3]), refTo(a[4], true, "baseptr"), refTo(a[5], false, "win"))
+	},
+	757: func(a *arguments) { winAttach(wins.get(a[0]), address(a[1]), a[2]) },
+	758: func(a *arguments) { winComplete(wins.get(a[0])) },
+	759: func(a *arguments) {
 		winCreate(address(a[0]), a[1], a[2], hintsOf(a[3]), commOf(a[4]), refTo(a[5], false, "win"))
 	},
-	752: func(a *arguments) { winCreateDynamic(hintsOf(a[0]), commOf(a[1]), refTo(a[2], false, "win")) },
-	753: func(a *arguments) { winDetach(wins.get(a[0]), address(a[1])) },
-	754: func(a *arguments) { winFence(a[0], wins.get(a[1])) },
-	755: func(a *arguments) { winFlush("MPI_Win_flush", a[0], wins.get(a[1])) },
-	756: func(a *arguments) { winFlushAll("MPI_Win_flush_all", wins.get(a[0])) },
-	757: func(a *arguments) { winFlush("MPI_Win_flush_local", a[0], wins.get(a[1])) },
-	758: func(a *arguments) { winFlushAll("MPI_Win_flush_local_all", wins.get(a[0])) },
-	759: func(a *arguments) { winFree(refTo(a[0], false, "win")) },
-	760: func(a *arguments) { winGroup(wins.get(a[0]), refTo(a[1], false, "group")) },
-	761: func(a *arguments) { winGetInfo(wins.get(a[0]), refTo(a[1], false, "info_used")) },
-	762: func(a *arguments) { (*win).getName(wins.get(a[0]), text(a[1]), refTo(a[2], false, "resultlen")) },
-	763: func(a *arguments) { winLock(a[0], a[1], a[2], wins.get(a[3])) },
-	764: func(a *arguments) { winLockAll(a[0], wins.get(a[1])) },
-	765: func(a *arguments) { winPost(groups.get(a[0]), a[1], wins.get(a[2])) },
-	766: func(a *arguments) { winSetInfo(wins.get(a[0]), hintsOf(a[1])) },
-	767: func(a *arguments) { (*win).setName(wins.get(a[0]), stringAt(a[1], "win_name")) },
-	768: func(a *arguments) {
+	760: func(a *arguments) {
+		winCreate(address(a[0]), a[1], a[2], hintsOf(a[3]), commOf(a[4]), refTo(a[5], false, "win"))
+	},
+	761: func(a *arguments) { winCreateDynamic(hintsOf(a[0]), commOf(a[1]), refTo(a[2], false, "win")) },
+	762: func(a *arguments) { winDetach(wins.get(a[0]), address(a[1])) },
+	763: func(a *arguments) { winFence(a[0], wins.get(a[1])) },
+	764: func(a *arguments) { winFlush("MPI_Win_flush", a[0], wins.get(a[1])) },
+	765: func(a *arguments) { winFlushAll("MPI_Win_flush_all", wins.get(a[0])) },
+	766: func(a *arguments) { winFlush("MPI_Win_flush_local", a[0], wins.get(a[1])) },
+	767: func(a *arguments) { winFlushAll("MPI_Win_flush_local_all", wins.get(a[0])) },
+	768: func(a *arguments) { winFree(refTo(a[0], false, "win")) },
+	769: func(a *arguments) { winGroup(wins.get(a[0]), refTo(a[1], false, "group")) },
+	770: func(a *arguments) { winGetInfo(wins.get(a[0]), refTo(a[1], false, "info_used")) },
+	771: func(a *arguments) { (*win).getName(wins.get(a[0]), text(a[1]), refTo(a[2], false, "resultlen")) },
+	772: func(a *arguments) { winLock(a[0], a[1], a[2], wins.get(a[3])) },
+	773: func(a *arguments) { winLockAll(a[0], wins.get(a[1])) },
+	774: func(a *arguments) { winPost(groups.get(a[0]), a[1], wins.get(a[2])) },
+	775: func(a *arguments) { winSetInfo(wins.get(a[0]), hintsOf(a[1])) },
+	776: func(a *arguments) { (*win).setName(wins.get(a[0]), stringAt(a[1], "win_name")) },
+	777: func(a *arguments) {
 		winSharedQuery(wins.get(a[0]), a[1], refTo(a[2], true, "size"), refTo(a[3], false, "disp_unit"), refTo(a[4], true, "baseptr"))
 	},
-	769: func(a *arguments) {
+	778: func(a *arguments) {
 		winSharedQuery(wins.get(a[0]), a[1], refTo(a[2], true, "size"), refTo(a[3], true, "disp_unit"), refTo(a[4], true, "baseptr"))
 	},
-	770: func(a *arguments) { winStart(groups.get(a[0]), a[1], wins.get(a[2])) },
-	771: func(a *arguments) { winSync(wins.get(a[0])) },
-	772: func(a *arguments) { winTest(wins.get(a[0]), refTo(a[1], false, "flag")) },
-	773: func(a *arguments) { winUnlock(a[0], wins.get(a[1])) },
-	774: func(a *arguments) { winUnlockAll(wins.get(a[0])) },
-	775: func(a *arguments) { winWait(wins.get(a[0])) },
-	776: func(a *arguments) {
+	779: func(a *arguments) { winStart(groups.get(a[0]), a[1], wins.get(a[2])) },
+	780: func(a *arguments) { winSync(wins.get(a[0])) },
+	781: func(a *arguments) { winTest(wins.get(a[0]), refTo(a[1], false, "flag")) },
+	782: func(a *arguments) { winUnlock(a[0], wins.get(a[1])) },
+	783: func(a *arguments) { winUnlockAll(wins.get(a[0])) },
+	784: func(a *arguments) { winWait(wins.get(a[0])) },
+	785: func(a *arguments) {
 		keyvalCreate(wins.noun, address(a[0]), address(a[1]), refTo(a[2], false, "win_keyval"), address(a[3]))
 	},
-	777: func(a *arguments) { (*win).deleteAttribute(wins.get(a[0]), a[1]) },
-	778: func(a *arguments) { keyvalFree(wins.noun, refTo(a[0], false, "win_keyval")) },
-	779: func(a *arguments) {
+	786: func(a *arguments) { (*win).deleteAttribute(wins.get(a[0]), a[1]) },
+	787: func(a *arguments) { keyvalFree(wins.noun, refTo(a[0], false, "win_keyval")) },
+	788: func(a *arguments) {
 		(*win).getAttribute(wins.get(a[0]), a[1], refTo(a[2], true, "attribute_val"), refTo(a[3], false, "flag"))
 	},
-	780: func(a *arguments) { (*win).setAttribute(wins.get(a[0]), a[1], address(a[2])) },
-	781: func(a *arguments) { (*win).callErrhandler(wins.get(a[0]), a[1]) },
-	782: func(a *arguments) { errhandlerCreate(wins.noun, address(a[0]), refTo(a[1], false, "errhandler")) },
-	783: func(a *arguments) { (*win).getErrhandler(wins.get(a[0]), refTo(a[1], false, "errhandler")) },
-	784: func(a *arguments) { (*win).setErrhandler(wins.get(a[0]), errhandlers.get(a[1])) },
+	789: func(a *arguments) { (*win).setAttribute(wins.get(a[0]), a[1], address(a[2])) },
+	790: func(a *arguments) { (*win).callErrhandler(wins.get(a[0]), a[1]) },
+	791: func(a *arguments) { errhandlerCreate(wins.noun, address(a[0]), refTo(a[1], false, "errhandler")) },
+	792: func(a *arguments) { (*win).getErrhandler(wins.get(a[0]), refTo(a[1], false, "errhandler")) },
+	793: func(a *arguments) { (*win).setErrhandler(wins.get(a[0]), errhandlers.get(a[1])) },
 }

@@ -37,7 +37,7 @@ type entry struct {
 }
 
 // services is the front's struct shmrun_services.
-type services struct{ current, joined, initialized, cacheComm, finalized, flush, combine address }
+type services struct{ current, joined, initialized, cacheComm, finalized, flush, combine, stop address }
 
 var front *services
 
@@ -81,6 +81,10 @@ func Serve(frameAt uintptr) {
 func (f *frame) fail(cause any) {
 	if err := fault.BadAddress(cause); err != nil {
 		die(fault.ExitBadAddress, fmt.Errorf("%s: %w", f, err))
+	}
+	if cause == any(stopJob{}) { // the program's exit handlers must run outside Go
+		f.handler, f.code = front.stop, fault.ExitStopped
+		return
 	}
 	e, ok := cause.(*failure)
 	if !ok {

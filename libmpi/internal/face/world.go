@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/libmpi/internal/abi"
@@ -117,16 +118,20 @@ func leaveJob() error {
 	return process.rank.Finalize()
 }
 
-// Exit is called as a process that has joined its job exits with success.
+// Exit is called as a process that has joined its job exits with success, or because a
+// checkpoint has stopped it.
 func Exit() {
 	if !process.mu.TryLock() {
 		return // another thread is finalizing
 	}
 	defer process.mu.Unlock()
-	if !process.left && process.sessions == 0 && process.initialized == process.finalized {
+	if !process.left && (checkpoints.stopped || process.sessions == 0 && process.initialized == process.finalized) {
 		if err := leaveJob(); err != nil {
 			die(1, err)
 		}
+	}
+	if checkpoints.stopped {
+		process.rank.Engine.Member().Record(fault.ExitStopped, fault.ErrStopped.Error())
 	}
 }
 

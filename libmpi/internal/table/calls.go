@@ -101,7 +101,7 @@ func (c Call) large() Call {
 	return c
 }
 
-// Twinned reports whether the call has a PMPI_ twin, as all but MPICH's private ones do.
+// Twinned reports whether the call has a PMPI_ twin, as all but MPICH's private ones and shmrun's own do.
 func (c Call) Twinned() bool {
 	return strings.HasPrefix(c.Name, "MPI_") || strings.HasPrefix(c.Name, "MPIX_")
 }

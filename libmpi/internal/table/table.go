@@ -26,7 +26,7 @@ func rows(table string) iter.Seq[string] {
 
 // fullName restores the prefix that a table leaves out.
 func fullName(name string) string {
-	if strings.HasPrefix(name, "MPI") || strings.HasPrefix(name, "QMPI") {
+	if strings.HasPrefix(name, "MPI") || strings.HasPrefix(name, "QMPI") || strings.HasPrefix(name, "shmrun_") {
 		return name
 	}
 	return "MPI_" + name

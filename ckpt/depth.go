@@ -1,7 +1,0 @@
-//go:build !wasm
-
-package ckpt
-
-// maxFillDepth is how many references deep memory is filled in place. It bounds the
-// recursion, as values themselves have no limit.
-const maxFillDepth = 125_000

@@ -1,7 +1,0 @@
-//go:build !linux
-
-package ckpt
-
-// maxFillDepth is small here because calls also use the WebAssembly engine's own
-// stack, which does not grow.
-const maxFillDepth = 500
