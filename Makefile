@@ -17,9 +17,13 @@ go:
 
 include libmpi/rules.mk
 
-demo: go
+demo: all
 	bin/shmrun -n 8 bin/heat
 	bin/shmrun -n 8 bin/nas ep
+ifneq ($(HAS_C),)
+	SHMRUN_CC="$(CC)" bin/mpicc -O2 examples/primes/primes.c -o bin/primes
+	bin/shmrun -n 8 bin/primes
+endif
 
 # The race detector cannot see mapped memory or assembly, and changes what allocates,
 # so the suite runs both with it and without.
@@ -74,14 +78,16 @@ ifneq ($(shell command -v mpicc),)
 	CC=mpicc $(LINT) run --build-tags mpi ./...
 endif
 	scripts/api check $(APIDIFF)
+	$(if $(HAS_C),scripts/abi check)
 
-# Records the public API in api/next, which lint then holds the code to. It never
-# changes a release's folder.
+# Records the public API, and the C library's files and symbols, in api/next, which lint
+# then holds the code to. It never changes a release's folder.
 api: $(APIDIFF)
 	scripts/api record $(APIDIFF)
+	$(if $(HAS_C),scripts/abi record)
 
 dist:
-	GO=$(GO) scripts/dist
+	GO=$(GO) CC="$(CC)" scripts/dist
 
 $(LINT):
 	GOBIN=$(CURDIR)/bin $(GO) install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

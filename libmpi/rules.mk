@@ -31,8 +31,9 @@ $(OUT)/lib/libmpich.so.12: $(OUT)/lib/libmpi.so.12
 # Preemption signals would interrupt the program's system calls, and valgrind can follow neither
 # them nor Go's stacks unaided, nor read Go's debugging information.
 $(OUT)/lib/libshmrun-engine.so:
-	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -tags valgrind -ldflags='-w -X runtime.godebugDefault=asyncpreemptoff=1' \
-		-o $@ ./libmpi/internal/engine
+	CGO_ENABLED=1 $(GO) build -buildmode=c-shared -tags valgrind -o $@ \
+		-ldflags="-w -X runtime.godebugDefault=asyncpreemptoff=1 -extldflags \"'-Wl,--version-script=$(CURDIR)/libmpi/engine.map'\"" \
+		./libmpi/internal/engine
 	@rm -f $(OUT)/lib/libshmrun-engine.h
 
 $(OUT)/bin/mpicc: libmpi/mpicc
@@ -60,13 +61,14 @@ install: libmpi
 	tar -C $(OUT) -c bin/shmrun $(LIBMPI) | tar -C "$(DESTDIR)$(PREFIX)" -x --no-same-owner
 
 # Only its format is checked in petsc.c, which needs PETSc's headers.
-C_FILES := $(wildcard libmpi/front/*.[ch] libmpi/internal/test/testdata/*.[ch] bench/compare/peer/*.c)
+C_FILES := $(wildcard libmpi/front/*.[ch] libmpi/internal/test/testdata/*.[ch] bench/compare/peer/*.c examples/*/*.c)
 C_SOURCES := $(filter-out %.h %/petsc.c,$(C_FILES))
 lint-c: $(OUT)/include/mpi.h $(OUT)/build/entries.c
 	$(CC) $(FRONT_FLAGS) -Werror -fsyntax-only $(C_SOURCES) $(OUT)/build/entries.c
 	clang-format --dry-run -Werror $(C_FILES)
 	clang-tidy --quiet $(C_SOURCES) -- $(FRONT_FLAGS)
-	shellcheck scripts/packages libmpi/mpicc libmpi/mpifort libmpi/internal/suite/fetch
+	shellcheck .ci/run $(addprefix scripts/,abi api deb dist packages share sysroot try-install) \
+		libmpi/mpicc libmpi/mpifort libmpi/internal/suite/fetch
 	flake8 --max-line-length 120 libmpi
 
 # MPICH's own tests, from the directories in DIRS; see libmpi/internal/suite.
