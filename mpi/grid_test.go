@@ -9,6 +9,23 @@ import (
 	"github.com/shmrun/shmrun/mpi"
 )
 
+func TestANilTopologyIsABadArgument(t *testing.T) {
+	buf := make([]int, 3)
+	_, _, tested := mpi.Ihalo(nil, buf, []int{3}, 1).Test()
+	errs := []error{mpi.Halo(nil, buf, []int{3}, 1), tested}
+	for _, topology := range []mpi.Topology{nil, (*mpi.Grid)(nil), (*mpi.Graph)(nil)} {
+		r := mpi.IneighborAllgather(topology, buf, buf)
+		r.OnComplete(func(mpi.Status, error) {})
+		<-r.Done()
+		errs = append(errs, mpi.NeighborAlltoall(topology, buf, buf), mpi.WaitAll(r))
+	}
+	for i, err := range errs {
+		if !errors.Is(err, mpi.ErrArgument) {
+			t.Errorf("call %d returned %v", i, err)
+		}
+	}
+}
+
 func TestDimsBalancesTheFreeLengths(t *testing.T) {
 	for _, c := range []struct {
 		ranks      int

@@ -1,6 +1,8 @@
 package mpi
 
 import (
+	"fmt"
+
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/core"
 )
@@ -10,7 +12,7 @@ import (
 // the lower neighbour and then the upper. The block for a ProcNull is not sent, and
 // the block from one is left alone.
 //
-// The calls on a topology are collectives of its communicator.
+// The calls on a topology are collectives of its communicator. A nil one is an ErrArgument.
 type Topology interface {
 	neighbors() (*core.Comm, *core.Neighbors)
 }
@@ -38,6 +40,14 @@ func NewGraph(c *Comm, sources, destinations []int) (*Graph, error) {
 	return &Graph{c.core(), peers}, nil
 }
 
+// checkTopology refuses nil, which is what a failed NewGrid or NewGraph returns.
+func checkTopology(name string, t Topology) error {
+	if t == nil || t == (*Grid)(nil) || t == (*Graph)(nil) {
+		return fmt.Errorf("mpi: %s: %w: the topology is nil", name, ErrArgument)
+	}
+	return nil
+}
+
 // nearby makes x a collective among the neighbours in a topology.
 func nearby(t Topology, x *collective) (*core.Comm, *collective) {
 	c, peers := t.neighbors()
@@ -48,9 +58,19 @@ func nearby(t Topology, x *collective) (*core.Comm, *collective) {
 	return c, x
 }
 
-func doNearby(t Topology, x *collective) error { return (*core.Comm).Do(nearby(t, x)) }
+func doNearby(t Topology, x *collective) error {
+	if err := checkTopology(x.Name, t); err != nil {
+		return err
+	}
+	return (*core.Comm).Do(nearby(t, x))
+}
 
-func startNearby(t Topology, x *collective) Request { return (*core.Comm).Start(nearby(t, x)) }
+func startNearby(t Topology, x *collective) Request {
+	if err := checkTopology(x.Name, t); err != nil {
+		return core.Stray(err)
+	}
+	return (*core.Comm).Start(nearby(t, x))
+}
 
 // NeighborAllgather sends send to each destination, and cuts recv into a block for
 // each source.
@@ -106,11 +126,17 @@ func IneighborAlltoallv[T any](t Topology, send []T, sendCounts []int, recv *[]T
 // are ghosts, and at least width are not. Ghosts beyond an edge that is not periodic
 // are left alone. The grid has at most 8 dimensions. Halo is collective.
 func Halo[T any](g *Grid, block []T, dims []int, width int) error {
+	if err := checkTopology("Halo", g); err != nil {
+		return err
+	}
 	return g.core().Comm().Do(g.core().Halo("Halo", buffer(block), dims, width))
 }
 
 // Ihalo starts a Halo. Meanwhile the caller may read all cells but the ghosts, and
 // write those that are further than width from any ghost.
 func Ihalo[T any](g *Grid, block []T, dims []int, width int) Request {
+	if err := checkTopology("Ihalo", g); err != nil {
+		return core.Stray(err)
+	}
 	return g.core().Comm().Start(g.core().Halo("Ihalo", buffer(block), dims, width))
 }
