@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"testing"
 	"time"
 
@@ -68,6 +69,32 @@ func TestAFailedRankEndsEveryWaitOnAWindow(t *testing.T) {
 	})
 	if !errors.Is(err, io.EOF) || !errors.Is(errs[1], mpi.ErrAborted) || !errors.Is(errs[2], mpi.ErrAborted) || ctx.Err() != nil {
 		t.Errorf("the job ended with %v, and its ranks with %v", err, errs)
+	}
+}
+
+func TestARefusedAccessTakesNoMemoryForItsData(t *testing.T) {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := mpi.RunContext(ctx, 1, func(world *mpi.Comm) error {
+		w, err := mpi.NewWin[byte](world, 1)
+		if err != nil {
+			return err
+		}
+		data := make([]byte, 64<<20)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		for _, err := range []error{w.Put(data, 0, 0), w.Get(data, 1, 0), mpi.Accumulate(w, data, 0, 0, mpi.Sum)} {
+			if !errors.Is(err, mpi.ErrArgument) {
+				t.Errorf("an access returned %v", err)
+			}
+		}
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc >= uint64(len(data)) {
+			t.Errorf("the accesses took %d bytes", after.TotalAlloc-before.TotalAlloc)
+		}
+		return w.Free()
+	})
+	if err != nil {
+		t.Error(err)
 	}
 }
 

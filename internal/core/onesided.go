@@ -23,17 +23,23 @@ func (w *Window) ended() bool { return w.comm.ctx != nil && w.comm.ctx.Err() != 
 // stay on their stacks for the sake of the fast path.
 func (w *Window) Transfer(name string, op kernel.Op, origin, compare, result []byte, rank, offset int) error {
 	n := max(len(origin), len(result))
+	a := rma.Access{Name: name, Rank: rank, Disp: offset, Count: n, Op: op, Element: w.element, Combine: kernel.Lookup(op, w.element.Kind)}
+	if err := w.checkCall(name, rank); err != nil || rank == request.ProcNull {
+		return err
+	}
+	if err := w.rma.CheckRange(&a); err != nil {
+		return err
+	}
 	room := borrow(len(origin) + len(compare) + len(result))
 	defer room.release()
 	copy(room.bytes, origin)
-	a := rma.Access{Name: name, Rank: rank, Disp: offset, Count: n, Op: op, Element: w.element, Combine: kernel.Lookup(op, w.element.Kind)}
 	a.Origin, a.Compare = datatype.BufferOf(room.bytes[:len(origin)]), room.bytes[len(origin):][:len(compare)]
 	copy(a.Compare, compare)
 	if len(result) != 0 {
 		a.Result = datatype.BufferOf(room.bytes[len(room.bytes)-n:])
 	}
 	err := w.Access(&a)
-	if err == nil && rank != request.ProcNull {
+	if err == nil {
 		copy(result, a.Result.Bytes())
 	}
 	return err

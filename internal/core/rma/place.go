@@ -20,6 +20,15 @@ type place struct {
 	local bool
 }
 
+// CheckRange returns the error that Do would if an access is not all in the target's memory. It
+// does not look at the origin's buffers.
+func (w *Window) CheckRange(a *Access) (err error) {
+	if a.Size() != 0 {
+		_, err = w.locate(a)
+	}
+	return err
+}
+
 // locate checks that all of an access lies in the target's memory.
 func (w *Window) locate(a *Access) (place, error) {
 	t := &w.targets[a.Rank]
