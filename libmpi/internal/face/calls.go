@@ -811,22 +811,22 @@ var servers = [len(entries)]func(a *arguments){
 	2: func(a *arguments) {
 		c := commOf(a[6])
 		x := allgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Iallgather", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Iallgather", &x, nil, refTo(a[7], false, "request"))
 	},
 	3: func(a *arguments) {
 		c := commOf(a[6])
 		x := allgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Iallgather_c", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Iallgather_c", &x, nil, refTo(a[7], false, "request"))
 	},
 	4: func(a *arguments) {
 		c := commOf(a[6])
 		x := allgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Allgather_init", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Allgather_init", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	5: func(a *arguments) {
 		c := commOf(a[6])
 		x := allgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Allgather_init_c", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Allgather_init_c", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	6: func(a *arguments) {
 		c := commOf(a[7])
@@ -841,22 +841,22 @@ var servers = [len(entries)]func(a *arguments){
 	8: func(a *arguments) {
 		c := commOf(a[7])
 		x := allgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), false, "recvcounts"}, displacements: array{address(a[5]), false, "displs"}}, c)
-		c.start("MPI_Iallgatherv", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Iallgatherv", &x, nil, refTo(a[8], false, "request"))
 	},
 	9: func(a *arguments) {
 		c := commOf(a[7])
 		x := allgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), true, "recvcounts"}, displacements: array{address(a[5]), true, "displs"}}, c)
-		c.start("MPI_Iallgatherv_c", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Iallgatherv_c", &x, nil, refTo(a[8], false, "request"))
 	},
 	10: func(a *arguments) {
 		c := commOf(a[7])
 		x := allgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), false, "recvcounts"}, displacements: array{address(a[5]), false, "displs"}}, c)
-		c.persist("MPI_Allgatherv_init", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Allgatherv_init", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	11: func(a *arguments) {
 		c := commOf(a[7])
 		x := allgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), true, "recvcounts"}, displacements: array{address(a[5]), true, "displs"}}, c)
-		c.persist("MPI_Allgatherv_init_c", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Allgatherv_init_c", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	12: func(a *arguments) {
 		c := commOf(a[5])
@@ -871,22 +871,22 @@ var servers = [len(entries)]func(a *arguments){
 	14: func(a *arguments) {
 		c := commOf(a[5])
 		x := allreduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Iallreduce", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Iallreduce", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	15: func(a *arguments) {
 		c := commOf(a[5])
 		x := allreduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Iallreduce_c", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Iallreduce_c", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	16: func(a *arguments) {
 		c := commOf(a[5])
 		x := allreduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Allreduce_init", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Allreduce_init", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	17: func(a *arguments) {
 		c := commOf(a[5])
 		x := allreduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Allreduce_init_c", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Allreduce_init_c", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	18: func(a *arguments) {
 		c := commOf(a[6])
@@ -901,22 +901,22 @@ var servers = [len(entries)]func(a *arguments){
 	20: func(a *arguments) {
 		c := commOf(a[6])
 		x := alltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Ialltoall", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ialltoall", &x, nil, refTo(a[7], false, "request"))
 	},
 	21: func(a *arguments) {
 		c := commOf(a[6])
 		x := alltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Ialltoall_c", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ialltoall_c", &x, nil, refTo(a[7], false, "request"))
 	},
 	22: func(a *arguments) {
 		c := commOf(a[6])
 		x := alltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Alltoall_init", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Alltoall_init", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	23: func(a *arguments) {
 		c := commOf(a[6])
 		x := alltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Alltoall_init_c", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Alltoall_init_c", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	24: func(a *arguments) {
 		c := commOf(a[8])
@@ -931,22 +931,22 @@ var servers = [len(entries)]func(a *arguments){
 	26: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), false, "sendcounts"}, displacements: array{address(a[2]), false, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), false, "recvcounts"}, displacements: array{address(a[6]), false, "rdispls"}}, c)
-		c.start("MPI_Ialltoallv", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ialltoallv", &x, nil, refTo(a[9], false, "request"))
 	},
 	27: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), true, "recvcounts"}, displacements: array{address(a[6]), true, "rdispls"}}, c)
-		c.start("MPI_Ialltoallv_c", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ialltoallv_c", &x, nil, refTo(a[9], false, "request"))
 	},
 	28: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), false, "sendcounts"}, displacements: array{address(a[2]), false, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), false, "recvcounts"}, displacements: array{address(a[6]), false, "rdispls"}}, c)
-		c.persist("MPI_Alltoallv_init", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Alltoallv_init", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	29: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), true, "recvcounts"}, displacements: array{address(a[6]), true, "rdispls"}}, c)
-		c.persist("MPI_Alltoallv_init_c", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Alltoallv_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	30: func(a *arguments) {
 		c := commOf(a[8])
@@ -961,33 +961,33 @@ var servers = [len(entries)]func(a *arguments){
 	32: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), false, "sendcounts"}, array{address(a[2]), false, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), false, "recvcounts"}, array{address(a[6]), false, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.start("MPI_Ialltoallw", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ialltoallw", &x, nil, refTo(a[9], false, "request"))
 	},
 	33: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), true, "sendcounts"}, array{address(a[2]), true, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), true, "recvcounts"}, array{address(a[6]), true, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.start("MPI_Ialltoallw_c", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ialltoallw_c", &x, nil, refTo(a[9], false, "request"))
 	},
 	34: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), false, "sendcounts"}, array{address(a[2]), false, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), false, "recvcounts"}, array{address(a[6]), false, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.persist("MPI_Alltoallw_init", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Alltoallw_init", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	35: func(a *arguments) {
 		c := commOf(a[8])
 		x := alltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), true, "sendcounts"}, array{address(a[2]), true, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), true, "recvcounts"}, array{address(a[6]), true, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.persist("MPI_Alltoallw_init_c", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Alltoallw_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	36: func(a *arguments) { c := commOf(a[0]); x := barrier(c); c.run("MPI_Barrier", &x) },
 	37: func(a *arguments) {
 		c := commOf(a[0])
 		x := barrier(c)
-		c.start("MPI_Ibarrier", &x, refTo(a[1], false, "request"))
+		c.start("MPI_Ibarrier", &x, nil, refTo(a[1], false, "request"))
 	},
 	38: func(a *arguments) {
 		c := commOf(a[0])
 		x := barrier(c)
-		c.persist("MPI_Barrier_init", &x, hintsOf(a[1]), refTo(a[2], false, "request"))
+		c.persist("MPI_Barrier_init", &x, nil, hintsOf(a[1]), refTo(a[2], false, "request"))
 	},
 	39: func(a *arguments) {
 		c := commOf(a[4])
@@ -1002,22 +1002,22 @@ var servers = [len(entries)]func(a *arguments){
 	41: func(a *arguments) {
 		c := commOf(a[4])
 		x := bcast(data{address(a[0]), a[1], a[2], "buffer"}, a[3], c)
-		c.start("MPI_Ibcast", &x, refTo(a[5], false, "request"))
+		c.start("MPI_Ibcast", &x, nil, refTo(a[5], false, "request"))
 	},
 	42: func(a *arguments) {
 		c := commOf(a[4])
 		x := bcast(data{address(a[0]), a[1], a[2], "buffer"}, a[3], c)
-		c.start("MPI_Ibcast_c", &x, refTo(a[5], false, "request"))
+		c.start("MPI_Ibcast_c", &x, nil, refTo(a[5], false, "request"))
 	},
 	43: func(a *arguments) {
 		c := commOf(a[4])
 		x := bcast(data{address(a[0]), a[1], a[2], "buffer"}, a[3], c)
-		c.persist("MPI_Bcast_init", &x, hintsOf(a[5]), refTo(a[6], false, "request"))
+		c.persist("MPI_Bcast_init", &x, nil, hintsOf(a[5]), refTo(a[6], false, "request"))
 	},
 	44: func(a *arguments) {
 		c := commOf(a[4])
 		x := bcast(data{address(a[0]), a[1], a[2], "buffer"}, a[3], c)
-		c.persist("MPI_Bcast_init_c", &x, hintsOf(a[5]), refTo(a[6], false, "request"))
+		c.persist("MPI_Bcast_init_c", &x, nil, hintsOf(a[5]), refTo(a[6], false, "request"))
 	},
 	45: func(a *arguments) {
 		c := commOf(a[5])
@@ -1032,22 +1032,22 @@ var servers = [len(entries)]func(a *arguments){
 	47: func(a *arguments) {
 		c := commOf(a[5])
 		x := exscan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Iexscan", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Iexscan", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	48: func(a *arguments) {
 		c := commOf(a[5])
 		x := exscan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Iexscan_c", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Iexscan_c", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	49: func(a *arguments) {
 		c := commOf(a[5])
 		x := exscan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Exscan_init", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Exscan_init", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	50: func(a *arguments) {
 		c := commOf(a[5])
 		x := exscan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Exscan_init_c", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Exscan_init_c", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	51: func(a *arguments) {
 		c := commOf(a[7])
@@ -1062,22 +1062,22 @@ var servers = [len(entries)]func(a *arguments){
 	53: func(a *arguments) {
 		c := commOf(a[7])
 		x := gather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.start("MPI_Igather", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Igather", &x, nil, refTo(a[8], false, "request"))
 	},
 	54: func(a *arguments) {
 		c := commOf(a[7])
 		x := gather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.start("MPI_Igather_c", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Igather_c", &x, nil, refTo(a[8], false, "request"))
 	},
 	55: func(a *arguments) {
 		c := commOf(a[7])
 		x := gather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.persist("MPI_Gather_init", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Gather_init", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	56: func(a *arguments) {
 		c := commOf(a[7])
 		x := gather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.persist("MPI_Gather_init_c", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Gather_init_c", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	57: func(a *arguments) {
 		c := commOf(a[8])
@@ -1092,22 +1092,22 @@ var servers = [len(entries)]func(a *arguments){
 	59: func(a *arguments) {
 		c := commOf(a[8])
 		x := gatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), false, "recvcounts"}, displacements: array{address(a[5]), false, "displs"}}, a[7], c)
-		c.start("MPI_Igatherv", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Igatherv", &x, nil, refTo(a[9], false, "request"))
 	},
 	60: func(a *arguments) {
 		c := commOf(a[8])
 		x := gatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), true, "recvcounts"}, displacements: array{address(a[5]), true, "displs"}}, a[7], c)
-		c.start("MPI_Igatherv_c", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Igatherv_c", &x, nil, refTo(a[9], false, "request"))
 	},
 	61: func(a *arguments) {
 		c := commOf(a[8])
 		x := gatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), false, "recvcounts"}, displacements: array{address(a[5]), false, "displs"}}, a[7], c)
-		c.persist("MPI_Gatherv_init", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Gatherv_init", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	62: func(a *arguments) {
 		c := commOf(a[8])
 		x := gatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), true, "recvcounts"}, displacements: array{address(a[5]), true, "displs"}}, a[7], c)
-		c.persist("MPI_Gatherv_init_c", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Gatherv_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	63: func(a *arguments) {
 		c := commOf(a[6])
@@ -1122,22 +1122,22 @@ var servers = [len(entries)]func(a *arguments){
 	65: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAllgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Ineighbor_allgather", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ineighbor_allgather", &x, nil, refTo(a[7], false, "request"))
 	},
 	66: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAllgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Ineighbor_allgather_c", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ineighbor_allgather_c", &x, nil, refTo(a[7], false, "request"))
 	},
 	67: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAllgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Neighbor_allgather_init", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Neighbor_allgather_init", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	68: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAllgather(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Neighbor_allgather_init_c", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Neighbor_allgather_init_c", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	69: func(a *arguments) {
 		c := commOf(a[7])
@@ -1152,22 +1152,22 @@ var servers = [len(entries)]func(a *arguments){
 	71: func(a *arguments) {
 		c := commOf(a[7])
 		x := neighborAllgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), false, "recvcounts"}, displacements: array{address(a[5]), false, "displs"}}, c)
-		c.start("MPI_Ineighbor_allgatherv", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Ineighbor_allgatherv", &x, nil, refTo(a[8], false, "request"))
 	},
 	72: func(a *arguments) {
 		c := commOf(a[7])
 		x := neighborAllgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), true, "recvcounts"}, displacements: array{address(a[5]), true, "displs"}}, c)
-		c.start("MPI_Ineighbor_allgatherv_c", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Ineighbor_allgatherv_c", &x, nil, refTo(a[8], false, "request"))
 	},
 	73: func(a *arguments) {
 		c := commOf(a[7])
 		x := neighborAllgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), false, "recvcounts"}, displacements: array{address(a[5]), false, "displs"}}, c)
-		c.persist("MPI_Neighbor_allgatherv_init", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Neighbor_allgatherv_init", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	74: func(a *arguments) {
 		c := commOf(a[7])
 		x := neighborAllgatherv(data{address(a[0]), a[1], a[2], "sendbuf"}, blocks{data: data{address(a[3]), 0, a[6], "recvbuf"}, counts: array{address(a[4]), true, "recvcounts"}, displacements: array{address(a[5]), true, "displs"}}, c)
-		c.persist("MPI_Neighbor_allgatherv_init_c", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Neighbor_allgatherv_init_c", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	75: func(a *arguments) {
 		c := commOf(a[6])
@@ -1182,22 +1182,22 @@ var servers = [len(entries)]func(a *arguments){
 	77: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAlltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Ineighbor_alltoall", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ineighbor_alltoall", &x, nil, refTo(a[7], false, "request"))
 	},
 	78: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAlltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.start("MPI_Ineighbor_alltoall_c", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ineighbor_alltoall_c", &x, nil, refTo(a[7], false, "request"))
 	},
 	79: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAlltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Neighbor_alltoall_init", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Neighbor_alltoall_init", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	80: func(a *arguments) {
 		c := commOf(a[6])
 		x := neighborAlltoall(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, c)
-		c.persist("MPI_Neighbor_alltoall_init_c", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Neighbor_alltoall_init_c", &x, nil, hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	81: func(a *arguments) {
 		c := commOf(a[8])
@@ -1212,22 +1212,22 @@ var servers = [len(entries)]func(a *arguments){
 	83: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), false, "sendcounts"}, displacements: array{address(a[2]), false, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), false, "recvcounts"}, displacements: array{address(a[6]), false, "rdispls"}}, c)
-		c.start("MPI_Ineighbor_alltoallv", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ineighbor_alltoallv", &x, nil, refTo(a[9], false, "request"))
 	},
 	84: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), true, "recvcounts"}, displacements: array{address(a[6]), true, "rdispls"}}, c)
-		c.start("MPI_Ineighbor_alltoallv_c", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ineighbor_alltoallv_c", &x, nil, refTo(a[9], false, "request"))
 	},
 	85: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), false, "sendcounts"}, displacements: array{address(a[2]), false, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), false, "recvcounts"}, displacements: array{address(a[6]), false, "rdispls"}}, c)
-		c.persist("MPI_Neighbor_alltoallv_init", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Neighbor_alltoallv_init", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	86: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "sdispls"}}, blocks{data: data{address(a[4]), 0, a[7], "recvbuf"}, counts: array{address(a[5]), true, "recvcounts"}, displacements: array{address(a[6]), true, "rdispls"}}, c)
-		c.persist("MPI_Neighbor_alltoallv_init_c", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Neighbor_alltoallv_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	87: func(a *arguments) {
 		c := commOf(a[8])
@@ -1242,22 +1242,22 @@ var servers = [len(entries)]func(a *arguments){
 	89: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), false, "sendcounts"}, array{address(a[2]), true, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), false, "recvcounts"}, array{address(a[6]), true, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.start("MPI_Ineighbor_alltoallw", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ineighbor_alltoallw", &x, nil, refTo(a[9], false, "request"))
 	},
 	90: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), true, "sendcounts"}, array{address(a[2]), true, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), true, "recvcounts"}, array{address(a[6]), true, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.start("MPI_Ineighbor_alltoallw_c", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Ineighbor_alltoallw_c", &x, nil, refTo(a[9], false, "request"))
 	},
 	91: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), false, "sendcounts"}, array{address(a[2]), true, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), false, "recvcounts"}, array{address(a[6]), true, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.persist("MPI_Neighbor_alltoallw_init", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Neighbor_alltoallw_init", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	92: func(a *arguments) {
 		c := commOf(a[8])
 		x := neighborAlltoallv(blocks{data{address(a[0]), 0, 0, "sendbuf"}, array{address(a[1]), true, "sendcounts"}, array{address(a[2]), true, "sdispls"}, array{address(a[3]), false, "sendtypes"}}, blocks{data{address(a[4]), 0, 0, "recvbuf"}, array{address(a[5]), true, "recvcounts"}, array{address(a[6]), true, "rdispls"}, array{address(a[7]), false, "recvtypes"}}, c)
-		c.persist("MPI_Neighbor_alltoallw_init_c", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Neighbor_alltoallw_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	93: func(a *arguments) { opCommutative(ops.get(a[0]), refTo(a[1], false, "commute")) },
 	94: func(a *arguments) { opCreate(narrowCount, address(a[0]), a[1], refTo(a[2], false, "op")) },
@@ -1276,22 +1276,22 @@ var servers = [len(entries)]func(a *arguments){
 	100: func(a *arguments) {
 		c := commOf(a[6])
 		x := reduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), a[5], c)
-		c.start("MPI_Ireduce", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ireduce", &x, ops.get(a[4]), refTo(a[7], false, "request"))
 	},
 	101: func(a *arguments) {
 		c := commOf(a[6])
 		x := reduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), a[5], c)
-		c.start("MPI_Ireduce_c", &x, refTo(a[7], false, "request"))
+		c.start("MPI_Ireduce_c", &x, ops.get(a[4]), refTo(a[7], false, "request"))
 	},
 	102: func(a *arguments) {
 		c := commOf(a[6])
 		x := reduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), a[5], c)
-		c.persist("MPI_Reduce_init", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Reduce_init", &x, ops.get(a[4]), hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	103: func(a *arguments) {
 		c := commOf(a[6])
 		x := reduce(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), a[5], c)
-		c.persist("MPI_Reduce_init_c", &x, hintsOf(a[7]), refTo(a[8], false, "request"))
+		c.persist("MPI_Reduce_init_c", &x, ops.get(a[4]), hintsOf(a[7]), refTo(a[8], false, "request"))
 	},
 	104: func(a *arguments) {
 		reduceLocal(address(a[0]), data{address(a[1]), a[2], a[3], "inoutbuf"}, ops.get(a[4]))
@@ -1312,22 +1312,22 @@ var servers = [len(entries)]func(a *arguments){
 	108: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatter(address(a[0]), address(a[1]), array{address(a[2]), false, "recvcounts"}, types.get(a[3]), ops.get(a[4]), c)
-		c.start("MPI_Ireduce_scatter", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Ireduce_scatter", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	109: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatter(address(a[0]), address(a[1]), array{address(a[2]), true, "recvcounts"}, types.get(a[3]), ops.get(a[4]), c)
-		c.start("MPI_Ireduce_scatter_c", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Ireduce_scatter_c", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	110: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatter(address(a[0]), address(a[1]), array{address(a[2]), false, "recvcounts"}, types.get(a[3]), ops.get(a[4]), c)
-		c.persist("MPI_Reduce_scatter_init", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Reduce_scatter_init", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	111: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatter(address(a[0]), address(a[1]), array{address(a[2]), true, "recvcounts"}, types.get(a[3]), ops.get(a[4]), c)
-		c.persist("MPI_Reduce_scatter_init_c", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Reduce_scatter_init_c", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	112: func(a *arguments) {
 		c := commOf(a[5])
@@ -1342,22 +1342,22 @@ var servers = [len(entries)]func(a *arguments){
 	114: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatterBlock(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Ireduce_scatter_block", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Ireduce_scatter_block", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	115: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatterBlock(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Ireduce_scatter_block_c", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Ireduce_scatter_block_c", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	116: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatterBlock(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Reduce_scatter_block_init", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Reduce_scatter_block_init", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	117: func(a *arguments) {
 		c := commOf(a[5])
 		x := reduceScatterBlock(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Reduce_scatter_block_init_c", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Reduce_scatter_block_init_c", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	118: func(a *arguments) {
 		c := commOf(a[5])
@@ -1372,22 +1372,22 @@ var servers = [len(entries)]func(a *arguments){
 	120: func(a *arguments) {
 		c := commOf(a[5])
 		x := scan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Iscan", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Iscan", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	121: func(a *arguments) {
 		c := commOf(a[5])
 		x := scan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.start("MPI_Iscan_c", &x, refTo(a[6], false, "request"))
+		c.start("MPI_Iscan_c", &x, ops.get(a[4]), refTo(a[6], false, "request"))
 	},
 	122: func(a *arguments) {
 		c := commOf(a[5])
 		x := scan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Scan_init", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Scan_init", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	123: func(a *arguments) {
 		c := commOf(a[5])
 		x := scan(address(a[0]), data{address(a[1]), a[2], a[3], "recvbuf"}, ops.get(a[4]), c)
-		c.persist("MPI_Scan_init_c", &x, hintsOf(a[6]), refTo(a[7], false, "request"))
+		c.persist("MPI_Scan_init_c", &x, ops.get(a[4]), hintsOf(a[6]), refTo(a[7], false, "request"))
 	},
 	124: func(a *arguments) {
 		c := commOf(a[7])
@@ -1402,22 +1402,22 @@ var servers = [len(entries)]func(a *arguments){
 	126: func(a *arguments) {
 		c := commOf(a[7])
 		x := scatter(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.start("MPI_Iscatter", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Iscatter", &x, nil, refTo(a[8], false, "request"))
 	},
 	127: func(a *arguments) {
 		c := commOf(a[7])
 		x := scatter(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.start("MPI_Iscatter_c", &x, refTo(a[8], false, "request"))
+		c.start("MPI_Iscatter_c", &x, nil, refTo(a[8], false, "request"))
 	},
 	128: func(a *arguments) {
 		c := commOf(a[7])
 		x := scatter(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.persist("MPI_Scatter_init", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Scatter_init", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	129: func(a *arguments) {
 		c := commOf(a[7])
 		x := scatter(data{address(a[0]), a[1], a[2], "sendbuf"}, data{address(a[3]), a[4], a[5], "recvbuf"}, a[6], c)
-		c.persist("MPI_Scatter_init_c", &x, hintsOf(a[8]), refTo(a[9], false, "request"))
+		c.persist("MPI_Scatter_init_c", &x, nil, hintsOf(a[8]), refTo(a[9], false, "request"))
 	},
 	130: func(a *arguments) {
 		c := commOf(a[8])
@@ -1432,22 +1432,22 @@ var servers = [len(entries)]func(a *arguments){
 	132: func(a *arguments) {
 		c := commOf(a[8])
 		x := scatterv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), false, "sendcounts"}, displacements: array{address(a[2]), false, "displs"}}, data{address(a[4]), a[5], a[6], "recvbuf"}, a[7], c)
-		c.start("MPI_Iscatterv", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Iscatterv", &x, nil, refTo(a[9], false, "request"))
 	},
 	133: func(a *arguments) {
 		c := commOf(a[8])
 		x := scatterv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "displs"}}, data{address(a[4]), a[5], a[6], "recvbuf"}, a[7], c)
-		c.start("MPI_Iscatterv_c", &x, refTo(a[9], false, "request"))
+		c.start("MPI_Iscatterv_c", &x, nil, refTo(a[9], false, "request"))
 	},
 	134: func(a *arguments) {
 		c := commOf(a[8])
 		x := scatterv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), false, "sendcounts"}, displacements: array{address(a[2]), false, "displs"}}, data{address(a[4]), a[5], a[6], "recvbuf"}, a[7], c)
-		c.persist("MPI_Scatterv_init", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Scatterv_init", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	135: func(a *arguments) {
 		c := commOf(a[8])
 		x := scatterv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "displs"}}, data{address(a[4]), a[5], a[6], "recvbuf"}, a[7], c)
-		c.persist("MPI_Scatterv_init_c", &x, hintsOf(a[9]), refTo(a[10], false, "request"))
+		c.persist("MPI_Scatterv_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
 	139: func(a *arguments) { commFree(refTo(a[0], false, "comm")) },
 	140: func(a *arguments) { commGetParent(refTo(a[0], false, "parent")) },

@@ -11,24 +11,30 @@ import (
 )
 
 // Each collective has one function, which describes it to the core. Then run, start or persist
-// makes it one of its three forms.
+// makes it one of its three forms. The last two also get its operation, or nil.
 
 func (c *comm) run(name string, x *core.Collective) {
 	x.Name = name
 	check(c.core.Do(x))
 }
 
-func (c *comm) start(name string, x *core.Collective, out ref) {
+func (c *comm) start(name string, x *core.Collective, o *op, out ref) {
 	x.Name = name
-	c.begun(c.core.Start(x), 0, out)
+	r := newOperation(c, c.core.Start(x), 0)
+	r.release = o.hold()
+	r.register(out)
 }
 
 // persist gives the collective a communicator of its own, since ranks may start their
 // persistent collectives in different orders.
-func (c *comm) persist(name string, x *core.Collective, _ *info, out ref) {
+func (c *comm) persist(name string, x *core.Collective, o *op, _ *info, out ref) {
 	own, kept := must(c.core.Dup()), *x
 	kept.Name = name
-	c.persistent(own.Repeat(&kept), func() { check(own.Free()) }, 0, out)
+	releaseOp := o.hold()
+	c.persistent(own.Repeat(&kept), func() {
+		releaseOp()
+		check(own.Free())
+	}, 0, out)
 }
 
 // refuseCollective has a collective with a bad argument take its place in the sequence. Otherwise

@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime"
 
+	"go.uber.org/atomic"
 	"golang.org/x/sys/unix"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
@@ -24,6 +25,7 @@ type op struct {
 	convention convention
 	state      address
 	destructor address
+	users      atomic.Int32 // requests that hold it, less one once the program has freed it
 }
 
 // A convention is how a program's function takes the length of its vectors.
@@ -60,7 +62,21 @@ func opCreateWithState(function, destructor address, commutative int, state addr
 
 func opFree(r ref) {
 	o := ops.owned(r)
-	if ops.release(r); o.destructor != 0 {
+	ops.release(r)
+	o.drop()
+}
+
+// hold puts off the destructor of an operation, which may be nil, until a request is done with it.
+func (o *op) hold() (release func()) {
+	if o == nil || o.destructor == 0 {
+		return func() {}
+	}
+	o.users.Inc()
+	return o.drop
+}
+
+func (o *op) drop() {
+	if o.users.Dec() < 0 && o.destructor != 0 {
 		o.destructor.call(o.state)
 	}
 }

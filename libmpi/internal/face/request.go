@@ -26,7 +26,7 @@ type operation struct {
 	err    error
 
 	restart    func(*operation) // nil unless it is persistent
-	release    func()           // of a persistent one, as it is freed
+	release    func()           // called as its handle is freed; may be nil
 	partitions *partitions      // nil unless it is partitioned
 	general    *generalized     // nil unless the program completes it
 }
@@ -126,7 +126,9 @@ func (r *operation) retire(handle ref, s *status) *failure {
 	if r.general != nil {
 		e = cmp.Or(r.general.free(), e)
 	}
-	requests.release(handle)
+	if requests.release(handle); r.release != nil {
+		r.release()
+	}
 	r.recycle()
 	return e
 }

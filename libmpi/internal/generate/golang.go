@@ -123,8 +123,14 @@ func serve(c table.Call) string {
 	// The communicator is the last argument of the blocking form.
 	comm := len(args) - int(c.Form)
 	method := [...]string{table.Blocking: "run", table.Nonblocking: "start", table.Persistent: "persist"}[c.Form]
+	passed := []string{strconv.Quote(c.Name), "&x"}
+	if i := slices.IndexFunc(c.Params, func(p table.Param) bool { return p.Kind == "op" }); c.Form != table.Blocking && i >= 0 {
+		passed = append(passed, fmt.Sprintf("ops.get(a[%d])", i))
+	} else if c.Form != table.Blocking {
+		passed = append(passed, "nil")
+	}
 	return fmt.Sprintf("c := %s; x := %s(%s); c.%s(%s)", args[comm], function, strings.Join(slices.Concat(args[:comm], []string{"c"}), ", "),
-		method, strings.Join(slices.Concat([]string{strconv.Quote(c.Name), "&x"}, args[comm+1:]), ", "))
+		method, strings.Join(slices.Concat(passed, args[comm+1:]), ", "))
 }
 
 // convert returns the expression for the first of some parameters, which is argument i, and

@@ -178,6 +178,32 @@ static void freed_type(void)
     REQUIRE(values[0] == size && values[LENGTH - 1] == 2 * size);
 }
 
+static void add_while_alive(void *in, void *inout, MPI_Count length, MPI_Datatype datatype, void *destroyed)
+{
+    REQUIRE(length == 1 && datatype == MPI_INT && *(int *)destroyed == 0);
+    *(int *)inout += *(int *)in;
+}
+
+static void destroy(void *destroyed) { ++*(int *)destroyed; }
+
+/* An operation's state lasts until the last request that uses it is gone. */
+static void freed_op(void)
+{
+    int destroyed = 0, sums[2] = {1, 1};
+    MPI_Op op;
+    MPI_Request once, persistent;
+    MPIX_Op_create_x(add_while_alive, destroy, 1, &destroyed, &op);
+    MPI_Allreduce_init(MPI_IN_PLACE, &sums[0], 1, MPI_INT, op, WORLD, MPI_INFO_NULL, &persistent);
+    MPI_Iallreduce(MPI_IN_PLACE, &sums[1], 1, MPI_INT, op, WORLD, &once);
+    MPI_Op_free(&op);
+    MPI_Start(&persistent);
+    MPI_Wait(&persistent, MPI_STATUS_IGNORE);
+    MPI_Request_free(&persistent);
+    REQUIRE(destroyed == 0);
+    MPI_Wait(&once, MPI_STATUS_IGNORE);
+    REQUIRE(destroyed == 1 && sums[0] == size && sums[1] == size);
+}
+
 /* A wildcard receive on the bridge does not take the leaders' messages. */
 static void busy_bridge(void)
 {
@@ -218,6 +244,7 @@ int main(int argc, char **argv)
         {"wide_numbers", wide_numbers, NULL},
         {"pair_padding", pair_padding, NULL},
         {"freed_type", freed_type, NULL},
+        {"freed_op", freed_op, NULL},
         {"busy_bridge", busy_bridge, NULL},
         {"with_go", with_go, NULL},
         {0},
