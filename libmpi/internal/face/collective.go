@@ -68,6 +68,13 @@ func (c *comm) rooted(kind call.Kind, root int) (x core.Collective, isRoot, isMe
 // isInPlace reports whether a buffer is MPI_IN_PLACE, where that is allowed.
 func (c *comm) isInPlace(at address) bool { return at == inPlace && !c.isInter() }
 
+// mustBeApart refuses a send and a receive buffer that start at the same byte.
+func mustBeApart(out, in core.Buffer) {
+	if out.Addr == in.Addr && out.Count != 0 {
+		raise(abi.ErrBuffer, "sendbuf and recvbuf are the same memory, which only MPI_IN_PLACE may ask for")
+	}
+}
+
 // own returns the caller's block of a buffer that has one for each rank.
 func (c *comm) own(all core.Buffer) core.Buffer { return all.Block(c.core.Rank(), c.core.Size()) }
 
@@ -89,7 +96,9 @@ func gather(out, in data, root int, c *comm) core.Collective {
 	if isRoot && c.isInPlace(out.at) {
 		x.Send = c.own(x.Recv)
 	} else if isMember {
-		x.Send = out.buffer()
+		if x.Send = out.buffer(); isRoot {
+			mustBeApart(x.Send, c.own(x.Recv))
+		}
 	}
 	return x
 }
@@ -102,7 +111,9 @@ func gatherv(out data, in blocks, root int, c *comm) core.Collective {
 	if isRoot && c.isInPlace(out.at) {
 		x.Send = x.RecvBlocks[root]
 	} else if isMember {
-		x.Send = out.buffer()
+		if x.Send = out.buffer(); isRoot {
+			mustBeApart(x.Send, x.RecvBlocks[root])
+		}
 	}
 	return x
 }
@@ -115,7 +126,9 @@ func scatter(out, in data, root int, c *comm) core.Collective {
 	if isRoot && c.isInPlace(in.at) {
 		x.Recv = unwanted(c.own(x.Send))
 	} else if isMember {
-		x.Recv = in.buffer()
+		if x.Recv = in.buffer(); isRoot {
+			mustBeApart(c.own(x.Send), x.Recv)
+		}
 	}
 	return x
 }
@@ -128,7 +141,9 @@ func scatterv(out blocks, in data, root int, c *comm) core.Collective {
 	if isRoot && c.isInPlace(in.at) {
 		x.SendBlocks[root], x.RecvBlocks = noData, []core.Buffer{noData}
 	} else if isMember {
-		x.RecvBlocks = []core.Buffer{in.buffer()}
+		if x.RecvBlocks = []core.Buffer{in.buffer()}; isRoot {
+			mustBeApart(x.SendBlocks[root], x.RecvBlocks[0])
+		}
 	}
 	return x
 }
@@ -146,8 +161,8 @@ func allgather(out, in data, c *comm) core.Collective {
 	x := core.Collective{Kind: call.Allgather, Recv: in.times(c.peers()).buffer()}
 	if c.isInPlace(out.at) {
 		x.Send = c.own(x.Recv)
-	} else {
-		x.Send = out.buffer()
+	} else if x.Send = out.buffer(); !c.isInter() {
+		mustBeApart(x.Send, c.own(x.Recv))
 	}
 	return x
 }
@@ -156,17 +171,20 @@ func allgatherv(out data, in blocks, c *comm) core.Collective {
 	x := core.Collective{Kind: call.Allgatherv, Recv: noData, Extra: &core.Extra{RecvBlocks: in.buffers(c.peers())}}
 	if c.isInPlace(out.at) {
 		x.Send = x.RecvBlocks[c.core.Rank()]
-	} else {
-		x.Send = out.buffer()
+	} else if x.Send = out.buffer(); !c.isInter() {
+		mustBeApart(x.Send, x.RecvBlocks[c.core.Rank()])
 	}
 	return x
 }
 
 func alltoall(out, in data, c *comm) core.Collective {
+	x := core.Collective{Kind: call.Alltoall, Recv: in.times(c.peers()).buffer()}
 	if c.isInPlace(out.at) {
-		out = in
+		x.Send = x.Recv
+	} else if x.Send = out.times(c.peers()).buffer(); !c.isInter() {
+		mustBeApart(x.Send, x.Recv)
 	}
-	return core.Collective{Kind: call.Alltoall, Send: out.times(c.peers()).buffer(), Recv: in.times(c.peers()).buffer()}
+	return x
 }
 
 func alltoallv(out, in blocks, c *comm) core.Collective {
@@ -175,6 +193,11 @@ func alltoallv(out, in blocks, c *comm) core.Collective {
 		out = in
 	}
 	x.SendBlocks, x.RecvBlocks = out.buffers(c.peers()), in.buffers(c.peers())
+	if !x.InPlace && !c.isInter() && out.counts.at == in.counts.at { // MPICH lets the others through
+		for i, b := range x.SendBlocks {
+			mustBeApart(b, x.RecvBlocks[i])
+		}
+	}
 	return x
 }
 

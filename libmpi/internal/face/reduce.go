@@ -48,9 +48,13 @@ func (d data) operands(element *datatype.Type) core.Buffer {
 
 // from returns data like in's for the operand of a reduction, which may be in place.
 func (c *comm) from(out address, in data) data {
-	if !c.isInPlace(out) {
-		in.at, in.name = out, "sendbuf"
+	if c.isInPlace(out) {
+		return in
 	}
+	if out == in.at && !c.isInter() {
+		mustBeApart(in.buffer(), in.buffer())
+	}
+	in.at, in.name = out, "sendbuf"
 	return in
 }
 
@@ -140,6 +144,9 @@ func reduceLocal(in address, inout data, o *op) {
 	a, b := first.operands(element), inout.operands(element)
 	if a.Count == 0 {
 		return
+	}
+	if a.Addr == b.Addr {
+		raise(abi.ErrBuffer, "inbuf and inoutbuf are the same memory")
 	}
 	result := packed(b)
 	x.Combine(result, packed(a), result)
