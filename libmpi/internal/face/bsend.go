@@ -54,6 +54,6 @@ func (c *comm) mustHaveRoom(message core.Buffer) {
 		b = &processBuffer
 	}
 	if bytes := len(message.Bytes()); b.at != automatic && bytes > b.size {
-		raise(abi.ErrBuffer, "the message has %d bytes, but the attached buffer has %d", bytes, b.size)
+		c.raise(abi.ErrBuffer, "the message has %d bytes, but the attached buffer has %d", bytes, b.size)
 	}
 }

@@ -27,6 +27,15 @@ func raise(class int, format string, args ...any) {
 	panic(&failure{code: class, detail: fmt.Sprintf(format, args...)})
 }
 
+// raise is for a call that names c, which may be nil, only by way of a request.
+func (c *comm) raise(class int, format string, args ...any) {
+	e := &failure{code: class, detail: fmt.Sprintf(format, args...)}
+	if c != nil {
+		e.subject = &c.object
+	}
+	panic(e)
+}
+
 // check ends the call with one of the core's errors, unless that is nil.
 func check(err error) {
 	if err != nil {

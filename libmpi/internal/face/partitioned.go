@@ -74,9 +74,9 @@ func precvInit(at address, n, count int, t *dataType, source, tag int, c *comm, 
 	}}).register(out)
 }
 
-func (p *partitions) check(i int) {
-	if i < 0 || i >= p.count {
-		raise(abi.ErrArg, "partition %d is not from 0 to %d", i, p.count-1)
+func (r *operation) checkPartition(i int) {
+	if count := r.partitions.count; i < 0 || i >= count {
+		r.comm.raise(abi.ErrArg, "partition %d is not from 0 to %d", i, count-1)
 	}
 }
 
@@ -84,13 +84,13 @@ func (p *partitions) check(i int) {
 func markReady(r *operation, list iter.Seq[int]) {
 	p := r.partitions
 	if p == nil || p.ready == nil || r.state == inactive {
-		raise(abi.ErrRequest, "the request is not a partitioned send that has been started")
+		r.comm.raise(abi.ErrRequest, "the request is not a partitioned send that has been started")
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i := range list {
-		if p.check(i); p.ready[i] {
-			raise(abi.ErrArg, "partition %d is ready already", i)
+		if r.checkPartition(i); p.ready[i] {
+			r.comm.raise(abi.ErrArg, "partition %d is ready already", i)
 		}
 		p.ready[i] = true
 		if p.missing--; p.missing == 0 {
@@ -118,8 +118,8 @@ func parrived(handle address, i int, flag ref) {
 		return
 	}
 	if r.partitions == nil || r.partitions.ready != nil {
-		raise(abi.ErrRequest, "the request is not a partitioned receive")
+		r.comm.raise(abi.ErrRequest, "the request is not a partitioned receive")
 	}
-	r.partitions.check(i)
+	r.checkPartition(i)
 	flag.setFlag(process.rank.Pool.Try(func() bool { return process.rank.Pool.Ended(r.inner) }))
 }

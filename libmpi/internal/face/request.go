@@ -136,7 +136,7 @@ func (r *operation) retire(handle ref, s *status) *failure {
 func start(handle ref) {
 	r := requests.get(handle.get())
 	if r.state != inactive {
-		raise(abi.ErrRequest, "the request is not persistent, or is still active")
+		r.comm.raise(abi.ErrRequest, "the request is not persistent, or is still active")
 	}
 	r.restart(r)
 }

@@ -134,6 +134,10 @@ func (f *frame) subject() *object {
 		if c := comms.find(h); c != nil {
 			return &c.object
 		}
+	case "message":
+		if m := messages.find(h); m != nil {
+			return &m.comm.object
+		}
 	case "win":
 		if w := wins.find(h); w != nil {
 			return &w.object

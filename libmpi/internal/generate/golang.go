@@ -92,7 +92,7 @@ func subject(c table.Call) string {
 		return `0, "file"`
 	}
 	for i, p := range c.Params {
-		if slices.Contains([]string{"comm", "session", "win", "file", "errhandler"}, p.Kind) && (p.Shape == "" || i == 0) {
+		if p.Kind == "message" || slices.Contains([]string{"comm", "session", "win", "file", "errhandler"}, p.Kind) && (p.Shape == "" || i == 0) {
 			if p.Kind != "errhandler" || i != 0 {
 				return fmt.Sprintf("%d, %q", i, p.Shape+p.Kind)
 			}

@@ -179,6 +179,30 @@ static void handler_outlives_comm(void)
     REQUIRE(MPI_Wait(&request, MPI_STATUS_IGNORE) == MPI_ERR_TRUNCATE);
 }
 
+/* The world's handler is still fatal. */
+static void handler_of_request(void)
+{
+    MPI_Comm dup;
+    MPI_Message message;
+    MPI_Request buffered, partitioned;
+    MPI_Comm_dup(WORLD, &dup);
+    MPI_Comm_set_errhandler(dup, MPI_ERRORS_RETURN);
+    MPI_Bsend_init(&value, 1, MPI_INT, rank, 0, dup, &buffered);
+    REQUIRE(MPI_Startall(1, &buffered) == MPI_ERR_BUFFER);
+    MPI_Psend_init(&value, 1, 1, MPI_INT, MPI_PROC_NULL, 0, dup, MPI_INFO_NULL, &partitioned);
+    REQUIRE(MPI_Pready(0, partitioned) == MPI_ERR_REQUEST);
+    MPI_Start(&partitioned);
+    REQUIRE(MPI_Start(&partitioned) == MPI_ERR_REQUEST);
+    REQUIRE(MPI_Parrived(partitioned, 0, &value) == MPI_ERR_REQUEST);
+    REQUIRE(MPI_Pready(1, partitioned) == MPI_ERR_ARG);
+    REQUIRE(MPI_Pready_list(2, (int[]){0, 0}, partitioned) == MPI_ERR_ARG);
+    MPI_Wait(&partitioned, MPI_STATUS_IGNORE);
+    MPI_Send(&value, 1, MPI_INT, rank, 0, dup);
+    MPI_Mprobe(rank, 0, dup, &message, MPI_STATUS_IGNORE);
+    REQUIRE(MPI_Mrecv(&value, -1, MPI_INT, &message, MPI_STATUS_IGNORE) == MPI_ERR_COUNT);
+    REQUIRE(MPI_Mrecv(&value, 1, MPI_INT, &message, MPI_STATUS_IGNORE) == MPI_SUCCESS);
+}
+
 /* The receiver is in no call when its message arrives. */
 static void bad_pointer_in_background(void)
 {
@@ -212,6 +236,7 @@ int main(int argc, char **argv)
         {"late_worker", late_worker, NULL},
         {"refused_on_one", refused_on_one, NULL},
         {"handler_outlives_comm", handler_outlives_comm, NULL},
+        {"handler_of_request", handler_of_request, NULL},
         {"bad_pointer_in_background", bad_pointer_in_background, NULL},
         {"leak", leak, NULL},
         {"no_finalize", no_finalize, NULL},
