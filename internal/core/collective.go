@@ -183,12 +183,12 @@ func (c *Comm) firstFailure(own error, reduce, bcast string, do func(*Collective
 		return 0, nil, err
 	}
 	packed := fault.Pack(own, fault.Whole)
-	err = do(&Collective{Name: bcast, Kind: call.BcastValue, Send: datatype.BufferOf(packed), Root: first[0], Extra: &Extra{Grow: growing(&packed)}})
+	err = do(&Collective{Name: bcast, Kind: call.BcastValue, Send: datatype.BufferOf(packed), Root: first[0], Extra: &Extra{Grow: Growing(&packed)}})
 	return first[0], fault.Unpack(packed), err
 }
 
-// growing returns the Grow that makes a new *buf.
-func growing(buf *[]byte) Grow {
+// Growing returns the Grow that makes a new *buf.
+func Growing(buf *[]byte) Grow {
 	return func(bytes int) []byte {
 		*buf = datatype.Aligned(bytes)
 		return *buf

@@ -175,7 +175,7 @@ func (f *File) sameEverywhere(name, ours string) error {
 		}
 		return nil
 	}
-	return f.comm.Do(&Collective{Name: "Allgatherv", Kind: call.Allgatherv, Send: datatype.BufferOf([]byte(ours)), Extra: &Extra{Grow: growing(&all), Deliver: compare}})
+	return f.comm.Do(&Collective{Name: "Allgatherv", Kind: call.Allgatherv, Send: datatype.BufferOf([]byte(ours)), Extra: &Extra{Grow: Growing(&all), Deliver: compare}})
 }
 
 // agree turns each rank's own result into that of a blocking collective call.

@@ -103,7 +103,7 @@ func (c *Comm) Intercomm(leader int, bridge *Comm, remoteLeader, tag int) (*Comm
 		return nil, err
 	}
 	told := datatype.Bytes(news)
-	if err := c.Do(&Collective{Name: name, Kind: call.BcastValue, Send: datatype.BufferOf(told), Root: leader, Extra: &Extra{Grow: growing(&told)}}); err != nil {
+	if err := c.Do(&Collective{Name: name, Kind: call.BcastValue, Send: datatype.BufferOf(told), Root: leader, Extra: &Extra{Grow: Growing(&told)}}); err != nil {
 		return nil, err
 	}
 	news = datatype.Slice[int](told)

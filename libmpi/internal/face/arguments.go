@@ -127,3 +127,11 @@ func rankForC(rank int) int {
 	}
 	return rank
 }
+
+func ranksForC(ranks []int) []int {
+	converted := make([]int, len(ranks))
+	for i, rank := range ranks {
+		converted[i] = rankForC(rank)
+	}
+	return converted
+}

@@ -1449,7 +1449,7 @@ var servers = [len(entries)]func(a *arguments){
 		x := scatterv(blocks{data: data{address(a[0]), 0, a[3], "sendbuf"}, counts: array{address(a[1]), true, "sendcounts"}, displacements: array{address(a[2]), true, "displs"}}, data{address(a[4]), a[5], a[6], "recvbuf"}, a[7], c)
 		c.persist("MPI_Scatterv_init_c", &x, nil, hintsOf(a[9]), refTo(a[10], false, "request"))
 	},
-	139: func(a *arguments) { commFree(refTo(a[0], false, "comm")) },
+	139: func(a *arguments) { commDisconnect("MPI_Comm_disconnect", refTo(a[0], false, "comm")) },
 	140: func(a *arguments) { commGetParent(refTo(a[0], false, "parent")) },
 	148: func(a *arguments) { commCompare(commOf(a[0]), commOf(a[1]), refTo(a[2], false, "result")) },
 	149: func(a *arguments) { commCreate(commOf(a[0]), groups.get(a[1]), refTo(a[2], false, "newcomm")) },
@@ -1486,7 +1486,7 @@ var servers = [len(entries)]func(a *arguments){
 		intercommCreate(commOf(a[0]), a[1], address(a[2]), a[3], a[4], refTo(a[5], false, "newintercomm"))
 	},
 	170: func(a *arguments) {
-		intercommCreateFromGroups(groups.get(a[0]), a[1], groups.get(a[2]), a[3], stringAt(a[4], "stringtag"), hintsOf(a[5]), errhandlers.get(a[6]), refTo(a[7], false, "newintercomm"))
+		intercommCreateFromGroups(groups.get(a[0]), a[1], address(a[2]), a[3], stringAt(a[4], "stringtag"), hintsOf(a[5]), errhandlers.get(a[6]), refTo(a[7], false, "newintercomm"))
 	},
 	171: func(a *arguments) { intercommMerge(commOf(a[0]), a[1], refTo(a[2], false, "newintracomm")) },
 	172: func(a *arguments) { groupCompare(groups.get(a[0]), groups.get(a[1]), refTo(a[2], false, "result")) },

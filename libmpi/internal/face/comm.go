@@ -77,6 +77,15 @@ func commFree(r ref) {
 	c.drop()
 }
 
+// commDisconnect waits for every rank, and so for the receives of the sends whose requests the
+// program has freed.
+func commDisconnect(name string, r ref) {
+	c := commOf(r.get())
+	comms.owned(r)
+	c.run(name, new(barrier(c)))
+	commFree(r)
+}
+
 func (c *comm) isInter() bool { return c.core.RemoteSize() != 0 }
 
 // peers returns how many ranks the communicator addresses.

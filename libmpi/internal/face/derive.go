@@ -94,11 +94,19 @@ func typeStruct(large bool, count int, blockLengths, displacements, handles arra
 	lengths, starts := blockLengths.first(validCount(count)), displacements.first(count)
 	r := newRecipe(abi.CombinerStruct, large).counts(count).counts(lengths...).bytes(starts...)
 	var b typemap.Builder
+	var base *dataType
+	empty := true
 	for i, handle := range handles.first(count) {
-		r.types = append(r.types, types.get(handle))
-		b.Block(starts[i], 1, lengths[i], r.types[i].Type)
+		part := types.get(handle)
+		r.types = append(r.types, part)
+		b.Block(starts[i], 1, lengths[i], part.Type)
+		if hasData := lengths[i] != 0 && part.Size != 0; empty {
+			base, empty = part.base, !hasData
+		} else if hasData && part.base != base {
+			base = nil
+		}
 	}
-	r.define(built(b.Struct()), out)
+	newType(built(b.Struct()), base, *r).register(out)
 }
 
 func typeResized(large bool, old *dataType, lb, extent int, out ref) {

@@ -9,6 +9,7 @@ import (
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/libmpi/internal/abi"
+	"github.com/shmrun/shmrun/request"
 )
 
 // A graph is a topology that every rank knows whole.
@@ -102,10 +103,23 @@ func weights(a array, n int) []int {
 
 func (c *comm) ranksIn(a array, n int) []int { return ranksBelow(c.core.Size(), a.name, a.first(n)...) }
 
+// neighborsIn is ranksIn for a list that may have MPI_PROC_NULL, as in MPICH.
+func (c *comm) neighborsIn(a array, n int) []int {
+	ranks := a.first(n)
+	for i, rank := range ranks {
+		if rank == abi.ProcNull {
+			ranks[i] = request.ProcNull
+		} else {
+			ranksBelow(c.core.Size(), a.name, rank)
+		}
+	}
+	return ranks
+}
+
 func distGraphCreateAdjacent(c *comm, in int, sources, inWeights array, outs int, destinations, outWeights array, _ *info, _ int, out ref) {
 	c.mustBeInter(false)
 	t := &distGraph{weighted: inWeights.at != unweighted, inWeights: weights(inWeights, in), outWeights: weights(outWeights, outs)}
-	t.Neighbors = *must(c.core.Graph("MPI_Dist_graph_create_adjacent", c.ranksIn(sources, in), c.ranksIn(destinations, outs)))
+	t.Neighbors = *must(c.core.Graph("MPI_Dist_graph_create_adjacent", c.neighborsIn(sources, in), c.neighborsIn(destinations, outs)))
 	c.arrange(c.core.Size(), t, out)
 }
 
@@ -142,10 +156,7 @@ func distGraphCreate(c *comm, n int, sources, degrees, destinations, edgeWeights
 // distribute sends each rank its edges, and returns the caller's.
 func (c *comm) distribute(byRank [][]edge) []edge {
 	var ours []byte
-	extra := &core.Extra{Grow: func(n int) []byte {
-		ours = datatype.Aligned(n)
-		return ours
-	}}
+	extra := &core.Extra{Grow: core.Growing(&ours)}
 	for _, edges := range byRank {
 		extra.SendCounts = append(extra.SendCounts, len(edges))
 	}
@@ -162,8 +173,8 @@ func distGraphCountNeighbors(c *comm, in, outs, weighted ref) {
 
 func distGraphNeighbors(c *comm, inRoom int, sources, inWeights array, outRoom int, destinations, outWeights array) {
 	t := distGraphOf(c)
-	sources.fill(inRoom, t.Sources)
-	destinations.fill(outRoom, t.Destinations)
+	sources.fill(inRoom, ranksForC(t.Sources))
+	destinations.fill(outRoom, ranksForC(t.Destinations))
 	if t.weighted && inWeights.at != unweighted {
 		inWeights.fill(inRoom, t.inWeights)
 	}

@@ -71,10 +71,13 @@ func (i *info) clone() *info {
 	return &info{slices.Clone(i.keys), maps.Clone(i.values)}
 }
 
-// adopt takes from some hints, which may be nil, the values of the keys that i has.
+// adopt takes from some hints, which may be nil, the values of the keys that i has. It leaves out
+// the kinds of memory, which only the library may state, and a bad value for a boolean.
 func (i *info) adopt(hints *info) *info {
+	isBoolean := func(value string) bool { return value == "true" || value == "false" }
 	for _, key := range i.keys {
-		if value, found := hints.get(key); found {
+		old, _ := i.get(key)
+		if value, found := hints.get(key); found && key != "mpi_memory_alloc_kinds" && (isBoolean(value) || !isBoolean(old)) {
 			i.set(key, value)
 		}
 	}

@@ -3,8 +3,11 @@
 package face
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/core"
 	"github.com/shmrun/shmrun/libmpi/internal/abi"
 	"github.com/shmrun/shmrun/request"
@@ -149,16 +152,31 @@ func intercommCreate(c *comm, leader int, bridgeHandle address, remoteLeader, ta
 	c.derive(must(c.core.Intercomm(leader, bridge, remoteLeader, tag)), out)
 }
 
-func intercommCreateFromGroups(local *group, _ int, remote *group, _ int, tag string, hints *info, handler *errhandler, out ref) {
-	handler.mustSuit(comms.noun)
+func intercommCreateFromGroups(local *group, leader int, remoteHandle address, _ int, tag string, hints *info, handler *errhandler, out ref) {
+	if handler.mustSuit(comms.noun); local.rank() == abi.Undefined || remoteHandle == abi.GroupEmpty {
+		out.set(abi.CommNull)
+		return
+	}
+	remote := local.knownTo(leader, int(remoteHandle), tag)
 	if shared := local.filter(remote, true); len(shared) != 0 {
 		raise(abi.ErrGroup, "world rank %d is in both groups", shared[0])
 	}
-	var made *core.Comm
-	if local.rank() != abi.Undefined && len(remote.members) != 0 {
-		made = must(self().Between(local.members, remote.members, tag, "between "+tag))
+	local.found(must(self().Between(local.members, remote.members, tag, "between "+tag)), hints, handler, out)
+}
+
+// knownTo returns, on each member of g, the group for which only their leader need have a handle.
+func (g *group) knownTo(leader, handle int, tag string) *group {
+	var members []byte
+	if g.member(leader) == process.world.Rank() {
+		members = datatype.Bytes(groups.get(handle).members)
 	}
-	local.found(made, hints, handler, out)
+	c := g.among(tag, "led for "+tag)
+	err := c.Do(&core.Collective{
+		Name: "MPI_Intercomm_create_from_groups", Kind: call.BcastValue, Send: datatype.BufferOf(members), Root: leader,
+		Extra: &core.Extra{Grow: core.Growing(&members)},
+	})
+	check(cmp.Or(err, c.Free()))
+	return &group{members: datatype.Slice[int](members)}
 }
 
 func intercommMerge(c *comm, high int, out ref) {

@@ -43,17 +43,9 @@ func (r *recipe) bytes(values ...int) *recipe {
 	return r
 }
 
-// define gives the program the type that the recipe has led to.
+// define gives the program the type that the recipe has led to from one other.
 func (r *recipe) define(layout *typemap.Type, out ref) *dataType {
-	var base *dataType
-	for i, part := range r.types {
-		if i == 0 {
-			base = part.base
-		} else if part.base != base {
-			base = nil
-		}
-	}
-	return newType(layout, base, *r).register(out)
+	return newType(layout, r.types[0].base, *r).register(out)
 }
 
 func (t *dataType) register(out ref) *dataType {

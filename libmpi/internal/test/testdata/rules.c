@@ -217,6 +217,92 @@ static void busy_bridge(void)
     REQUIRE(value == 1 - rank);
 }
 
+/* After MPI_Comm_disconnect, the buffer of a send whose request was freed is the program's again. */
+static void disconnect(void)
+{
+    static int values[LENGTH];
+    MPI_Comm dup;
+    MPI_Request request;
+    MPI_Comm_dup(WORLD, &dup);
+    if (rank == 0) {
+        values[LENGTH - 1] = 7;
+        MPI_Isend(values, LENGTH, MPI_INT, 1, 0, dup, &request);
+        MPI_Request_free(&request);
+    } else {
+        MPI_Probe(0, 0, dup, MPI_STATUS_IGNORE);
+        MPI_Recv(values, LENGTH, MPI_INT, 0, 0, dup, MPI_STATUS_IGNORE);
+        REQUIRE(values[LENGTH - 1] == 7);
+    }
+    MPI_Comm_disconnect(&dup);
+    values[LENGTH - 1] = 0;
+    REQUIRE(dup == MPI_COMM_NULL);
+}
+
+/* Rank 1 is not its group's leader, so it need not know the other group. */
+static void leader_knows_remote(void)
+{
+    int other;
+    MPI_Group world, first, rest;
+    MPI_Comm inter;
+    MPI_Comm_group(WORLD, &world);
+    MPI_Group_incl(world, 1, (int[]){0}, &first);
+    MPI_Group_difference(world, first, &rest);
+    const MPI_Group remote[] = {rest, MPI_GROUP_NULL, first};
+    MPI_Intercomm_create_from_groups(rank == 0 ? first : rest, rank != 0, remote[rank], rank == 0, "tag", MPI_INFO_NULL,
+                                     MPI_ERRORS_ARE_FATAL, &inter);
+    MPI_Allreduce(&rank, &other, 1, MPI_INT, MPI_SUM, inter);
+    REQUIRE(other == (rank == 0 ? 3 : 0));
+}
+
+/* The ends of a chain have MPI_PROC_NULL for a neighbour. */
+static void null_neighbors(void)
+{
+    const int sides[2] = {rank == 0 ? MPI_PROC_NULL : rank - 1, rank == size - 1 ? MPI_PROC_NULL : rank + 1};
+    int got[2] = {MPI_PROC_NULL, MPI_PROC_NULL}, sources[2], destinations[2], weights[2] = {1, 1};
+    MPI_Comm chain;
+    MPI_Dist_graph_create_adjacent(WORLD, 2, sides, weights, 2, sides, weights, MPI_INFO_NULL, 0, &chain);
+    MPI_Neighbor_allgather(&rank, 1, MPI_INT, got, 1, MPI_INT, chain);
+    MPI_Dist_graph_neighbors(chain, 2, sources, weights, 2, destinations, weights);
+    for (int i = 0; i < 2; i++)
+        REQUIRE(got[i] == sides[i] && sources[i] == sides[i] && destinations[i] == sides[i]);
+}
+
+/* A communicator reports only the hints that are in effect. */
+static void bad_hints(void)
+{
+    static const char *const hints[][3] = {{"mpi_memory_alloc_kinds", "cuda", "mpi,system"},
+                                           {"mpi_assert_no_any_tag", "perhaps", "false"},
+                                           {"mpi_assert_no_any_source", "true", "true"}};
+    for (int i = 0; i < 3; i++) {
+        char value[MPI_MAX_INFO_VAL + 1];
+        int found;
+        MPI_Info given, used;
+        MPI_Info_create(&given);
+        MPI_Info_set(given, hints[i][0], hints[i][1]);
+        MPI_Comm_set_info(WORLD, given);
+        MPI_Comm_get_info(WORLD, &used);
+        MPI_Info_get(used, hints[i][0], MPI_MAX_INFO_VAL, value, &found);
+        REQUIRE(found && strcmp(value, hints[i][2]) == 0);
+    }
+}
+
+/* A struct's empty blocks do not make it a mixture of types. */
+static void empty_blocks(void)
+{
+    int sum = 0, one = 1;
+    MPI_Datatype only_int;
+    MPI_Win win;
+    MPI_Type_create_struct(3, (int[]){0, 1, 0}, (MPI_Aint[]){8, 0, 8}, (MPI_Datatype[]){MPI_DOUBLE, MPI_INT, MPI_CHAR},
+                           &only_int);
+    MPI_Type_commit(&only_int);
+    MPI_Win_create(&sum, sizeof sum, 1, MPI_INFO_NULL, WORLD, &win);
+    MPI_Win_fence(0, win);
+    MPI_Accumulate(&one, 1, MPI_INT, 0, 0, 1, only_int, MPI_SUM, win);
+    MPI_Win_fence(0, win);
+    MPI_Win_free(&win);
+    REQUIRE(sum == (rank == 0 ? size : 0));
+}
+
 /* The other rank is testdata/peer. */
 static void with_go(void)
 {
@@ -246,6 +332,11 @@ int main(int argc, char **argv)
         {"freed_type", freed_type, NULL},
         {"freed_op", freed_op, NULL},
         {"busy_bridge", busy_bridge, NULL},
+        {"disconnect", disconnect, NULL},
+        {"leader_knows_remote", leader_knows_remote, NULL},
+        {"null_neighbors", null_neighbors, NULL},
+        {"bad_hints", bad_hints, NULL},
+        {"empty_blocks", empty_blocks, NULL},
         {"with_go", with_go, NULL},
         {0},
     };
