@@ -38,33 +38,6 @@ static void classes(void)
     REQUIRE(strstr(text, "MPI_Open_port") != NULL);
 }
 
-/* Only MPI_IN_PLACE may make a collective's two buffers one. */
-static void same_buffers(void)
-{
-    int all[2] = {0}, *own = &all[rank];
-    const int ones[2] = {1, 1}, places[2] = {0, 1};
-    MPI_Comm self = MPI_COMM_SELF;
-    MPI_Request request;
-    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
-    MPI_Comm_set_errhandler(self, MPI_ERRORS_RETURN);
-    REQUIRE(MPI_Allreduce(all, all, 0, MPI_INT, MPI_SUM, WORLD) == MPI_SUCCESS);
-    REQUIRE(MPI_Reduce(all, rank == 0 ? &value : all, 1, MPI_INT, MPI_SUM, 0, WORLD) == MPI_SUCCESS);
-    REQUIRE(MPI_Alltoallv(all, ones, places, MPI_INT, all, ones, places + 1, MPI_INT, self) == MPI_SUCCESS);
-    REQUIRE(MPI_Allreduce(all, all, 1, MPI_INT, MPI_SUM, WORLD) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Iscan(all, all, 1, MPI_INT, MPI_SUM, WORLD, &request) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Reduce_scatter(all, all, ones, MPI_INT, MPI_SUM, WORLD) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Allgather(own, 1, MPI_INT, all, 1, MPI_INT, WORLD) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Allgatherv(own, 1, MPI_INT, all, ones, places, MPI_INT, WORLD) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Alltoall(all, 1, MPI_INT, all, 1, MPI_INT, WORLD) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Alltoallv(all, ones, places, MPI_INT, all, ones, places, MPI_INT, WORLD) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Reduce(all, all, 1, MPI_INT, MPI_SUM, 0, self) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Gather(all, 1, MPI_INT, all, 1, MPI_INT, 0, self) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Gatherv(all, 1, MPI_INT, all, ones, places, MPI_INT, 0, self) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Scatter(all, 1, MPI_INT, all, 1, MPI_INT, 0, self) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Scatterv(all, ones, places, MPI_INT, all, 1, MPI_INT, 0, self) == MPI_ERR_BUFFER);
-    REQUIRE(MPI_Reduce_local(all, all, 1, MPI_INT, MPI_SUM) == MPI_ERR_BUFFER);
-}
-
 static jmp_buf escape;
 
 static void jump(MPI_Comm *comm, int *code, ...) { longjmp(escape, *comm == WORLD ? *code : -1); }
@@ -177,6 +150,33 @@ static void handler_outlives_comm(void)
     MPI_Send("ab", 2, MPI_CHAR, rank, 0, dup);
     MPI_Comm_free(&dup);
     REQUIRE(MPI_Wait(&request, MPI_STATUS_IGNORE) == MPI_ERR_TRUNCATE);
+}
+
+/* Only MPI_IN_PLACE may make a collective's two buffers one. */
+static void same_buffers(void)
+{
+    int all[2] = {0}, *own = &all[rank];
+    const int ones[2] = {1, 1}, places[2] = {0, 1};
+    MPI_Comm self = MPI_COMM_SELF;
+    MPI_Request request;
+    MPI_Comm_set_errhandler(WORLD, MPI_ERRORS_RETURN);
+    MPI_Comm_set_errhandler(self, MPI_ERRORS_RETURN);
+    REQUIRE(MPI_Allreduce(all, all, 0, MPI_INT, MPI_SUM, WORLD) == MPI_SUCCESS);
+    REQUIRE(MPI_Reduce(all, rank == 0 ? &value : all, 1, MPI_INT, MPI_SUM, 0, WORLD) == MPI_SUCCESS);
+    REQUIRE(MPI_Alltoallv(all, ones, places, MPI_INT, all, ones, places + 1, MPI_INT, self) == MPI_SUCCESS);
+    REQUIRE(MPI_Allreduce(all, all, 1, MPI_INT, MPI_SUM, WORLD) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Iscan(all, all, 1, MPI_INT, MPI_SUM, WORLD, &request) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Reduce_scatter(all, all, ones, MPI_INT, MPI_SUM, WORLD) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Allgather(own, 1, MPI_INT, all, 1, MPI_INT, WORLD) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Allgatherv(own, 1, MPI_INT, all, ones, places, MPI_INT, WORLD) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Alltoall(all, 1, MPI_INT, all, 1, MPI_INT, WORLD) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Alltoallv(all, ones, places, MPI_INT, all, ones, places, MPI_INT, WORLD) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Reduce(all, all, 1, MPI_INT, MPI_SUM, 0, self) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Gather(all, 1, MPI_INT, all, 1, MPI_INT, 0, self) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Gatherv(all, 1, MPI_INT, all, ones, places, MPI_INT, 0, self) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Scatter(all, 1, MPI_INT, all, 1, MPI_INT, 0, self) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Scatterv(all, ones, places, MPI_INT, all, 1, MPI_INT, 0, self) == MPI_ERR_BUFFER);
+    REQUIRE(MPI_Reduce_local(all, all, 1, MPI_INT, MPI_SUM) == MPI_ERR_BUFFER);
 }
 
 /* The world's handler is still fatal. */

@@ -178,6 +178,7 @@ static void freed_type(void)
     REQUIRE(values[0] == size && values[LENGTH - 1] == 2 * size);
 }
 
+#ifdef SHMRUN /* Debian's MPICH, which builds this file too, has no MPIX_Op_create_x. */
 static void add_while_alive(void *in, void *inout, MPI_Count length, MPI_Datatype datatype, void *destroyed)
 {
     REQUIRE(length == 1 && datatype == MPI_INT && *(int *)destroyed == 0);
@@ -203,6 +204,7 @@ static void freed_op(void)
     MPI_Wait(&once, MPI_STATUS_IGNORE);
     REQUIRE(destroyed == 1 && sums[0] == size && sums[1] == size);
 }
+#endif
 
 /* A wildcard receive on the bridge does not take the leaders' messages. */
 static void busy_bridge(void)
@@ -330,7 +332,9 @@ int main(int argc, char **argv)
         {"wide_numbers", wide_numbers, NULL},
         {"pair_padding", pair_padding, NULL},
         {"freed_type", freed_type, NULL},
+#ifdef SHMRUN
         {"freed_op", freed_op, NULL},
+#endif
         {"busy_bridge", busy_bridge, NULL},
         {"disconnect", disconnect, NULL},
         {"leader_knows_remote", leader_knows_remote, NULL},
