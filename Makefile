@@ -50,6 +50,7 @@ test-arm64:
 		$(addprefix ./internal/,$(addprefix base/,datatype host kernel overlay view) job/... launcher tools/hang)
 	$(ARM64_TEST) ./internal/test/conformance -skip 'DisagreementNeverHangs|/processes|//processes|///processes'
 	$(ARM64_TEST) ./internal/test/conformance -run 'RandomTraffic|AdvanceDuring|IsAway|FinishedPeer|ShareGives'
+	scripts/libmpi-arm64
 
 # Goroutine ranks and a world of one under Node, which stands for the systems other
 # than Linux. It also shows that nothing depends on preemption or on a second thread.

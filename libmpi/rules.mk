@@ -69,7 +69,7 @@ lint-c: $(OUT)/include/mpi.h $(OUT)/build/entries.c
 	$(CC) $(FRONT_FLAGS) -Werror -fsyntax-only $(C_SOURCES) $(OUT)/build/entries.c
 	clang-format --dry-run -Werror $(C_FILES)
 	clang-tidy --quiet $(C_SOURCES) -- $(FRONT_FLAGS)
-	shellcheck .ci/run $(addprefix scripts/,abi api deb dist packages share sysroot try-install) \
+	shellcheck .ci/run $(addprefix scripts/,abi api deb dist libmpi-arm64 packages share sysroot try-install) \
 		libmpi/mpicc libmpi/mpifort libmpi/internal/suite/fetch
 	flake8 --max-line-length 120 libmpi
 

@@ -12,6 +12,8 @@ import (
 
 // IsPlain reports whether an access takes the fast path, if its arguments are in range: the face
 // makes it itself, in what Memory returned, since nothing would see it or refuse it.
+//
+// order(access): these atomic loads keep the access after the caller's last update.
 func (w *Window) IsPlain() bool {
 	return host.Preemptive && w.plain.Load() && !w.job.Failed() && !w.ended()
 }

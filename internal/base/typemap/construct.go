@@ -46,6 +46,8 @@ type Builder struct {
 	t                      Type
 	lb, ub, trueLB, trueUB bound // the upper ones negated
 	scattered              bool
+	last                   *Type
+	varied                 bool // the parts are not all of one type
 	err                    error
 }
 
@@ -63,6 +65,7 @@ func (b *Builder) repeat(disp, count, stride int, old *Type) {
 		}
 		return
 	}
+	b.last, b.varied = old, b.varied || b.last != nil && b.last != old
 	t, last := &b.t, b.mul(count-1, stride)
 	low, high := b.add(disp, min(last, 0)), b.add(disp, max(last, 0))
 	if old.Size != 0 || old.resized {
@@ -106,10 +109,11 @@ func (b *Builder) Type() (*Type, error) {
 	return &t, nil
 }
 
-// Struct is Type, with the extent rounded up as a C compiler pads a struct.
+// Struct is Type, with the extent rounded up as a C compiler pads a struct. As in MPICH, that is
+// left out only if a marker fixes a bound, or the parts are all of one type that has been resized.
 func (b *Builder) Struct() (*Type, error) {
 	t, err := b.Type()
-	if err == nil && !t.resized && t.align > 1 {
+	if err == nil && !t.markedLB && !t.markedUB && (b.varied || !t.resized) && t.align > 1 {
 		t.UB += (t.align - t.Extent()%t.align) % t.align
 	}
 	return t, err

@@ -23,7 +23,7 @@ type Type struct {
 	depth              int
 	dense              bool // the data is one run, in order
 	markedLB, markedUB bool // a marker has fixed the bound
-	resized            bool // some bound was set by hand, so a struct adds no padding
+	resized            bool // some bound was set by hand
 	parts              []part
 }
 

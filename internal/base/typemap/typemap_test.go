@@ -175,15 +175,16 @@ func checkCopies(t *testing.T, r *rand.Rand, typ *Type, offsets []int, low, high
 	}
 }
 
-func TestStructIsPaddedUnlessABoundIsSet(t *testing.T) {
+func TestStructIsPaddedAsInMPICH(t *testing.T) {
 	double, char := Basic(8, 8, 1), Basic(1, 1, 2)
+	short := must(Resized(double, 0, 12))
 	for _, c := range []struct {
-		last   *Type
-		extent int
-	}{{char, 16}, {must(Resized(char, 0, 3)), 11}, {UpperBound, 8}} {
+		first, last *Type
+		extent      int
+	}{{double, char, 24}, {short, char, 24}, {double, must(Resized(char, 0, 3)), 24}, {short, short, 28}, {must(Resized(Basic(32, 32, 3), 0, 1)), UpperBound, 16}} {
 		var b Builder
-		b.Block(0, 1, 1, double)
-		b.Block(8, 1, 1, c.last)
+		b.Block(0, 1, 1, c.first)
+		b.Block(16, 1, 1, c.last)
 		if got := must(b.Struct()).Extent(); got != c.extent {
 			t.Errorf("the extent is %d, want %d", got, c.extent)
 		}

@@ -3,6 +3,8 @@
 package face
 
 import (
+	"runtime"
+
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/base/typemap"
 	"github.com/shmrun/shmrun/libmpi/internal/abi"
@@ -54,6 +56,9 @@ var goTypes = map[abi.Family][]*datatype.Type{
 
 func init() {
 	for _, d := range abi.Datatypes {
+		if d.Handle == abi.Char && runtime.GOARCH == "arm64" { // as C's char is
+			d.Family = abi.FamilyUnsigned
+		}
 		layout, align := predefinedLayout(d.Handle, d.Family)
 		t := newType(layout, nil, recipe{combiner: abi.CombinerNamed})
 		t.handle, t.name, t.family, t.align = d.Handle, d.Name, d.Family, min(align, 8)

@@ -135,6 +135,11 @@ static void wide_numbers(void)
     MPI_Allreduce(MPI_IN_PLACE, unaligned + 1, 1, MPI_DOUBLE, MPI_SUM, WORLD);
     memcpy(&one, unaligned + 1, sizeof one);
     REQUIRE(size == 4 && sum == 8 && product == 16 && most.value == 1 && most.index == 1 && one == 4);
+
+    const char letters[2] = {1, (char)200}; /* whether char is signed depends on the machine */
+    char letter = letters[rank % 2];
+    MPI_Allreduce(MPI_IN_PLACE, &letter, 1, MPI_CHAR, MPI_MAX, WORLD);
+    REQUIRE(letter == letters[letters[1] > letters[0]]);
 }
 
 /* What the program keeps in the padding of a pair is its own. */
