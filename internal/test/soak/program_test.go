@@ -126,7 +126,7 @@ func (s setup) String() string { return fmt.Sprintf("%d ranks with %q", s.ranks,
 
 var programs = rapid.Custom(func(t *rapid.T) program {
 	return listOf(t, "steps", 1, 30, func(t *rapid.T) step {
-		switch evenly(t, "step", 8) {
+		switch evenly(t, "step", 11) {
 		case 0:
 			return release{index(t, "comm")}
 		case 1, 2:
@@ -137,6 +137,8 @@ var programs = rapid.Custom(func(t *rapid.T) program {
 			}
 		case 3:
 			return shift{index(t, "comm"), index(t, "distance"), length(t), evenly(t, "mode", shiftModes)}
+		case 4, 5, 6:
+			return trial{index(t, "comm"), evenly(t, "way", len(ways)), length(t), rapid.Uint64().Draw(t, "seed")}
 		}
 		return exchange{
 			messages:    listOf(t, "messages", oneOf(t, "least", 0, 10, 40), 80, drawMessage),

@@ -26,9 +26,7 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// onGoroutines is the property that rapid checks.
-func onGoroutines(t *rapid.T, reached coverage) {
-	s, prog := setups.Draw(t, "setup"), programs.Draw(t, "program")
+func onGoroutines(t rapid.TB, s setup, prog program, reached coverage) {
 	ctx, cancel := context.WithTimeout(context.Background(), programTimeout)
 	defer cancel()
 	byRank := make([]coverage, s.ranks)
@@ -45,15 +43,27 @@ func onGoroutines(t *rapid.T, reached coverage) {
 	for _, c := range byRank {
 		reached.add(c)
 	}
-	reached["programs"]++
 }
 
 func TestRandomProgramsOnGoroutines(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) { onGoroutines(t, setups.Draw(t, "setup"), programs.Draw(t, "program"), coverage{}) })
+}
+
+var fixedPrograms = 200
+
+// The seeds are fixed, so that luck does not decide whether a rare step is reached.
+func TestProgramsReachEverything(t *testing.T) {
+	if fixedPrograms == 0 {
+		t.Skip("takes too long under the race detector")
+	}
 	reached := coverage{}
-	if rapid.Check(t, func(t *rapid.T) { onGoroutines(t, reached) }); reached["programs"] < 100 {
-		return // a replay, or a short run, need not reach everything
+	for seed := range fixedPrograms {
+		onGoroutines(t, setups.Example(seed), programs.Example(seed), reached)
 	}
 	want := []string{"truncated", "passed an earlier message"}
+	for _, w := range ways {
+		want = append(want, w.String())
+	}
 	for name, modes := range map[string]int{"send": int(sendModes), "receive": int(recvModes), "shift": int(shiftModes), "derive": int(deriveModes)} {
 		for mode := range modes {
 			want = append(want, fmt.Sprint(name, " mode ", mode))
