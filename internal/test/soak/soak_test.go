@@ -21,6 +21,9 @@ const (
 	fullLength = 20 * time.Minute
 	fullCount  = 1_000_000_000
 
+	// A job with a goal in messages has this long for each.
+	slowestMessage = 3 * time.Microsecond
+
 	// Memory is flat if it grows by less than this. Each rank keeps up to 4 MiB of
 	// spare buffers, which it may come by at any time. In a full run, a leak of one
 	// byte a message is several times the allowance.
@@ -70,24 +73,48 @@ func wantFlat(t testing.TB, samples []usage) {
 // A tally is what a long job did.
 type tally struct{ Messages, Bytes, Programs uint64 }
 
-// endure alternates bursts and random programs in one job, for about the duration.
+// A goal is how long a soak or a part of one goes on: for a duration, or else for a number of messages.
+type goal struct {
+	duration time.Duration
+	messages uint64
+}
+
+func parseGoal(setting string) (g goal, ok bool) {
+	if n, err := strconv.ParseFloat(setting, 64); err == nil {
+		return goal{messages: uint64(n)}, n >= 1 && n <= 1e15
+	}
+	duration, err := time.ParseDuration(setting)
+	return goal{duration: duration}, err == nil && duration > 0
+}
+
+// progress is 1 or more once the goal is met.
+func (g goal) progress(elapsed time.Duration, messages uint64) float64 {
+	if g.messages != 0 {
+		return float64(messages) / float64(g.messages)
+	}
+	return float64(elapsed) / float64(g.duration)
+}
+
+// endure alternates bursts and random programs in one job, until the goal is met.
 // It returns the same tally on every rank, with samples of the caller's memory.
-func endure(t testing.TB, world *mpi.Comm, seed, windows int, duration time.Duration) (tally, []usage) {
+func endure(t testing.TB, world *mpi.Comm, seed, windows int, g goal) (tally, []usage) {
 	const samplesWanted = 30
 	c, err := world.Dup()
 	check(t, err)
 	s, start := newStream(c), time.Now()
 	var samples []usage
 	cycle := 0
-	for elapsed := []time.Duration{0}; cycle == 0 || elapsed[0] < duration; cycle++ {
+	for progress := 0.0; progress < 1; cycle++ {
 		for sink := range world.Size() {
 			check(t, s.burst(sink, windows, (cycle+sink)%2 == 1))
 		}
 		if err := programs.Example(seed+cycle).play(world, coverage{}); err != nil {
 			t.Fatalf("the program of seed %d: %v", seed+cycle, err)
 		}
-		elapsed[0] = time.Since(start)
-		if check(t, mpi.Allreduce(world, elapsed, elapsed, mpi.Max)); elapsed[0] >= time.Duration(len(samples))*duration/samplesWanted {
+		messages, err := mpi.AllreduceOne(world, s.count(), mpi.Sum)
+		check(t, err)
+		progress, err = mpi.AllreduceOne(world, g.progress(time.Since(start), messages), mpi.Max)
+		if check(t, err); progress*samplesWanted >= float64(len(samples)) {
 			samples = append(samples, measure(t))
 			check(t, mpi.Barrier(world))
 		}
@@ -98,10 +125,7 @@ func endure(t testing.TB, world *mpi.Comm, seed, windows int, duration time.Dura
 	if _, extra, err := mpi.Iprobe[byte](c, mpi.AnySource, mpi.AnyTag); extra || err != nil || !slices.Equal(sentToUs, s.received) {
 		t.Errorf("%v messages were sent and %v received; one is left over: %v; error: %v", sentToUs, s.received, extra, err)
 	}
-	sums := []uint64{0, s.bytes}
-	for _, n := range s.received {
-		sums[0] += n
-	}
+	sums := []uint64{s.count(), s.bytes}
 	check(t, mpi.Allreduce(world, sums, sums, mpi.Sum))
 	return tally{sums[0], sums[1], uint64(cycle)}, samples
 }
@@ -115,8 +139,8 @@ func TestStreams(t *testing.T) {
 	for _, kind := range kinds {
 		t.Run(kind.name, func(t *testing.T) {
 			mpitest.Run(t, 3, func(t testing.TB, world *mpi.Comm) {
-				const windows = 500
-				if got, _ := endure(t, world, 1, windows, 0); got.Messages != 3*2*windows*window {
+				const windows = 250
+				if got, _ := endure(t, world, 1, windows, goal{messages: 3*2*windows*window + 1}); got.Messages != 2*3*2*windows*window {
 					t.Errorf("%d messages were counted", got.Messages)
 				}
 			}, kind.option)
@@ -141,33 +165,40 @@ func TestAStreamNoticesEveryFault(t *testing.T) {
 	})
 }
 
-// TestSoak goes through epochs. Each gives a fifth of its time to short jobs with
-// random setups, and the rest to one long job, in which a leak would add up.
+// Each epoch has a long job, which carries some fortieths of a goal in messages. Two ranks are
+// much the faster where there are only two CPUs.
+var epochs = []struct {
+	ranks     int
+	fortieths uint64
+}{{2, 9}, {2, 9}, {3, 2}, {3, 2}, {2, 9}, {2, 9}}
+
+// TestSoak goes through epochs. Each has short jobs with random setups, and then one
+// long job, in which a leak would add up. The short jobs get a fifth of a duration.
 func TestSoak(t *testing.T) {
+	const messagesPerShortJob = 50_000_000
 	setting := os.Getenv("SHMRUN_SOAK")
 	if setting == "" {
-		t.Skip("runs for the duration in SHMRUN_SOAK, such as 20m")
+		t.Skip("runs for the duration or the number of messages in SHMRUN_SOAK, such as 20m or 1e10")
 	}
-	duration, err := time.ParseDuration(setting)
-	if err != nil || duration <= 0 {
-		t.Fatalf("SHMRUN_SOAK is %q, which is not a duration such as 20m", setting)
+	whole, ok := parseGoal(setting)
+	if !ok {
+		t.Fatalf("SHMRUN_SOAK is %q, which is neither a duration such as 20m nor a number of messages such as 1e10", setting)
 	}
 	var (
 		total   tally
 		samples []usage
 	)
-	base, start, longRanks := baseSeed(t), time.Now(), []int{2, 2, 3, 3, 2, 2}
-	epoch := duration / time.Duration(len(longRanks))
-	for i, ranks := range longRanks {
-		kind, seed := kinds[i%len(kinds)], base+i<<24
+	base, start, duration := baseSeed(t), time.Now(), whole.duration/time.Duration(len(epochs))
+	for i, epoch := range epochs {
+		kind, seed, messages := kinds[i%len(kinds)], base+i<<24, (whole.messages*epoch.fortieths+39)/40
 		t.Run(strconv.Itoa(i)+" "+kind.name+" short", func(t *testing.T) {
-			for job, end := 0, time.Now().Add(epoch/5); job == 0 || time.Now().Before(end); job++ {
+			for job, end := 0, time.Now().Add(duration/5); job <= int(messages/messagesPerShortJob) || time.Now().Before(end); job++ {
 				seededJob(t, seed+job, kind.option)
 				total.Programs += programsPerJob
 			}
 		})
 		t.Run(strconv.Itoa(i)+" "+kind.name+" long", func(t *testing.T) {
-			got := longJob(t, ranks, seed, epoch*4/5, kind.option)
+			got := longJob(t, epoch.ranks, seed, goal{duration * 4 / 5, messages}, kind.option)
 			total = tally{total.Messages + got.Messages, total.Bytes + got.Bytes, total.Programs + got.Programs}
 			samples = append(samples, measure(t))
 		})
@@ -175,30 +206,33 @@ func TestSoak(t *testing.T) {
 			return
 		}
 	}
-	if len(samples) != len(longRanks) {
+	if len(samples) != len(epochs) {
 		return // only some subtests were asked for
 	}
 	wantFlat(t, samples)
 	t.Logf("in %v: %d checksummed messages, %.1f GiB, none lost, repeated or reordered; %d random programs",
 		time.Since(start).Round(time.Second), total.Messages, float64(total.Bytes)/(1<<30), total.Programs)
-	if duration >= fullLength && total.Messages < fullCount {
-		t.Errorf("a run of %v must carry at least %d messages", fullLength, fullCount)
+	if whole.duration >= fullLength {
+		whole.messages = fullCount
+	}
+	if total.Messages < whole.messages {
+		t.Errorf("a run of %s must carry at least %d messages", setting, whole.messages)
 	}
 }
 
-func longJob(t *testing.T, ranks, seed int, duration time.Duration, kind mpitest.Option) (got tally) {
+func longJob(t *testing.T, ranks, seed int, g goal, kind mpitest.Option) (got tally) {
 	path := filepath.Join(mpitest.SharedDir(t), "tally")
 	smallBudget := mpitest.Tune("budget=256K") // so that the pools reach their full size early
 	mpitest.Run(t, ranks, func(t testing.TB, world *mpi.Comm) {
 		// Long bursts keep the rate up, and short ones give a short run its samples.
-		windows := min(max(int(duration/time.Millisecond), 1), 1<<15)
-		got, samples := endure(t, world, seed, windows, duration)
+		windows := min(max(int(g.duration/time.Millisecond), int(g.messages>>13), 1), 1<<16)
+		got, samples := endure(t, world, seed, windows, g)
 		if wantFlat(t, samples); world.Rank() == 0 {
 			text, err := json.Marshal(got)
 			check(t, err)
 			check(t, os.WriteFile(path, text, 0o666))
 		}
-	}, kind, smallBudget, mpitest.Timeout(duration+programTimeout))
+	}, kind, smallBudget, mpitest.Timeout(g.duration+time.Duration(g.messages)*slowestMessage+programTimeout))
 	text, err := os.ReadFile(path)
 	check(t, err)
 	check(t, json.Unmarshal(text, &got))

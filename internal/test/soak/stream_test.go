@@ -52,6 +52,14 @@ func shape(number uint64) (off, n int) {
 	return int(number % longest), int(h >> 16 % bound)
 }
 
+// count returns how many messages have been received.
+func (s *stream) count() (n uint64) {
+	for _, from := range s.received {
+		n += from
+	}
+	return n
+}
+
 func (s *stream) compose(buf []byte, to int) []byte {
 	off, n := shape(s.sent[to])
 	buf = append(binary.LittleEndian.AppendUint64(buf[:0], s.sent[to]), s.noise[off:][:n]...)
