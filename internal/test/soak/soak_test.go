@@ -106,7 +106,7 @@ func endure(t testing.TB, world *mpi.Comm, seed, windows int, g goal) (tally, []
 	cycle := 0
 	for progress := 0.0; progress < 1; cycle++ {
 		for sink := range world.Size() {
-			check(t, s.burst(sink, windows, (cycle+sink)%2 == 1))
+			check(t, s.burst(sink, windows, (cycle+sink)%2 == 1, cycle%7 == 0))
 		}
 		if err := programs.Example(seed+cycle).play(world, coverage{}); err != nil {
 			t.Fatalf("the program of seed %d: %v", seed+cycle, err)

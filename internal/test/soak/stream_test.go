@@ -85,13 +85,19 @@ func (s *stream) verify(buf []byte, status mpi.Status) error {
 
 // burst has every other rank send the sink some windows of messages. A loss at the
 // very end leaves the sink waiting until the job's time is up.
-func (s *stream) burst(sink, windows int, nonblocking bool) (err error) {
-	half := s.send
+//
+// Unless it is a flood, senders pause now and then for the sink to catch up. That is
+// faster, since fewer messages wait in the unexpected queue.
+func (s *stream) burst(sink, windows int, nonblocking, flood bool) (err error) {
+	const windowsPerPause = 128
+	half, senders := s.send, 1
 	if s.comm.Rank() == sink {
-		half, windows = s.receive, windows*(s.comm.Size()-1)
+		half, senders = s.receive, s.comm.Size()-1
 	}
-	for i := 0; i < windows && err == nil; i++ {
-		err = half(sink, nonblocking)
+	for i := 1; i <= windows*senders && err == nil; i++ {
+		if err = half(sink, nonblocking); err == nil && !flood && i%(windowsPerPause*senders) == 0 {
+			err = mpi.Barrier(s.comm)
+		}
 	}
 	return err
 }

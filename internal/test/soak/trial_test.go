@@ -200,11 +200,16 @@ func (t *trier) values() error {
 }
 
 // persistent starts four collectives together, with new data each time.
-func (t *trier) persistent() (err error) {
+// They last as long as their communicator, so they get one of their own.
+func (t *trier) persistent() error {
+	c, err := t.c.Dup()
+	if err != nil {
+		return err
+	}
 	n, root := t.length, t.IntN(t.size)
 	cast, sum, send, recv := make([]int, n), make([]int, n), make([]int, n*t.size), make([]int, n*t.size)
 	calls := []*mpi.Persistent{
-		mpi.BcastInit(t.c, cast, root), mpi.BarrierInit(t.c), mpi.AlltoallInit(t.c, send, recv), mpi.AllreduceInit(t.c, sum, sum, mpi.Sum),
+		mpi.BcastInit(c, cast, root), mpi.BarrierInit(c), mpi.AlltoallInit(c, send, recv), mpi.AllreduceInit(c, sum, sum, mpi.Sum),
 	}
 	for round := range 2 + t.IntN(2) {
 		t.Shuffle(len(calls), func(i, j int) { calls[i], calls[j] = calls[j], calls[i] })
@@ -220,7 +225,7 @@ func (t *trier) persistent() (err error) {
 		err = errors.Join(err, mpi.WaitAll(mpi.StartAll(calls...)...), same("Bcast", cast, t.data(n, round, root)), same("Allreduce", sum, total),
 			same("Alltoall", recv, joined(t.size, func(from int) []int { return t.data(n, round, from, t.rank) })))
 	}
-	return err
+	return errors.Join(err, c.Free())
 }
 
 // drawView returns a view of rows times columns elements, and the indices that it selects.
