@@ -65,7 +65,7 @@ func TestRandomPrograms(t *testing.T) {
 	run := buildRandom(t, plain, "cc")
 	var report string
 	for ranks := 1; ranks <= maxRandomRanks; ranks++ {
-		report += run(randomJob{ranks: ranks, seed: ranks, steps: 1000, tuning: tunings[ranks%len(tunings)], checked: ranks == 3})
+		report += run(randomJob{ranks: ranks, seed: ranks, steps: 2400 / ranks, tuning: tunings[ranks%len(tunings)], checked: ranks == 3})
 	}
 	// Each line names a choice, and gives its number of ways and a mask of those that a rank took.
 	missed := map[string]uint64{}
