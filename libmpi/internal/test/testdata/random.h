@@ -6,7 +6,7 @@
  * All data is ints, and a function of a key and a position, so a rank knows what it should get without asking.
  * Nonblocking collectives stay in flight during later steps, which may free their communicators.
  *
- * The program is correct under any MPI 4.0, and never relies on buffering. */
+ * The program needs MPI 4.0, and MPICH's ABI for its attributes. It never relies on buffering. */
 #ifndef RANDOM_H
 #define RANDOM_H
 

@@ -51,7 +51,7 @@ static void access_file(const struct comm *c, MPI_File file, int *model, int bas
 {
     int choice = choose(&common, "file", 2 * WAYS), way = choice / 2, size = c->members.n, next = 0;
     bool writing = choice % 2, shared = way >= ORDERED;
-    struct shape views[MAX_RANKS];
+    struct shape views[MAX_RANKS] = {0};
     stream same = common;
     for (int rank = 0; rank < size; rank++) {
         common = shared ? same : common;

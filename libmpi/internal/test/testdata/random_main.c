@@ -7,16 +7,16 @@ static stream seed, step_seed;
 
 /* A step that is listed again is taken more often. */
 static const struct {
-    char letter;
     void (*take)(struct comm *);
+    char letter;
     bool on_intercomm;
 } steps[] = {
-    {'c', communicator_step, true}, {'c', communicator_step, true}, {'g', group_step, true},
-    {'a', attribute_step, true},    {'k', pack_step, true},         {'m', message_step, true},
-    {'m', message_step, true},      {'s', shift_step, false},       {'p', partitioned_step, false},
-    {'x', collective_step, true},   {'x', collective_step, true},   {'x', collective_step, true},
-    {'r', reduction_step, true},    {'r', reduction_step, true},    {'t', topology_step, false},
-    {'t', topology_step, false},    {'w', window_step, false},      {'f', file_step, false},
+    {communicator_step, 'c', true}, {communicator_step, 'c', true}, {group_step, 'g', true},
+    {attribute_step, 'a', true},    {pack_step, 'k', true},         {message_step, 'm', true},
+    {message_step, 'm', true},      {shift_step, 's', false},       {partitioned_step, 'p', false},
+    {collective_step, 'x', true},   {collective_step, 'x', true},   {collective_step, 'x', true},
+    {reduction_step, 'r', true},    {reduction_step, 'r', true},    {topology_step, 't', false},
+    {topology_step, 't', false},    {window_step, 'w', false},      {file_step, 'f', false},
 };
 
 static struct choice {

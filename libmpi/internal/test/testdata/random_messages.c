@@ -72,7 +72,7 @@ static MPI_Request receive(MPI_Comm comm, struct buffer *b, int source, int tag,
     default:
         if (mode == PROBE)
             MPI_Probe(source, tag, comm, status);
-        while (mode == IPROBE && !found)
+        while (mode != PROBE && !found)
             MPI_Iprobe(source, tag, comm, &found, status);
         MPI_Recv(DATA(b), status->MPI_SOURCE, status->MPI_TAG, comm, MPI_STATUS_IGNORE);
     }
