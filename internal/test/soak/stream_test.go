@@ -52,6 +52,14 @@ func shape(number uint64) (off, n int) {
 	return int(number % longest), int(h >> 16 % bound)
 }
 
+// count returns how many messages have been received.
+func (s *stream) count() (n uint64) {
+	for _, from := range s.received {
+		n += from
+	}
+	return n
+}
+
 func (s *stream) compose(buf []byte, to int) []byte {
 	off, n := shape(s.sent[to])
 	buf = append(binary.LittleEndian.AppendUint64(buf[:0], s.sent[to]), s.noise[off:][:n]...)
@@ -77,13 +85,19 @@ func (s *stream) verify(buf []byte, status mpi.Status) error {
 
 // burst has every other rank send the sink some windows of messages. A loss at the
 // very end leaves the sink waiting until the job's time is up.
-func (s *stream) burst(sink, windows int, nonblocking bool) (err error) {
-	half := s.send
+//
+// Unless it is a flood, senders pause now and then for the sink to catch up. That is
+// faster, since fewer messages wait in the unexpected queue.
+func (s *stream) burst(sink, windows int, nonblocking, flood bool) (err error) {
+	const windowsPerPause = 128
+	half, senders := s.send, 1
 	if s.comm.Rank() == sink {
-		half, windows = s.receive, windows*(s.comm.Size()-1)
+		half, senders = s.receive, s.comm.Size()-1
 	}
-	for i := 0; i < windows && err == nil; i++ {
-		err = half(sink, nonblocking)
+	for i := 1; i <= windows*senders && err == nil; i++ {
+		if err = half(sink, nonblocking); err == nil && !flood && i%(windowsPerPause*senders) == 0 {
+			err = mpi.Barrier(s.comm)
+		}
 	}
 	return err
 }
