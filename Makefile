@@ -4,7 +4,7 @@ LINT := bin/golangci-lint-$(LINT_VERSION)
 APIDIFF_VERSION := v0.0.0-20261211212107-2c960c75c82f
 APIDIFF := bin/apidiff-$(APIDIFF_VERSION)
 
-.PHONY: all go demo test test-long test-mpi test-arm64 test-wasm soak models lint api dist bench compare clean
+.PHONY: all go demo test test-race test-long test-mpi test-arm64 test-wasm soak models lint api dist bench compare clean
 
 .DELETE_ON_ERROR:
 
@@ -25,11 +25,13 @@ ifneq ($(HAS_C),)
 	bin/shmrun -n 8 bin/primes
 endif
 
-# The race detector cannot see mapped memory or assembly, and changes what allocates,
-# so the suite runs both with it and without.
 test:
 	$(GO) test -timeout 15m ./...
-	$(GO) test -timeout 15m -race ./...
+
+# The race detector cannot see mapped memory or assembly, and changes what allocates, so this
+# is no substitute for test. It leaves out the tests that only run programs built without it.
+test-race:
+	$(GO) test -timeout 15m -race -skip '^TestLauncher$$' $$($(GO) list ./... | grep -v -e /doctest -e /libmpi/internal/test)
 
 # Adds multi-gigabyte messages, floods and hundreds of kills. It needs about 16 GiB.
 test-long:
@@ -58,9 +60,12 @@ test-wasm:
 	GOOS=js GOARCH=wasm $(GO) test -exec $(CURDIR)/scripts/node-wasm \
 		./internal/test/conformance ./internal/test/portable ./mpi ./mpitest ./ckpt
 
+# SOAK is a time, or a number of messages such as 1e10.
 SOAK ?= 20m
+SOAK_C ?= 5m
 soak:
 	SHMRUN_SOAK=$(SOAK) $(GO) test -timeout 0 -v -run Soak ./internal/test/soak
+	SHMRUN_SOAK=$(SOAK_C) $(GO) test -timeout 0 -v -run Soak ./libmpi/internal/test
 
 models:
 	models/check

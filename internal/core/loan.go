@@ -75,7 +75,15 @@ func (m *memory) remove(b *block) bool {
 }
 
 // inUse reports whether an operation in progress holds any of a block.
-func (r *Rank) inUse(b *block) bool { return b.loans.Load() > 0 || r.base.Holds(b.bytes) }
+func (r *Rank) inUse(b *block) bool {
+	held := func() bool { return b.loans.Load() > 0 || r.base.Holds(b.bytes) }
+	if !held() {
+		return false
+	}
+	// The program may have heard from the receiver that a send is over, before we have looked.
+	r.Pool.Try(func() bool { return true })
+	return held()
+}
 
 // lend keeps Free from the buffers until the request, which it returns, completes.
 // It is for requests that are not one send or receive of those buffers.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -30,14 +31,14 @@ var entrySizes = [...]int{1: 26, 2: 34}
 
 var (
 	le         = binary.LittleEndian
-	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+	castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) }) // which would delay every start
 )
 
 // checksum extends a CRC-32C. It goes piece by piece because the assembly
 // cannot be preempted, and would hold up the garbage collector.
 func checksum(sum uint32, b []byte) uint32 {
 	for piece := range slices.Chunk(b, pieceSize) {
-		sum = crc32.Update(sum, castagnoli, piece)
+		sum = crc32.Update(sum, castagnoli(), piece)
 	}
 	return sum
 }

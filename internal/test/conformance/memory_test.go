@@ -66,6 +66,21 @@ func TestFreeRefusesMemoryThatARequestHolds(t *testing.T) {
 	})
 }
 
+func TestFreeAcceptsMemoryOnceItsFreedSendHasArrived(t *testing.T) {
+	needs(t, sharedMemory)
+	run(t, 2, func(t testing.TB, c *mpi.Comm) {
+		for range 200 {
+			buf, err := mpi.Alloc[byte](c, 128<<10)
+			if check(t, err); c.Rank() == 0 {
+				mpi.Isend(c, buf, 1, 0).Free()
+			} else {
+				check(t, errorOf(mpi.Recv(c, buf, 0, 0)))
+			}
+			check(t, errors.Join(mpi.Barrier(c), mpi.Free(c, buf)))
+		}
+	})
+}
+
 func TestShareGivesEveryRankRootsData(t *testing.T) {
 	run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		const size, root = 100_000, 1

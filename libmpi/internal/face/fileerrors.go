@@ -7,6 +7,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
@@ -50,14 +51,14 @@ func fileFailure(err error) *failure {
 		e.code = cmp.Or(errnoClasses[errno], abi.ErrIo)
 	}
 	// The report begins with the rank, the call and the class, so the detail need not.
-	e.detail = callPrefix.ReplaceAllString(e.detail, "")
+	e.detail = callPrefix().ReplaceAllString(e.detail, "")
 	for _, kind := range []error{fault.ErrArgument, fault.ErrType} {
 		e.detail = strings.TrimPrefix(e.detail, kind.Error()+": ")
 	}
 	return e
 }
 
-var callPrefix = regexp.MustCompile(`mpi: rank \d+: \w+: `)
+var callPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`mpi: rank \d+: \w+: `) })
 
 // checkFile is check for an error of a file.
 func checkFile(err error) { fileFailure(err).raise() }
@@ -72,12 +73,14 @@ func (f *file) failureOf(err error) *failure {
 }
 
 // fileCollective matches the calls in which a file's ranks wait for each other's arguments.
-var fileCollective = regexp.MustCompile(`_((all|ordered)(_begin)?(_c)?|set_(view|size|atomicity)|preallocate|seek_shared)$`)
+var fileCollective = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`_((all|ordered)(_begin)?(_c)?|set_(view|size|atomicity)|preallocate|seek_shared)$`)
+})
 
 // refuseFileCall tells the other ranks of a collective call that this one has a bad argument.
 func refuseFileCall(name string, handle int, cause error) {
 	switch f := files.find(handle); {
-	case f == nil || !fileCollective.MatchString(name):
+	case f == nil || !fileCollective().MatchString(name):
 	case strings.HasPrefix(name, "MPI_File_i"):
 		f.core.Forgo(name, cause)
 	default:

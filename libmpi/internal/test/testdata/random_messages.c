@@ -38,8 +38,7 @@ static MPI_Request send(const struct comm *c, const struct message *m, int key, 
         free_type(&b->shape.type);
     if (sends[mode].persistent)
         MPI_Start(&request);
-    /* MPI_Free_mem refuses memory until the engine has seen the end of a send whose request was freed. */
-    if (request != MPI_REQUEST_NULL && !b->from_mpi && draw(&own, 8) == 0)
+    if (request != MPI_REQUEST_NULL && draw(&own, 8) == 0)
         MPI_Request_free(&request);
     return request;
 }
