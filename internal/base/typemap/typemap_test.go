@@ -175,6 +175,34 @@ func checkCopies(t *testing.T, r *rand.Rand, typ *Type, offsets []int, low, high
 	}
 }
 
+// Each type has two rows of three leaves, so all have the same nesting. Their gaps differ.
+func TestMoveFollowsTheStridesOfBothTypes(t *testing.T) {
+	for _, size := range []int{4, 8} {
+		var types []*Type
+		for _, strides := range [][2]int{{1, 3}, {3, 1}, {2, 2}} {
+			var b Builder
+			for row, stride := range strides {
+				b.Block(10*row+stride, size, 3, must(Resized(Basic(size, 1, 0), 0, stride*size)))
+			}
+			types = append(types, must(b.Type()))
+		}
+		source, packed := overlay.Make(20*size), make([]byte, 6*size)
+		for i := range source {
+			source[i] = byte(1 + i)
+		}
+		for i, from := range types {
+			from.Pack(packed, uintptr(overlay.Address(source)), 0)
+			for j, to := range types {
+				got, want := overlay.Make(len(source)), overlay.Make(len(source))
+				to.Unpack(packed, uintptr(overlay.Address(want)), 0)
+				if !to.Move(uintptr(overlay.Address(got)), from, uintptr(overlay.Address(source))) || !bytes.Equal(got, want) {
+					t.Errorf("moving leaves of %d bytes from type %d to type %d gave %v, want %v", size, i, j, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestStructIsPaddedAsInMPICH(t *testing.T) {
 	double, char := Basic(8, 8, 1), Basic(1, 1, 2)
 	short := must(Resized(double, 0, 12))
