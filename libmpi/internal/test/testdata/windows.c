@@ -176,6 +176,75 @@ static void out_of_range(void)
     MPI_Type_free(&ends);
 }
 
+/* A datatype may reach back from its displacement, but not to before the window. */
+static void before_start(void)
+{
+    int memory[4] = {0}, sent[2] = {1, 2};
+    MPI_Datatype backward;
+    MPI_Win win;
+    MPI_Type_vector(2, 1, -2, MPI_INT, &backward);
+    MPI_Type_commit(&backward);
+    MPI_Win_create(memory + 1, 3 * sizeof(int), sizeof(int), MPI_INFO_NULL, WORLD, &win);
+    MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+    MPI_Win_fence(0, win);
+    REQUIRE(class_of(MPI_Put(sent, 2, MPI_INT, 1 - rank, 1, 1, backward, win)) == MPI_ERR_RMA_RANGE);
+    REQUIRE(MPI_Put(sent, 2, MPI_INT, 1 - rank, 2, 1, backward, win) == MPI_SUCCESS);
+    MPI_Win_fence(0, win);
+    REQUIRE(memory[0] == 0 && memory[1] == 2 && memory[2] == 0 && memory[3] == 1);
+    MPI_Win_free(&win);
+    MPI_Type_free(&backward);
+}
+
+/* An update with gaps in its target fetches each element's own old value. */
+static void fetch_with_gaps(void)
+{
+    int own[5], *memory = own;
+    MPI_Datatype alternate;
+    MPI_Win win;
+    MPI_Type_vector(3, 1, 2, MPI_INT, &alternate);
+    MPI_Type_commit(&alternate);
+    for (int allocated = 0; allocated < 2; allocated++) {
+        int old[3] = {0};
+        if (allocated)
+            MPI_Win_allocate(sizeof own, 1, MPI_INFO_NULL, WORLD, &memory, &win);
+        else
+            MPI_Win_create(own, sizeof own, 1, MPI_INFO_NULL, WORLD, &win);
+        memcpy(memory, (int[]){1, 2, 3, 4, 5}, sizeof own);
+        MPI_Win_fence(0, win);
+        MPI_Get_accumulate((int[]){10, 20, 30}, 3, MPI_INT, old, 3, MPI_INT, 1 - rank, 0, 1, alternate, MPI_SUM, win);
+        MPI_Win_fence(0, win);
+        REQUIRE(old[0] == 1 && old[1] == 3 && old[2] == 5);
+        REQUIRE(memcmp(memory, (int[]){11, 2, 23, 4, 35}, sizeof own) == 0);
+        MPI_Win_free(&win);
+    }
+    MPI_Type_free(&alternate);
+}
+
+/* The groups of a post and a start name processes, whose ranks in this window are not those in the world. */
+static void post_and_start(void)
+{
+    const int next = (rank + 1) % size, previous = (rank + size - 1) % size;
+    int got = -1;
+    MPI_Comm reversed;
+    MPI_Group world, origins, targets;
+    MPI_Win win;
+    MPI_Comm_split(WORLD, 0, -rank, &reversed);
+    MPI_Comm_group(WORLD, &world);
+    MPI_Group_incl(world, 1, &previous, &origins);
+    MPI_Group_incl(world, 1, &next, &targets);
+    MPI_Win_create(&got, sizeof got, 1, MPI_INFO_NULL, reversed, &win);
+    for (int round = 0; round < 3; round++) {
+        const int sent = round * size + rank;
+        MPI_Win_post(origins, 0, win);
+        MPI_Win_start(targets, 0, win);
+        MPI_Put(&sent, 1, MPI_INT, size - 1 - next, 0, 1, MPI_INT, win);
+        MPI_Win_complete(win);
+        MPI_Win_wait(win);
+        REQUIRE(got == round * size + previous);
+    }
+    MPI_Win_free(&win);
+}
+
 static MPI_Win small_window(void)
 {
     int *memory;
@@ -193,6 +262,22 @@ static void no_epoch(void)
     if (rank == 1)
         MPI_Put(&rank, 1, MPI_INT, 0, 0, 1, MPI_INT, win);
     MPI_Win_free(&win);
+}
+
+/* An unlock ends the epoch to its own rank, and leaves that to another open. */
+static void two_locks(void)
+{
+    int got;
+    MPI_Win win = small_window();
+    MPI_Win_set_errhandler(win, MPI_ERRORS_RETURN);
+    for (int target = 0; target < 2; target++)
+        REQUIRE(MPI_Win_lock(MPI_LOCK_SHARED, target, 0, win) == MPI_SUCCESS);
+    for (int target = 0; target < 2; target++) {
+        REQUIRE(MPI_Get(&got, 1, MPI_INT, target, 0, 1, MPI_INT, win) == MPI_SUCCESS);
+        REQUIRE(MPI_Win_flush(target, win) == MPI_SUCCESS && MPI_Win_unlock(target, win) == MPI_SUCCESS);
+        REQUIRE(class_of(MPI_Get(&got, 1, MPI_INT, target, 0, 1, MPI_INT, win)) == MPI_ERR_RMA_SYNC);
+    }
+    REQUIRE(MPI_Win_free(&win) == MPI_SUCCESS);
 }
 
 /* Rank 1 holds a lock that rank 0 then wants. */
@@ -221,9 +306,19 @@ static void holder_hangs(void)
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        {"totals", totals, NULL},           {"denied", totals, deny_kernel_copy}, {"out_of_range", out_of_range, NULL},
-        {"never_freed", never_freed, NULL}, {"no_epoch", no_epoch, NULL},         {"holder_finishes", hold_lock, NULL},
-        {"holder_dies", holder_dies, NULL}, {"holder_hangs", holder_hangs, NULL}, {0},
+        {"totals", totals, NULL},
+        {"denied", totals, deny_kernel_copy},
+        {"out_of_range", out_of_range, NULL},
+        {"never_freed", never_freed, NULL},
+        {"no_epoch", no_epoch, NULL},
+        {"holder_finishes", hold_lock, NULL},
+        {"holder_dies", holder_dies, NULL},
+        {"holder_hangs", holder_hangs, NULL},
+        {"before_start", before_start, NULL},
+        {"fetch_with_gaps", fetch_with_gaps, NULL},
+        {"post_and_start", post_and_start, NULL},
+        {"two_locks", two_locks, NULL},
+        {0},
     };
     return run_case(cases, argc, argv);
 }
