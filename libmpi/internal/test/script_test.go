@@ -66,7 +66,7 @@ func TestScripts(t *testing.T) {
 }
 
 func TestUnderAddressSanitizer(t *testing.T) {
-	runScripts(t, sanitized, "cc "+sanitize, "rules", "errors", "signals", "files")
+	runScripts(t, sanitized, "cc "+sanitize, "rules", "errors", "signals", "files", "objects")
 }
 
 func runScripts(t *testing.T, prefix, compiler string, patterns ...string) {
