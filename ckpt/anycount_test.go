@@ -99,6 +99,8 @@ func export(sh shell) {
 	must(sh, err)
 	sh.start("inspect saved --npy words out.npy").exits(1, "only a slice or an array of elements without pointers")
 	sh.start("inspect saved --npy nothing out.npy").exits(1, `no value "nothing"`)
+	must(sh, os.Symlink("out.npy", sh.dir+"/link.npy"))
+	sh.start("inspect saved --npy nothing link.npy").exits(1, `no value "nothing"`)
 	sh.start("inspect old --npy Cells out.npy").exits(1, "is in format 1")
 	sh.start("inspect saved --npy grid").exits(2, "--npy NAME FILE")
 	if after, _ := os.ReadFile(sh.dir + "/out.npy"); string(after) != string(before) {

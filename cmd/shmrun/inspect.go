@@ -54,10 +54,14 @@ func inspect(args []string) error {
 	if i.file == "" {
 		return errors.Join(c.List(os.Stdout), c.Close())
 	}
-	return errors.Join(replace(i.file, func(w io.Writer) error { return c.WriteNPY(w, i.rank, i.name) }), c.Close())
+	write, err := c.NPY(i.rank, i.name)
+	if err == nil {
+		err = replace(i.file, write)
+	}
+	return errors.Join(err, c.Close())
 }
 
-// replace writes a file, and leaves any that has its name as it was unless that succeeds.
+// replace writes a file, and leaves any regular file that has its name as it was unless that succeeds.
 func replace(path string, write func(io.Writer) error) error {
 	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() { // a link, or a device such as /dev/stdout
 		f, err := os.Create(path)

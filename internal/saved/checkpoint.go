@@ -2,7 +2,6 @@ package saved
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -43,38 +42,6 @@ func Open(dir store.Dir, g store.Generation) *Checkpoint {
 	return &Checkpoint{Generation: g, dir: dir, indexes: map[int]*index{}, open: map[int]*store.Reader{}, maxOpen: 4}
 }
 
-// Load verifies the newest whole generation in a directory, even a finished job's, or else the one
-// that has a number. It keeps the files open, so a running job may delete them meanwhile.
-func Load(path string, number uint64) (*Checkpoint, error) {
-	dir, err := store.At(path, store.OS{})
-	if err != nil {
-		return nil, err
-	}
-	choice := store.Choice{Finished: true, Number: number}
-	survey, err := dir.Survey(choice)
-	if err != nil {
-		return nil, err
-	}
-	if len(survey.Committed) == 0 {
-		return nil, fmt.Errorf("there is no checkpoint in %s", dir.Path())
-	}
-	var causes []error
-	for _, committed := range survey.Committed {
-		c := Open(dir, committed.Generation)
-		c.maxOpen = c.Ranks
-		if err = committed.Err; err == nil {
-			err = c.Verify(0, 1)
-		}
-		if err == nil {
-			return c, nil
-		}
-		if causes = append(causes, err, c.Close()); errors.Is(err, store.ErrVersion) {
-			return nil, err
-		}
-	}
-	return nil, dir.NoneWhole(choice, causes)
-}
-
 // Close closes the files.
 func (c *Checkpoint) Close() (err error) {
 	for _, file := range c.open {
@@ -89,15 +56,16 @@ func (c *Checkpoint) file(rank int) (*store.Reader, error) {
 	if file := c.open[rank]; file != nil {
 		return file, nil
 	}
+	file, err := c.dir.Open(c.Generation, rank)
+	if err != nil {
+		return nil, err
+	}
 	if len(c.open) == c.maxOpen {
 		_ = c.open[c.newestFor].Close() // it was only read
 		delete(c.open, c.newestFor)
 	}
-	file, err := c.dir.Open(c.Generation, rank)
-	if err == nil {
-		c.open[rank], c.newestFor = file, rank
-	}
-	return file, err
+	c.open[rank], c.newestFor = file, rank
+	return file, nil
 }
 
 // Verify does one reader's share of checking every byte. If there are as many readers as

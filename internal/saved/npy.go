@@ -11,38 +11,43 @@ import (
 	"github.com/shmrun/shmrun/internal/store"
 )
 
-// slabSize is how much of an array WriteNPY holds at a time.
+// slabSize is how much of an array writeWhole holds at a time.
 const slabSize = 32 << 20
 
-// WriteNPY writes a raw value in NumPy's format: a distributed array or a list whole, and
+// NPY returns what writes a raw value in NumPy's format: a distributed array or a list whole, and
 // any other as a rank had it.
-func (c *Checkpoint) WriteNPY(w io.Writer, rank int, name string) error {
+func (c *Checkpoint) NPY(rank int, name string) (write func(io.Writer) error, _ error) {
 	e, err := c.Find(rank, name)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if e.Kind != store.Raw {
-		return fmt.Errorf("%q is a %.200q, but only a slice or an array of elements without pointers can be exported", name, e.Type)
+		return nil, fmt.Errorf("%q is a %.200q, but only a slice or an array of elements without pointers can be exported", name, e.Type)
+	}
+	if e.Scope == store.Distributed || e.Scope == store.List {
+		if e.Dtype == "" {
+			return nil, e.impossible("has no dtype")
+		}
+		return func(w io.Writer) error { return c.writeWhole(w, e) }, nil
 	}
 	dtype, count := e.Dtype, int(e.Count)
 	if dtype == "" {
 		t := scalarOf(e.Shape &^ NilSlice)
 		if t == nil {
-			return fmt.Errorf("%q is in format 1, which does not describe the fields of a %.200q; resume the job and let it save again", name, e.Type)
+			return nil, fmt.Errorf("%q is in format 1, which does not describe the fields of a %.200q; resume the job and let it save again", name, e.Type)
 		}
 		dtype, count = dtypeOf(t), int(e.Size/int64(t.Size()))
 	}
-	if e.Scope == store.PerRank || e.Scope == store.Replicated {
+	return func(w io.Writer) error {
 		file, err := c.file(e.Rank)
 		if err == nil {
 			_, err = io.Copy(w, io.MultiReader(npyHeader(dtype, []int{count}), file.Data(e.Entry)))
 		}
 		return err
-	}
-	return c.writeWhole(w, e)
+	}, nil
 }
 
-// writeWhole is WriteNPY for a distributed array or a list.
+// writeWhole exports a distributed array or a list.
 func (c *Checkpoint) writeWhole(w io.Writer, e Entry) error {
 	total, size, err := c.Total(e)
 	dims := []int{total}

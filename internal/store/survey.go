@@ -69,6 +69,14 @@ func (d Dir) Survey(choice Choice) (Survey, error) {
 	return s, nil
 }
 
+// Newest returns the number of the newest committed generation, or zero if it can find none.
+func (d Dir) Newest() uint64 {
+	if l, err := d.scan(); err == nil && len(l.committed()) != 0 {
+		return l.committed()[0].number
+	}
+	return 0
+}
+
 // NoneWhole returns the error with which to refuse a directory whose chosen
 // generations have all failed, for the given causes.
 func (d Dir) NoneWhole(choice Choice, causes []error) error {
