@@ -31,7 +31,8 @@ int shmrun_ckpt_register_list(const char *name, void *buf, int capacity, int *co
 
 /* This rank's part of an array of one predefined type, whose shape is dims in MPI_ORDER_C or
  * MPI_ORDER_FORTRAN. As in a write to a file, count and datatype select the elements of buf, and part
- * says where they lie in the whole. A rank that has none gives a count of zero, and any type as part. */
+ * says where they lie in the whole. A rank that has none gives a count of zero, and any type but the
+ * null one as part, or else two empty datatypes. */
 int shmrun_ckpt_register_distributed(const char *name, void *buf, int count, MPI_Datatype datatype, int ndims,
                                      const int dims[], int order, MPI_Datatype part);
 

@@ -71,11 +71,10 @@ func (c *Checkpoint) readCommon(e Entry, wanted []run, t *transfer) error {
 		if int64(s.len) > e.Size/int64(t.size) {
 			return e.impossible("has fewer elements than its selection")
 		}
-		rest := wanted[sort.Search(len(wanted), func(i int) bool { return wanted[i].end() > held.Offset }):]
 		// Each side in turn skips to the other's next element.
-		for index, end := held.Offset, held.end(); index < end && len(rest) != 0; {
+		for index, end, rest := held.Offset, held.end(), wanted; index < end && len(rest) != 0; {
 			if index >= rest[0].end() {
-				rest = rest[1:]
+				rest = skip(rest, index)
 				continue
 			}
 			at, to, room := rest[0].seek(index)
@@ -94,6 +93,15 @@ func (c *Checkpoint) readCommon(e Entry, wanted []run, t *transfer) error {
 		return err
 	}
 	return e.checkSelection(s)
+}
+
+// skip drops the sorted runs that end by index, in time that grows with the logarithm of their number.
+func skip(runs []run, index int) []run {
+	n := 1
+	for n < len(runs) && runs[n].end() <= index {
+		n *= 2
+	}
+	return runs[sort.Search(min(n, len(runs)), func(i int) bool { return runs[i].end() > index }):]
 }
 
 // A transfer copies elements from sections to a buffer. It gathers those that lie close

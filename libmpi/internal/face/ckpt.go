@@ -110,10 +110,7 @@ func ckptRegisterList(call, name string, buf address, capacity int, length ref, 
 	if t.Size == 0 {
 		raise(abi.ErrType, "the datatype is empty")
 	}
-	if leaves := t.Size / int(r.element.Size()); leaves > 1 {
-		r.element = reflect.ArrayOf(leaves, r.element)
-	}
-	r.length = length
+	r.element, r.length = elementOf(t), length
 	r.register(call, name)
 }
 
@@ -129,6 +126,9 @@ func ckptRegisterDistributed(call, name string, buf address, count int, t *dataT
 	case count*t.Size != part.Size:
 		raise(abi.ErrType, "the buffer has %d bytes, but part has %d", count*t.Size, part.Size)
 	}
+	if t.base != nil && t.base.Size != 0 {
+		r.element = elementOf(t.base) // even if t is empty, or is made of pairs such as MPI_2INT
+	}
 	if order == abi.OrderFortran {
 		slices.Reverse(r.dims)
 	}
@@ -140,9 +140,6 @@ func ckptRequire(name string, buf address, count int, t *dataType) {
 		raise(abi.ErrArg, "shmrun_ckpt_restore has already been called")
 	}
 	r := newRegion(perRank, buf, count, t)
-	if r.element.Kind() == reflect.Struct {
-		r.element = reflect.TypeFor[byte]()
-	}
 	b := r.buffer(count)
 	n := b.Count / int(r.element.Size())
 	value := reflect.MakeSlice(reflect.SliceOf(r.element), n, n)

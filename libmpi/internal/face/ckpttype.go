@@ -48,6 +48,15 @@ func leafOf(t *dataType) reflect.Type {
 	return reflect.StructOf(fields)
 }
 
+// elementOf returns the Go type of one whole datatype, which is not empty.
+func elementOf(t *dataType) reflect.Type {
+	leaf := leafOf(t)
+	if n := t.Size / int(leaf.Size()); n > 1 {
+		return reflect.ArrayOf(n, leaf)
+	}
+	return leaf
+}
+
 // bytesOf returns a type that needs no alignment, for n of a predefined type.
 func bytesOf(leaf *dataType, n int) reflect.Type {
 	unit := reflect.TypeFor[byte]()
