@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -148,6 +149,41 @@ func TestDamageAnywhereFallsBackOnAnotherCount(t *testing.T) {
 				t.Errorf("with %s %s: %v", file, name, err)
 			}
 		}
+	}
+}
+
+func TestTheSharesOfAnotherCountVerifyEveryPiece(t *testing.T) {
+	s, dims := newSite(t), []int{1, 2, 400_000}
+	must(t, advance(s, blocks(dims, [3]int{1, 2, 1}, 0), 0))
+	for _, file := range []string{"rank-0.shmrun", "rank-1.shmrun"} {
+		path := filepath.Join(s.dir, "gen-00000001", file)
+		data, err := os.ReadFile(path)
+		must(t, err)
+		for at := 1000; at < len(data); at += 1 << 20 {
+			data[at] ^= 1
+			must(t, os.WriteFile(path, data, 0o666))
+			for _, ranks := range []int{1, 3} {
+				wantError(t, advance(s, blocks(dims, [3]int{1, 1, ranks}, 0), 1), nil, "is whole", file)
+			}
+			data[at] ^= 1
+		}
+		must(t, os.WriteFile(path, data, 0o666))
+	}
+}
+
+func TestAPointerIntoAListKeepsItsValueOnAnotherCount(t *testing.T) {
+	s := newSite(t)
+	for _, ranks := range []int{3, 2} {
+		wantError(t, s.open(ranks, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
+			all := []int{world.Rank(), 7}
+			best := &all[1]
+			ckpt.RegisterList(cp, "all", &all)
+			cp.RegisterReplicated("best", &best)
+			if _, err := cp.Restore(); err != nil || *best != 7 {
+				return errors.Join(err, io.ErrUnexpectedEOF)
+			}
+			return stop(cp)
+		}), ckpt.ErrStopped)
 	}
 }
 

@@ -61,6 +61,7 @@ func TestRanksMustAgreeOnWhatTheyShare(t *testing.T) {
 	} {
 		s := newSite(t)
 		must(t, s.open(3, func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
+			cp.RegisterReplicated("sound", new(1)) // so that the flaw is not in the first value
 			register(cp, world.Rank())
 			_, err := cp.Restore()
 			wantError(t, cp.Save(), nil, text)

@@ -126,3 +126,16 @@ func TestAListWithNoDtypeIsNotExported(t *testing.T) {
 		t.Errorf("got %v, want damage", err)
 	}
 }
+
+func TestAListLargerThanASlabIsExportedWhole(t *testing.T) {
+	w := newWriter(t)
+	data := bytes.Repeat([]byte("1234567"), slabSize/ranks/7+1)
+	w.section.Scope, w.section.Data, w.section.Count = store.List, data, uint64(len(data))
+	write, err := w.loadBeside(func(storetest.Op) bool { return false }).NPY(0, "a")
+	must(t, err)
+	var file bytes.Buffer
+	must(t, write(&file))
+	if _, got, _ := bytes.Cut(file.Bytes(), []byte("\n")); !bytes.Equal(got, bytes.Repeat(data, ranks)) {
+		t.Errorf("the %d bytes after the header are not the list", len(got))
+	}
+}
