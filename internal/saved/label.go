@@ -10,7 +10,7 @@ import (
 	"github.com/shmrun/shmrun/internal/store"
 )
 
-// NilSlice, in the shape of a raw section, tells a nil slice from an empty one.
+// NilSlice is added to the shape of a raw section, to tell a nil slice from an empty one.
 const NilSlice = 1 << 32
 
 // IsRaw reports whether t is a slice whose memory is all there is to it.

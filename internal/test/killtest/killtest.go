@@ -65,12 +65,13 @@ func kill(t *testing.T, job *exec.Cmd, dir string, letItSave bool) {
 	if err := job.Start(); err != nil {
 		t.Fatal(err)
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- job.Wait() }()
+	var outcome error
+	ended := make(chan struct{})
+	go func() { outcome = job.Wait(); close(ended) }()
 	await := func(d time.Duration) {
 		select {
-		case err := <-ended:
-			t.Fatalf("%v ended by itself: %v\n%s", job, err, job.Stderr)
+		case <-ended:
+			t.Fatalf("%v ended by itself: %v\n%s", job, outcome, job.Stderr)
 		case <-time.After(d):
 		}
 	}
@@ -81,7 +82,8 @@ func kill(t *testing.T, job *exec.Cmd, dir string, letItSave bool) {
 	_ = job.Process.Kill() // if it has ended, its output says why
 	<-ended
 	for line := range strings.Lines(job.Stderr.(*strings.Builder).String()) {
-		if !strings.HasPrefix("ckpt: resuming from", line[:min(len(line), len("ckpt: resuming from"))]) {
+		const remark = "ckpt: resuming from"
+		if n := min(len(line), len(remark)); line[:n] != remark[:n] { // the kill may have cut it short
 			t.Fatalf("%v said:\n%s", job, job.Stderr)
 		}
 	}
