@@ -87,8 +87,8 @@ func export(sh shell) {
 		if string(file[:8]) != "\x93NUMPY\x03\x00" || end%64 != 0 || strings.TrimSpace(string(file[12:end])) != header {
 			sh.Errorf("%s: the file starts with %q", args, file[:end])
 		}
-		if exec.Command("python3", "-c", "import numpy").Run() == nil {
-			out, err := exec.Command("python3", "-c", "import numpy, sys; print(numpy.load(sys.argv[1]).flat[-1].item())", sh.dir+"/out.npy").CombinedOutput()
+		if exec.Command("/usr/bin/python3", "-c", "import numpy").Run() == nil {
+			out, err := exec.Command("/usr/bin/python3", "-c", "import numpy, sys; print(numpy.load(sys.argv[1]).flat[-1].item())", sh.dir+"/out.npy").CombinedOutput()
 			if got := strings.TrimSpace(string(out)); err != nil || got != want[2] {
 				sh.Errorf("%s: NumPy finds %s at the end, want %s: %v", args, got, want[2], err)
 			}
