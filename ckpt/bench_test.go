@@ -140,8 +140,7 @@ func BenchmarkResize(b *testing.B) {
 	side := int(math.Sqrt(float64(*arrayMiB << 17)))
 	data := slices.Repeat([]float64{1}, side*side)
 	s := newSite(b)
-	run := func(parts [2]int, then func(*ckpt.Checkpointer) error) time.Duration {
-		began := time.Now()
+	run := func(parts [2]int, then func(*ckpt.Checkpointer) error) (took time.Duration) {
 		wantError(b, s.open(parts[0]*parts[1], func(world *mpi.Comm, cp *ckpt.Checkpointer) error {
 			top, rows := mpi.Block(side, parts[0], world.Rank()/parts[1])
 			left, columns := mpi.Block(side, parts[1], world.Rank()%parts[1])
@@ -149,10 +148,13 @@ func BenchmarkResize(b *testing.B) {
 			ckpt.RegisterDistributed(cp, "a", &own, func() ckpt.Layout {
 				return ckpt.Layout{Dims: dims, Local: span(0, len(own)), Global: mpi.Subarray(dims, []int{top, left}, []int{rows, columns})}
 			})
-			_, err := cp.Restore()
+			err, began := mpi.Barrier(world), time.Now()
+			if _, restoreErr := cp.Restore(); world.Rank() == 0 { // it ends with a collective
+				err, took = cmp.Or(err, restoreErr), time.Since(began)
+			}
 			return cmp.Or(err, then(cp))
 		}), ckpt.ErrStopped)
-		return time.Since(began)
+		return took
 	}
 	run([2]int{8, 1}, stop)
 	counts, times := [][2]int{{8, 1}, {3, 1}, {1, 1}, {64, 1}, {1, 3}, {1, 12}, {8, 8}}, map[[2]int][]time.Duration{}

@@ -11,11 +11,13 @@ import (
 // Point serves ckpt.Checkpointer.Point.
 func (c *Checkpointer) Point() error {
 	const name = "Point"
-	if err := c.refused(); err != nil {
-		return failed(name, err)
+	if !c.opened() || c.refusal.Load() != nil {
+		return failed(name, c.refused())
 	}
-	if err := c.checkUnwaited(); err != nil || c.shared == nil {
-		return failed(name, err)
+	if c.shared == nil || c.self.HasWindows() || c.self.Engine.Unwaited() != "" {
+		if err := c.checkUnwaited(); err != nil || c.shared == nil {
+			return failed(name, err)
+		}
 	}
 	if !host.Preemptive {
 		host.Gosched() // or the timer of Every and a background write might never run
@@ -39,7 +41,10 @@ func (c *Checkpointer) Point() error {
 // checkUnwaited fails if the rank has a request, a matched probe's message or a window's
 // lock that no checkpoint could hold.
 func (c *Checkpointer) checkUnwaited() error {
-	what := c.self.HeldLock()
+	var what string
+	if c.self.HasWindows() {
+		what = c.self.HeldLock()
+	}
 	if what == "" && c.self.Engine != nil {
 		what = c.self.Engine.Unwaited()
 	}

@@ -91,12 +91,12 @@ func (r *Rank) FenceWindows(name string) error {
 	return r.meet(name, r.windows.list(), fence)
 }
 
+// HasWindows reports whether the rank has ever made a window.
+func (r *Rank) HasWindows() bool { return r.windows.used.Load() }
+
 // HeldLock describes a lock that the rank holds, which no checkpoint could save, or returns "".
 func (r *Rank) HeldLock() string {
 	s := &r.windows
-	if !s.used.Load() {
-		return ""
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, w := range s.live {

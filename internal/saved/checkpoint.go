@@ -3,7 +3,9 @@ package saved
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
+	"sync"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/store"
@@ -82,11 +84,22 @@ func (c *Checkpoint) Verify(reader, readers int) error {
 		if err != nil {
 			return err
 		}
-		if err := file.VerifyShare(share, shares); err != nil {
+		if err := verify(file, share, shares, max(runtime.GOMAXPROCS(0)/readers, 1)); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// verify divides a share of a file among goroutines, for a job that has fewer ranks than CPUs.
+func verify(file *store.Reader, share, shares, workers int) error {
+	errs := make([]error, workers)
+	var group sync.WaitGroup
+	for i := range errs {
+		group.Go(func() { errs[i] = file.VerifyShare(share*workers+i, shares*workers) })
+	}
+	group.Wait()
+	return cmp.Or(errs...)
 }
 
 func (c *Checkpoint) index(rank int) (*index, error) {

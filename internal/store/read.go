@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/bits"
 	"os"
 	"slices"
 )
@@ -80,10 +81,10 @@ func (r *Reader) Close() error { return r.file.Close() }
 func (r *Reader) Verify() error { return r.VerifyShare(0, 1) }
 
 // VerifyShare checks the index, and one of n shares of the data, which have about one size.
+// Share i of n is the same as shares ki to ki+k-1 of kn, so readers may divide theirs as they like.
 func (r *Reader) VerifyShare(share, n int) error {
 	var (
-		each     = int64(r.dataSize)/int64(n) + 1
-		from, to = headerSize + int64(share)*each, headerSize + int64(share+1)*each
+		from, to = r.boundary(share, n), r.boundary(share+1, n)
 		data     *bufio.Reader // from the first piece that starts in the share
 	)
 	return r.walk(func(e Entry) error {
@@ -100,6 +101,13 @@ func (r *Reader) VerifyShare(share, n int) error {
 		}
 		return nil
 	})
+}
+
+// boundary returns the offset at which a share starts.
+func (r *Reader) boundary(share, n int) int64 {
+	high, low := bits.Mul64(r.dataSize+1, uint64(share))
+	start, _ := bits.Div64(high, low, uint64(n))
+	return headerSize + int64(start)
 }
 
 // checksumNext returns the checksum of a stream's next n bytes.
