@@ -31,7 +31,11 @@ func (e *Engine) drain(p *peer, limit int) {
 				e.deliverEager(o.matched(), p, v, payload)
 				break
 			}
-			overlay.Copy(o.Buf, payload)
+			if o.Type.Map == nil {
+				overlay.Copy(o.Buf, payload)
+			} else {
+				o.Type.Unpack(payload, o.Buf)
+			}
 			o.inProgress.Unlink()
 			o.phase, o.Buf = idle, nil
 			e.live--

@@ -22,7 +22,10 @@ type Engine struct {
 	tuning tuning.Tuning
 	// standard is set by FollowStandard.
 	standard bool
-	maxPut   int // the longest plain send that takes the short way, or -1
+	// postsFirst says that something was in progress at the last plain send, as a receive is in an
+	// exchange. Looking in a ring before posting such a receive would hold up the send by a cache miss.
+	postsFirst bool
+	maxPut     int // the longest plain send that takes the short way, or -1
 
 	events     *atomic.Uint64
 	seenEvents uint64 // the value of events when it was last handled

@@ -9,12 +9,12 @@ import (
 )
 
 // A plain send or receive is the program's own, in standard mode, with a named peer and
-// tag, contiguous data and no context. Nearly all are. Its arguments fit the registers, and a call.Message
+// tag and no context. Nearly all are. Its arguments fit the registers, and a call.Message
 // is built from them only if the short way fails, since that alone would add a fifth to
 // the time of a small message.
 
 func isPlain(m *call.Message) bool {
-	return m.Peer >= 0 && m.Tag >= 0 && m.Lane == call.UserLane && m.Ctx == nil && m.Grow == nil && m.Match == nil && m.Type.Map == nil
+	return m.Peer >= 0 && m.Tag >= 0 && m.Lane == call.UserLane && m.Ctx == nil && m.Grow == nil && m.Match == nil
 }
 
 // SendPlain sends a plain message if it can go in the ring at once, and reports whether it
@@ -22,10 +22,12 @@ func isPlain(m *call.Message) bool {
 func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) bool {
 	e.pool.Lock()
 	p := e.peers[g.WorldRank(dst)]
-	if !e.mayPut(p, b) || !p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes()) {
+	if !e.mayPut(p, b) || !(b.Type.Map == nil && p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes()) ||
+		b.Type.Map != nil && p.putMapped(g, b, tag)) {
 		e.pool.Unlock()
 		return false
 	}
+	e.postsFirst = e.live != 0
 	e.pool.Unlock() // order(senders): Put has no fence of its own
 	e.announce(p)
 	return true
@@ -35,14 +37,28 @@ func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) bool 
 func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r request.Request, sent bool) {
 	e.pool.Lock()
 	p := e.peers[g.WorldRank(dst)]
-	if !e.mayPut(p, b) || !p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes()) {
+	if !e.mayPut(p, b) || !(b.Type.Map == nil && p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes()) ||
+		b.Type.Map != nil && p.putMapped(g, b, tag)) {
 		e.pool.Unlock()
 		return r, false
 	}
-	r = e.pool.Done(e.sent(p))
+	r, e.postsFirst = e.pool.Done(e.sent(p)), e.live != 0
 	e.pool.Unlock() // order(senders): Put has no fence of its own
 	e.announce(p)
 	return r, true
+}
+
+// putMapped is Put for data that is not contiguous.
+func (p *peer) putMapped(g *call.Group, b datatype.Buffer, tag int) bool {
+	buf := b.Bytes()
+	record := p.out.Reserve(envelopeBytes + len(buf))
+	if record == nil {
+		return false
+	}
+	b.Type.Pack(record[envelopeBytes:], buf)
+	envelope{call.ContextOf(g.ID, call.UserLane), int32(tag), b.Type.ID}.put(record)
+	p.out.Commit(labelEager)
+	return true
 }
 
 // mayPut reports whether nothing keeps b from being the next record to p, and nothing
@@ -101,7 +117,7 @@ const drainEvery = 16
 func (e *Engine) IrecvPlain(name string, g *call.Group, b datatype.Buffer, src, tag int) (r request.Request) {
 	e.pool.Lock()
 	p := e.peers[g.WorldRank(src)]
-	if e.mayTake(p) {
+	if !e.postsFirst && e.mayTake(p) {
 		if count, ok := p.takeNext(g, b, tag); ok {
 			if r = e.pool.Done(request.Status{Source: src, Tag: tag, Count: count}); e.tracker.Load() != nil {
 				e.track(unwaited{name: name, group: g, request: r})
@@ -156,7 +172,11 @@ func (p *peer) takeNext(g *call.Group, b datatype.Buffer, tag int) (count int, o
 	if count = b.Type.Shifted(len(payload)); count > b.Count || !b.Type.Divides(len(payload)) {
 		return 0, false
 	}
-	overlay.Copy(b.Bytes(), payload)
+	if b.Type.Map == nil {
+		overlay.Copy(b.Bytes(), payload)
+	} else {
+		b.Type.Unpack(payload, b.Bytes())
+	}
 	if p.heard = true; p.in.Release() {
 		p.member.Wake()
 	}

@@ -45,9 +45,9 @@ func (c *Comm) describe(class call.Class, m *call.Message) call.Call {
 }
 
 // isPlain reports whether a send or receive takes the fast path: the engine is the only
-// stage, the checks would surely pass the call on, and it has no wildcard, map or context.
+// stage, the checks would surely pass the call on, and it has no wildcard or context.
 func (c *Comm) isPlain(b Buffer, peer, tag int) bool {
-	return c.fast != nil && uint(peer) < uint(c.group.Size()) && uint(tag) <= call.MaxTag && b.Type.Err == nil && b.Type.Map == nil && c.ctx == nil && !c.freed.Load()
+	return c.fast != nil && uint(peer) < uint(c.group.Size()) && uint(tag) <= call.MaxTag && b.Type.Err == nil && c.ctx == nil && !c.freed.Load()
 }
 
 // do checks a blocking send, receive or probe, and takes it down the route.

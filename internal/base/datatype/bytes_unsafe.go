@@ -78,6 +78,15 @@ func (t *Type) Over(mem []byte) Buffer {
 	return Buffer{unsafe.Pointer(unsafe.SliceData(mem)), len(mem) / t.Size, t}
 }
 
+// Part returns count elements of t that start some bytes into the buffer. The caller has checked
+// that they lie within it.
+func (b Buffer) Part(bytes, count int, t *Type) Buffer {
+	if count == 0 {
+		return Buffer{Type: t}
+	}
+	return Buffer{unsafe.Add(b.Addr, bytes), count, t}
+}
+
 // Block returns the i'th of n equal parts of the buffer. If its type has a Map, they are
 // whole elements of that.
 func (b Buffer) Block(i, n int) Buffer {

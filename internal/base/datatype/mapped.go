@@ -14,6 +14,9 @@ func (t *Type) Load(dst, buf, part []byte) {
 // Pack fills packed from the start of a buffer of t, which has a Map.
 func (t *Type) Pack(packed, buf []byte) { t.Map.Pack(packed, t.base(buf), 0) }
 
+// Unpack is the inverse of Pack.
+func (t *Type) Unpack(packed, buf []byte) { t.Map.Unpack(packed, t.base(buf), 0) }
+
 // PackedCopy returns the packed form of a buffer of t, in memory of its own.
 func (t *Type) PackedCopy(buf []byte) []byte {
 	packed := Aligned(len(buf))

@@ -28,7 +28,12 @@ func (c *copier) next(n int) []byte {
 }
 
 func (c *copier) elements(t *Type, base uintptr, skip int) {
-	if len(c.packed) != 0 {
+	switch {
+	case len(c.packed) == 0:
+	case skip == 0 && len(c.packed) == t.Size && len(t.parts) == 1 && t.parts[0].dense && !t.dense: // as in a column
+		p := &t.parts[0]
+		c.runs(base+uintptr(p.disp+p.TrueLB), p.count, p.Size, p.stride)
+	default:
 		c.part(&part{Type: t, count: (skip+len(c.packed)-1)/t.Size + 1, stride: t.Extent()}, base, skip)
 	}
 }

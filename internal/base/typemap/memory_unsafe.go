@@ -20,8 +20,11 @@ func copyStrided[T uint32 | uint64 | [16]byte](bytes []byte, at uintptr, stride 
 	packed := unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(bytes))), len(bytes)/int(unsafe.Sizeof(run)))
 	element := func(i int) *T { return (*T)(unsafe.Add(nil, at+uintptr(i*stride))) }
 	// Four at a time, which lets the processor have more cache misses in flight.
-	for ; unpack && len(packed) >= 4; packed, at = packed[4:], at+uintptr(4*stride) {
-		*element(0), *element(1), *element(2), *element(3) = packed[0], packed[1], packed[2], packed[3]
+	// Unpacking goes backwards. Ghosts lie beside the cells that were just packed, and the last of
+	// those are the likeliest to be in the cache and the TLB.
+	for ; unpack && len(packed) >= 4; packed = packed[:len(packed)-4] {
+		i, last := len(packed)-4, packed[len(packed)-4:]
+		*element(i + 3), *element(i + 2), *element(i + 1), *element(i) = last[3], last[2], last[1], last[0]
 	}
 	for ; !unpack && len(packed) >= 4; packed, at = packed[4:], at+uintptr(4*stride) {
 		packed[0], packed[1], packed[2], packed[3] = *element(0), *element(1), *element(2), *element(3)

@@ -60,23 +60,27 @@ type mapping struct {
 // b. The result is b's own memory, unless s repeats so many elements that they would not fit
 // there. Then it is a copy, which suits a shape that can only be sent.
 func (s *Shape) Select(b datatype.Buffer) datatype.Buffer {
-	all, size := b.Bytes(), b.Type.Size
 	if offset, ok := s.Contiguous(); ok {
-		return b.Type.Over(all[offset*size:][:s.length*size])
+		return b.Part(offset*b.Type.Size, s.length, b.Type)
 	}
 	m := s.latest.Load()
 	if m == nil || m.of != b.Type {
-		m = &mapping{b.Type, *b.Type}
-		m.mapped.Map = s.Map(size)
-		s.latest.Store(m)
+		m = s.mapFor(b.Type)
 	}
-	rest := all[m.mapped.Map.TrueLB:]
-	if s.length*size <= len(rest) {
-		return m.mapped.Over(rest[:s.length*size])
+	start := m.mapped.Map.TrueLB
+	if start+s.length*b.Type.Size <= b.Count*b.Type.Size {
+		return b.Part(start, s.length, &m.mapped)
 	}
-	packed := datatype.Aligned(s.length * size)
-	m.mapped.Pack(packed, rest)
+	packed := datatype.Aligned(s.length * b.Type.Size)
+	m.mapped.Pack(packed, b.Bytes()[start:])
 	return b.Type.Over(packed)
+}
+
+func (s *Shape) mapFor(t *datatype.Type) *mapping {
+	m := &mapping{t, *t}
+	m.mapped.Map = s.Map(t.Size)
+	s.latest.Store(m)
+	return m
 }
 
 // FirstOverlap returns the first of some shapes that selects an element which an earlier one
