@@ -101,34 +101,32 @@ func (t *Comm) doUserOp(ctx context.Context, name string, c *call.Collective) er
 
 // Start begins a collective, which borrows c's buffers until it completes.
 func (t *Comm) Start(m *call.Message, c *call.Collective) request.Request {
-	r := t.startAtOnce(m, c)
+	r, _ := t.TryStart(m, c)
 	if r == (request.Request{}) {
-		r = t.start(m, c, nonblocking)
-	}
-	if t.engine != nil {
-		t.engine.NoteCollective(m, r)
+		if r = t.start(m, c, nonblocking); t.engine != nil {
+			t.engine.NoteCollective(m, r)
+		}
 	}
 	return r
 }
 
-// startAtOnce starts a collective if it is next and needs no schedule. Otherwise it returns the
-// null request.
-func (t *Comm) startAtOnce(m *call.Message, c *call.Collective) (r request.Request) {
+// TryStart is Start for a collective that is next and needs no schedule. For any other it returns
+// the null request. It reports whether the collective is over already.
+func (t *Comm) TryStart(m *call.Message, c *call.Collective) (r request.Request, over bool) {
 	if !t.queue.tryAcquire() {
-		return r
+		return r, false
 	}
-	over := true
-	if phases := t.phasesOf(c); phases != nil {
-		r, over = t.run.begin(m, c, phases, r)
+	phases := t.phasesOf(c)
+	if phases == nil {
+		t.queue.release()
+		return r, false
 	}
-	if over {
+	if r, over = t.run.begin(m, c, phases, r); over {
 		t.queue.release()
 	}
-	return r
+	t.engine.NoteCollective(m, r)
+	return r, over
 }
-
-// Idle reports whether every collective so far has ended.
-func (t *Comm) Idle() bool { return t.queue.length.Load() == 0 }
 
 // Refuse takes the place in the sequence of a collective that had a bad argument. It
 // does not wait. If the other members did not refuse theirs too, either they see the

@@ -47,9 +47,19 @@ func (x *run) begin(m *call.Message, c *call.Collective, phases []phase, r reque
 	// Among more ranks than CPUs a spin is a yield, which would hold up the caller's own work.
 	x.resumes, x.spins, x.phases, x.phase, x.off = true, !x.comm.policy.crowded, phases, 0, 0
 	pool := x.comm.pool
-	if x.open(m.Ctx, m.Name, c, nonblocking); x.advance() {
+	if x.open(m.Ctx, m.Name, c, nonblocking) && r == (request.Request{}) && &phases[0] == &flatPhases[0] && x.isPair() && x.put(x.Send) {
+		// This is flatReduce's short path. The request is made while the operand travels.
+		done := pool.Completed(noStatus, nil)
+		if x.foldPair(); x.err == nil {
+			x.Send, x.Recv = nil, nil
+			return done, true
+		}
+		done.Free()
+		x.phase = 1
+	}
+	if x.advance() {
 		if r == (request.Request{}) {
-			return pool.Completed(request.Status{Source: request.AnySource, Tag: request.AnyTag}, x.close(m.Ctx)), true
+			return pool.Completed(noStatus, x.close(m.Ctx)), true
 		}
 		pool.Finish(r, x.close(m.Ctx))
 		return r, true
@@ -61,6 +71,8 @@ func (x *run) begin(m *call.Message, c *call.Collective, phases []phase, r reque
 	x.suspend()
 	return r, false
 }
+
+var noStatus = request.Status{Source: request.AnySource, Tag: request.AnyTag}
 
 var (
 	inBackground = progress.General{Background: true}
@@ -84,8 +96,8 @@ func (x *run) general() *progress.General {
 func (x *run) advance() (over bool) {
 	for x.err == nil {
 		piece := x.elements(1)
-		if x.phases[x.phase](x, span{x.off, min(piece, x.Block-x.off)}); x.err == errWouldBlock { //nolint:errorlint // it is never wrapped
-			return false
+		if x.phases[x.phase](x, span{x.off, min(piece, x.Block-x.off)}); x.err != nil {
+			break
 		}
 		if x.phase++; x.phase == len(x.phases) {
 			if x.phase, x.off = 0, x.off+piece; x.off >= x.Block {
@@ -93,7 +105,7 @@ func (x *run) advance() (over bool) {
 			}
 		}
 	}
-	return true
+	return x.err != errWouldBlock //nolint:errorlint // it is never wrapped
 }
 
 // suspend has the run resumed when its flag is raised. That may be at once, and on any goroutine.

@@ -129,7 +129,7 @@ func Halo[T any](g *Grid, block []T, dims []int, width int) error {
 	if err := checkTopology("Halo", g); err != nil {
 		return err
 	}
-	return g.core().Comm().Do(g.core().Halo("Halo", buffer(block), dims, width))
+	return g.core().DoHalo("Halo", buffer(block), dims, width)
 }
 
 // Ihalo starts a Halo. Meanwhile the caller may read all cells but the ghosts, and

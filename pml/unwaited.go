@@ -48,10 +48,14 @@ func (e *Engine) trackOp(o *op) {
 // NoteCollective tells the engine of a nonblocking collective.
 func (e *Engine) NoteCollective(m *call.Message, r request.Request) {
 	if e.tracker.Load() != nil {
-		e.pool.Lock()
-		defer e.pool.Unlock()
-		e.track(unwaited{name: m.Name, group: m.Group, request: r})
+		e.trackCollective(m, r)
 	}
+}
+
+func (e *Engine) trackCollective(m *call.Message, r request.Request) {
+	e.pool.Lock()
+	defer e.pool.Unlock()
+	e.track(unwaited{name: m.Name, group: m.Group, request: r})
 }
 
 func (e *Engine) track(u unwaited) {

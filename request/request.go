@@ -44,6 +44,12 @@ func (r Request) Wait() (Status, error) {
 		defer p.observer("Wait")()
 	}
 	p.Lock()
+	if s := r.slot; r.live() && s.state == complete && !s.elaborate {
+		status := s.status
+		p.put(s)
+		p.Unlock()
+		return status, nil
+	}
 	status, err := p.Await(r, "Wait")
 	p.Unlock()
 	return status, err

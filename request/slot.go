@@ -132,15 +132,17 @@ func (p *Pool) Done(status Status) Request {
 }
 
 // Completed returns a request that already has its result. It takes the lock.
-func (p *Pool) Completed(status Status, err error) Request {
+func (p *Pool) Completed(status Status, err error) (r Request) {
 	p.Lock()
-	defer p.Unlock()
 	if err == nil {
-		return p.Done(status)
+		r = p.Done(status)
+	} else {
+		s := p.Get()
+		r = s.Request()
+		p.Complete(s, status, err)
 	}
-	s := p.Get()
-	p.Complete(s, status, err)
-	return s.Request()
+	p.Unlock()
+	return r
 }
 
 func (p *Pool) finish(s *Slot) {

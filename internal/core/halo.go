@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"go.uber.org/atomic"
+
 	"github.com/shmrun/shmrun/internal/base/fault"
 	"github.com/shmrun/shmrun/internal/base/view"
 	"github.com/shmrun/shmrun/internal/call"
@@ -26,6 +28,32 @@ type halo struct {
 	width      int
 	peers      Neighbors
 	send, recv []*view.Shape
+	spare      atomic.Pointer[plan] // that of the last blocking call, less its block
+}
+
+// DoHalo is Do of a Halo. It reuses the plan, since making one takes a tenth of a small halo's time.
+func (g *Grid) DoHalo(name string, block Buffer, dims []int, width int) error {
+	c := g.comm
+	if c.fast == nil || c.freed.Load() || block.Type.Err != nil || g.checkHalo(block.Count, dims, width) != "" {
+		return c.Do(g.Halo(name, block, dims, width))
+	}
+	h := g.haloOf(dims, width)
+	p := h.spare.Swap(nil)
+	if p == nil || p.Type != block.Type {
+		if p = new(plan); p.fill(c, g.Halo(name, block, dims, width)) != nil {
+			return c.Do(g.Halo(name, block, dims, width))
+		}
+	}
+	for i := range h.send {
+		p.Layout.Send[i], p.Layout.Recv[i] = h.send[i].Select(block), h.recv[i].Select(block)
+	}
+	err := c.coll.Do(c.ctx, name, &p.Collective)
+	if err == nil {
+		clear(p.Layout.Send)
+		clear(p.Layout.Recv)
+		h.spare.Store(p)
+	}
+	return err
 }
 
 // Halo describes the collective that fills the ghost cells of a block.

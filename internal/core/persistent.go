@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/shmrun/shmrun/coll"
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/request"
 
 	"github.com/shmrun/shmrun/internal/base/fault"
@@ -17,7 +17,11 @@ type Persistent struct {
 	comm      *Comm
 	peer, tag int // Undefined for a collective
 	start     func() Request
-	own       *coll.Comm // of a collective that goes straight to the engine; otherwise nil
+
+	// A collective that goes straight to the engine has these. Its communicator is its own, and
+	// runs one collective at a time, so starting it needs no other lock.
+	plan   *plan
+	header *call.Message
 
 	mu   sync.Mutex
 	last Request
@@ -45,18 +49,28 @@ func (c *Comm) CollectiveInit(x *Collective) *Persistent {
 	c.mu.Lock()
 	c.dependents = append(c.dependents, own)
 	c.mu.Unlock()
-	if c.fast != nil {
-		p.own = own.coll
+	own = &Comm{communicator: own.communicator, ctx: c.ctx, given: c.given, merged: c.merged}
+	if p.start = own.Repeat(x); c.fast != nil {
+		if p.plan = own.lasting(x); p.plan != nil {
+			p.header = own.header(x.Name, p.plan.peer)
+		}
 	}
-	p.start = (&Comm{communicator: own.communicator, ctx: c.ctx, given: c.given, merged: c.merged}).Repeat(x)
+	return p
+}
+
+// lasting returns x's plan, if that serves more than once because it holds no copy and no result.
+func (c *Comm) lasting(x *Collective) *plan {
+	p := new(plan)
+	if x.Extra != nil || x.isLaidOut() || c.both != nil || p.fill(c, x) != nil || !datatype.Same(p.Send, x.Send.Bytes()) {
+		return nil
+	}
 	return p
 }
 
 // Repeat returns the function that starts x, again and again. It keeps x.
 func (c *Comm) Repeat(x *Collective) func() Request {
-	// A plan serves more than once if it holds no copy and no result.
-	var p plan
-	if x.Extra != nil || x.isLaidOut() || c.both != nil || p.fill(c, x) != nil || !datatype.Same(p.Send, x.Send.Bytes()) {
+	p := c.lasting(x)
+	if p == nil {
 		return func() Request { return c.Start(x) }
 	}
 	return func() Request {
@@ -80,9 +94,26 @@ func (c *Comm) freeDependents() (err error) {
 
 // Start begins a fresh operation, unless the last is still in progress.
 func (p *Persistent) Start() Request {
+	var r Request
+	if x := p.plan; x != nil && !x.comm.freed.Load() {
+		var over bool
+		if r, over = x.comm.coll.TryStart(p.header, &x.Collective); over {
+			return r
+		}
+		x.comm.rank.lend(r, x.Send, x.Recv)
+	}
+	return p.startLocked(r)
+}
+
+// startLocked is Start for an operation that will not be over at once. r is its request, if it has begun.
+func (p *Persistent) startLocked(r Request) Request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if c := p.comm; (p.own == nil || !p.own.Idle()) && c.rank.Pool.Pending(p.last) {
+	if r != (Request{}) {
+		p.last = r
+		return r
+	}
+	if c := p.comm; c.rank.Pool.Pending(p.last) {
 		what := fmt.Sprintf("the operation with rank %d and tag %d", p.peer, p.tag)
 		if p.peer == request.Undefined {
 			what = "the collective"

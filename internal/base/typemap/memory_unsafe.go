@@ -61,6 +61,12 @@ func (c *copier) words(parts []part, base uintptr) (n int) {
 //
 //go:nocheckptr
 func moveWords(dst uintptr, dstStride int, src uintptr, srcStride, n int) {
+	word := func(at uintptr, i, stride int) *uint64 { return (*uint64)(unsafe.Add(nil, at+uintptr(i*stride))) }
+	for ; n >= 4; n -= 4 {
+		*word(dst, 0, dstStride), *word(dst, 1, dstStride), *word(dst, 2, dstStride), *word(dst, 3, dstStride) =
+			*word(src, 0, srcStride), *word(src, 1, srcStride), *word(src, 2, srcStride), *word(src, 3, srcStride)
+		dst, src = dst+uintptr(4*dstStride), src+uintptr(4*srcStride)
+	}
 	for range n {
 		*(*uint64)(unsafe.Add(nil, dst)) = *(*uint64)(unsafe.Add(nil, src))
 		dst, src = dst+uintptr(dstStride), src+uintptr(srcStride)
