@@ -17,6 +17,8 @@ THREAD_LOCAL struct shmrun_frame *shmrun_current;  /* gdb.py reads it */
 THREAD_LOCAL void (*serve)(struct shmrun_frame *); /* null until the thread is ready for Go */
 
 static void *engine;
+static pthread_key_t caller_key;
+static _Atomic intptr_t callers; /* the live threads that have called the engine */
 static bool stopped; /* by a checkpoint */
 static bool forked;  /* this process is a copy of one that had loaded the engine */
 
@@ -92,6 +94,12 @@ static void open_engine(void)
         refuse("cannot load the engine: ", dlerror());
 }
 
+static void note_thread_end(void *unused)
+{
+    (void)unused;
+    callers--;
+}
+
 static void load(void)
 {
     if (dlopen("libmpi.so.40", RTLD_LAZY | RTLD_NOLOAD) != NULL || dlsym(RTLD_DEFAULT, "ompi_mpi_comm_world") != NULL)
@@ -110,6 +118,7 @@ static void load(void)
     ((void (*)(const struct shmrun_services *))dlsym(engine, "shmrun_start"))(&services);
     sigaction(SIGPIPE, &pipe, NULL);
     sigaction(SIGURG, &urgent, NULL);
+    pthread_key_create(&caller_key, note_thread_end);
     pthread_atfork(NULL, NULL, note_fork);
 }
 
@@ -121,6 +130,8 @@ static void prepare_thread(void)
                "fork before the first call, or exec");
     pthread_once(&once, load);
     shmrun_give_thread_a_signal_stack();
+    pthread_setspecific(caller_key, engine);
+    ((void (*)(intptr_t))dlsym(engine, "shmrun_admit"))(++callers);
     serve = (void (*)(struct shmrun_frame *))dlsym(engine, "shmrun_serve");
 }
 

@@ -1,7 +1,7 @@
 //go:build linux
 
 // The engine is the Go half of the C library, built with -buildmode=c-shared. This package is
-// all of its cgo: one way in from C, one way back out, and a name for Go's threads.
+// all of its cgo: one way in from C, one way back out, and the care of Go's threads.
 package main
 
 /*
@@ -19,7 +19,12 @@ static word invoke(word f, struct arguments a)
 */
 import "C"
 
-import "github.com/shmrun/shmrun/libmpi/internal/face"
+import (
+	"runtime"
+	"sync"
+
+	"github.com/shmrun/shmrun/libmpi/internal/face"
+)
 
 //export shmrun_start
 func shmrun_start(services uintptr) {
@@ -37,5 +42,20 @@ func shmrun_serve(frame uintptr) { face.Serve(frame) }
 
 //export shmrun_exit
 func shmrun_exit() { face.Exit() }
+
+var admitting sync.Mutex
+
+// shmrun_admit is told how many of the program's threads now call MPI. Each keeps a P when it
+// returns to C, until the monitor takes that back. So there must be one for each, one for the
+// progress goroutine, and one for the next thread to arrive on.
+//
+//export shmrun_admit
+func shmrun_admit(threads int) {
+	admitting.Lock()
+	defer admitting.Unlock()
+	if need := min(2*threads, threads+2); runtime.GOMAXPROCS(0) < need {
+		runtime.GOMAXPROCS(need)
+	}
+}
 
 func main() {}

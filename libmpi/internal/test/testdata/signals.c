@@ -1,8 +1,10 @@
 /* What a Go runtime in the process could disturb. */
 #include "cases.h"
 
+#include <glob.h>
 #include <pthread.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -118,6 +120,26 @@ static void many_threads(void)
     REQUIRE(fclose(maps) == 0 && lines < 1000);
 }
 
+/* Only the runtime's monitor has slack in its timers. Without privilege, other threads' cannot be read. */
+static void timer_slack(void)
+{
+    glob_t threads;
+    int unread = 0, slack = 0;
+    REQUIRE(glob("/proc/self/task/*", 0, NULL, &threads) == 0 && prctl(PR_GET_TIMERSLACK) < 1000000);
+    for (size_t i = 0; i < threads.gl_pathc; i++) {
+        char path[64], text[32];
+        (void)snprintf(path, sizeof path, "/proc%s/timerslack_ns", strrchr(threads.gl_pathv[i], '/'));
+        FILE *file = fopen(path, "r");
+        if (file == NULL || fgets(text, sizeof text, file) == NULL)
+            unread++;
+        else
+            slack += strtol(text, NULL, 10) >= 1000000;
+        REQUIRE(file == NULL || fclose(file) == 0);
+    }
+    globfree(&threads);
+    REQUIRE(slack == 1 || unread != 0);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
@@ -129,6 +151,7 @@ int main(int argc, char **argv)
         {"fork_first", barrier, fork_first},
         {"fork_later", fork_later, NULL},
         {"many_threads", many_threads, NULL},
+        {"timer_slack", timer_slack, NULL},
         {0},
     };
     return run_case(cases, argc, argv);
