@@ -19,8 +19,8 @@ THREAD_LOCAL void (*serve)(struct shmrun_frame *); /* null until the thread is r
 static void *engine;
 static pthread_key_t caller_key;
 static _Atomic intptr_t callers; /* the live threads that have called the engine */
-static bool stopped; /* by a checkpoint */
-static bool forked;  /* this process is a copy of one that had loaded the engine */
+static bool stopped;             /* by a checkpoint */
+static bool forked;              /* this process is a copy of one that had loaded the engine */
 
 static _Noreturn void refuse(const char *why, const char *detail)
 {
@@ -65,7 +65,15 @@ static void stop(void *unused, int *code, ...)
 }
 
 static const struct shmrun_services services = {
-    current, joined, shmrun_note_initialized, shmrun_cache_comm, shmrun_note_finalized, flush, shmrun_combine, stop,
+    current,
+    joined,
+    shmrun_note_initialized,
+    shmrun_cache_comm,
+    shmrun_note_finalized,
+    flush,
+    shmrun_combine,
+    shmrun_note_vector,
+    stop,
 };
 
 static void note_fork(void)

@@ -38,6 +38,7 @@ struct shmrun_services {
     void (*finalized)(void);
     void (*flush)(bool all);
     bool (*combine)(MPI_Datatype, MPI_Op, char *result, const char *left, const char *right, size_t bytes);
+    void (*note_vector)(MPI_Datatype, int count, int length, int stride, MPI_Datatype old);
     void (*stop)(void *, int *code, ...); /* a handler, which exits with the code */
 };
 
@@ -74,6 +75,13 @@ int shmrun_tools_answer(int code);
 int shmrun_tools_count(int *count);
 int shmrun_tools_set_session(MPI_T_pvar_session *, bool open);
 int shmrun_tools_use(MPI_T_pvar_session, MPI_T_pvar_handle);
+
+/* vectors.c */
+void shmrun_note_vector(MPI_Datatype, int count, int length, int stride, MPI_Datatype old);
+bool shmrun_reuse_vector(MPI_Count count, MPI_Count length, MPI_Count stride, MPI_Datatype old, MPI_Datatype *made);
+bool shmrun_keep_vector(MPI_Datatype *);
+MPI_Count shmrun_known_size(MPI_Datatype);
+int shmrun_known_pack_size(MPI_Count count, MPI_Datatype, MPI_Comm);
 
 /* wide.c */
 bool shmrun_combine(MPI_Datatype, MPI_Op, char *result, const char *left, const char *right, size_t bytes);

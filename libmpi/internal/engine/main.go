@@ -47,13 +47,13 @@ var admitting sync.Mutex
 
 // shmrun_admit is told how many of the program's threads now call MPI. Each keeps a P when it
 // returns to C, until the monitor takes that back. So there must be one for each, one for the
-// progress goroutine, and one for the next thread to arrive on.
+// progress goroutine, and one for any other goroutine or the next thread to arrive on.
 //
 //export shmrun_admit
 func shmrun_admit(threads int) {
 	admitting.Lock()
 	defer admitting.Unlock()
-	if need := min(2*threads, threads+2); runtime.GOMAXPROCS(0) < need {
+	if need := threads + 2; runtime.GOMAXPROCS(0) < need {
 		runtime.GOMAXPROCS(need)
 	}
 }

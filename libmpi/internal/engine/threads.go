@@ -10,14 +10,14 @@ package main
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
 // The runtime's first thread initialises it, and its second is the monitor.
-enum { MONITOR = 2, MONITOR_SLACK_NS = 4000000 };
+enum { MONITOR = 2, MONITOR_SLACK_NS = 10000000 };
 
 // The Go runtime starts its threads through here. A thread inherits its creator's name, and by
 // that package program tells Go's from the program's. It also inherits the slack of its timers.
 //
 // The monitor takes a thread that has returned to C for one that is stuck in a system call, and
 // responds by waking every 20 microseconds for a while. That would preempt a rank thousands of times a
-// second, and take a twentieth of its time. With slack, the monitor wakes only at the kernel's ticks.
+// second, and take a twentieth of its time. With slack, it wakes as seldom as when it is idle.
 __attribute__((visibility("hidden")))
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *arg)
 {

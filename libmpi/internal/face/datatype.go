@@ -4,6 +4,7 @@ package face
 
 import (
 	"runtime"
+	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
 	"github.com/shmrun/shmrun/internal/base/typemap"
@@ -17,6 +18,7 @@ type dataType struct {
 	recipe    recipe
 	committed bool
 	permanent bool
+	marked    atomic.Bool   // it has had a name or an attribute
 	base      *dataType     // the one predefined type that it is made of, or nil
 	scattered datatype.Type // its bytes, for a buffer that is not contiguous
 
@@ -114,9 +116,35 @@ func committedType(handle int) *dataType {
 }
 
 func typeCommit(r ref) {
-	if t := types.get(r.get()); !t.committed {
-		t.committed = true
+	t := types.get(r.get())
+	if t.committed {
+		return
 	}
+	t.committed = true
+	// The front may reuse such a vector once it has been freed, and so hide a mistake from a check.
+	if v := &t.recipe; v.combiner == abi.CombinerVector && !v.large && v.types[0].isBasic() && !t.marked.Load() && !process.checked {
+		front.noteVector.call(address(t.handle), address(v.integers[0]), address(v.integers[1]), address(v.integers[2]), address(v.types[0].handle))
+	}
+}
+
+func (t *dataType) isBasic() bool { return t.permanent && t.handle > 0 }
+
+// mark notes that the program has made a type unlike others of its shape.
+func (t *dataType) mark() {
+	t.marked.Store(true)
+	front.noteVector.call(address(t.handle))
+}
+
+func (t *dataType) setName(name string) {
+	t.mark()
+	t.object.setName(name)
+}
+
+func (t *dataType) setAttribute(key int, value address) { t.setAttributeIn(key, value, inC) }
+
+func (t *dataType) setAttributeIn(key int, value address, language int) {
+	t.mark()
+	t.object.setAttributeIn(key, value, language)
 }
 
 func typeFree(r ref) {

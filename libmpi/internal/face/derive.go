@@ -4,7 +4,6 @@ package face
 
 import (
 	"slices"
-	"sync/atomic"
 
 	"github.com/shmrun/shmrun/internal/base/typemap"
 	"github.com/shmrun/shmrun/libmpi/internal/abi"
@@ -24,31 +23,9 @@ func typeContiguous(large bool, count int, old *dataType, out ref) {
 	newRecipe(abi.CombinerContiguous, large, old).counts(count).define(built(typemap.Contiguous(validCount(count), old.Type)), out)
 }
 
-// A vector is the arguments of MPI_Type_vector.
-type vector struct {
-	count, length, stride int
-	large                 bool
-	old                   *dataType
-}
-
-type builtVector struct {
-	vector
-	layout *typemap.Type
-	recipe *recipe
-}
-
-// recentVectors is for ScaLAPACK, which makes and frees a vector for each message.
-var recentVectors [128]atomic.Pointer[builtVector]
-
 func typeVector(large bool, count, length, stride int, old *dataType, out ref) {
-	v, slot := vector{count, length, stride, large, old}, &recentVectors[uint(31*count+7*length+stride)%uint(len(recentVectors))]
-	b := slot.Load()
-	if b == nil || b.vector != v {
-		layout := built(typemap.Vector(validCount(count), length, stride, old.Extent(), old.Type))
-		b = &builtVector{v, layout, newRecipe(abi.CombinerVector, large, old).counts(count, length, stride)}
-		slot.Store(b)
-	}
-	b.recipe.define(b.layout, out)
+	newRecipe(abi.CombinerVector, large, old).counts(count, length, stride).
+		define(built(typemap.Vector(validCount(count), length, stride, old.Extent(), old.Type)), out)
 }
 
 func typeHvector(large bool, count, length, stride int, old *dataType, out ref) {

@@ -34,7 +34,8 @@ func unpack(packed address, size int, position ref, d data, _ *comm) {
 	b.Type.Store(b.Bytes(), b.Bytes(), advance(packed, size, position, n))
 }
 
-func packSize(count int, t *dataType, _ *comm, size ref) {
+func packSize(count int, t *dataType, c *comm, size ref) {
+	c.cached() // so that the front can answer next time
 	_, bytes := data{count: count, handle: t.handle, name: "the data"}.measure()
 	size.set(bytes)
 }

@@ -37,7 +37,7 @@ type entry struct {
 }
 
 // services is the front's struct shmrun_services.
-type services struct{ current, joined, initialized, cacheComm, finalized, flush, combine, stop address }
+type services struct{ current, joined, initialized, cacheComm, finalized, flush, combine, noteVector, stop address }
 
 var front *services
 

@@ -139,16 +139,49 @@ static void fresh_requests(void)
     }
 }
 
+/* A new vector has nothing of an earlier one's, and is not disturbed by the freeing of others. */
+static void fresh_vectors(void)
+{
+    enum { HELD = 300, ROUNDS = 20000 };
+    static MPI_Datatype held[HELD];
+    static int extents[HELD], sizes[HELD];
+    int key, deleted = 0, attributes = 0;
+    MPI_Type_create_keyval(MPI_TYPE_NULL_COPY_FN, count_deletion, &key, NULL);
+    for (unsigned round = 0, random = 1; round < ROUNDS; round++) {
+        random = random * 1664525 + 1013904223;
+        int i = (int)(random >> 8) % (round < ROUNDS / 2 ? 5 : HELD), packed, found, length;
+        if (held[i] != 0) {
+            MPI_Pack_size(3, held[i], WORLD, &packed);
+            REQUIRE(extent_of(held[i]) == extents[i] && packed == 3 * sizes[i]);
+            MPI_Type_free(&held[i]);
+            REQUIRE(held[i] == MPI_DATATYPE_NULL);
+        }
+        int count = 1 + (int)(random >> 29), stride = 2 + 64 * (int)(random >> 28 & 1), wide = (int)(random >> 27 & 1);
+        char name[MPI_MAX_OBJECT_NAME];
+        void *value;
+        MPI_Type_vector(count, 2, stride, wide ? MPI_DOUBLE : MPI_FLOAT, &held[i]);
+        extents[i] = ((count - 1) * stride + 2) * (4 << wide), sizes[i] = count * 2 * (4 << wide);
+        MPI_Type_get_name(held[i], name, &length);
+        MPI_Type_get_attr(held[i], key, &value, &found);
+        REQUIRE(length == 0 && !found);
+        if (round % 7 == 0)
+            MPI_Type_set_name(held[i], "named");
+        MPI_Type_commit(&held[i]);
+        if (round % 11 == 0)
+            MPI_Type_set_attr(held[i], key, &deleted), attributes++;
+    }
+    for (int i = 0; i < HELD; i++)
+        MPI_Type_free(&held[i]);
+    REQUIRE(deleted == attributes);
+}
+
 int main(int argc, char **argv)
 {
     static const struct test_case cases[] = {
-        {"displacements", displacements, NULL},
-        {"contents", contents, NULL},
-        {"create_across", create_across, NULL},
-        {"many_handles", many_handles, NULL},
-        {"key_lifetime", key_lifetime, NULL},
-        {"fresh_requests", fresh_requests, NULL},
-        {0},
+        {"displacements", displacements, NULL}, {"contents", contents, NULL},
+        {"create_across", create_across, NULL}, {"many_handles", many_handles, NULL},
+        {"key_lifetime", key_lifetime, NULL},   {"fresh_requests", fresh_requests, NULL},
+        {"fresh_vectors", fresh_vectors, NULL}, {0},
     };
     return run_case(cases, argc, argv);
 }
