@@ -25,7 +25,7 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 	d := &e.idler
 	if fresh {
 		e.self.MarkAwake()
-		d.stage, d.yields, d.timeout = yielding, 0, 0
+		d.stage, d.yields, d.timeout, d.patientUntil = yielding, 0, 0, 0
 		if d.spins() {
 			d.stage = spinning
 		}
@@ -35,6 +35,9 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 	}
 	if d.stage == yielding && d.yields == yieldsBeforeWake {
 		e.wakePeers(true)
+	}
+	if d.stage == sleeping && d.timeout == 0 && d.yieldsOn() && !e.needsPeers() {
+		d.stage, d.yields = yielding, yieldsBeforeWake+1
 	}
 	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
 	if d.stage != sleeping {

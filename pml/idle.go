@@ -22,6 +22,9 @@ const (
 	briefYields      = 8
 	yieldsBeforeWake = 48 // by then a peer that we need may be computing, so we wake its progress goroutine
 	maxYields        = 256
+	// A process with a CPU to itself goes on yielding for this long, unless it has peers to wake. An idle
+	// CPU takes hundreds of microseconds to come back from a deep sleep, or from a virtual machine's host.
+	patience = 5 * time.Millisecond
 	// A sleeper that needs a peer wakes it again after a timeout in this range.
 	minTimeout = time.Millisecond
 	maxTimeout = 100 * time.Millisecond
@@ -41,17 +44,30 @@ type idler struct {
 	yielder
 	cpuPerRank bool // there is a CPU for every rank
 
-	stage       stage
-	holdOff     int // pauses before the first look
-	watches     []watch
-	interrupted private.Bool
-	timeout     time.Duration // the timeout of the next sleep, or 0
-	yields      int
+	stage        stage
+	holdOff      int // pauses before the first look
+	watches      []watch
+	interrupted  private.Bool
+	timeout      time.Duration // the timeout of the next sleep, or 0
+	yields       int
+	patientUntil time.Duration // zero until the first yields have run out
 }
 
 func (d *idler) init(self *job.Member) {
 	d.yielder.init(self)
 	d.cpuPerRank = !d.job.Crowded() && d.job.Config.Ranks > 1
+}
+
+// yieldsOn reports whether a poller whose yields have run out is to have more.
+func (d *idler) yieldsOn() bool {
+	if !d.cpuPerRank || d.gosched || d.yields != maxYields {
+		return false
+	}
+	now := host.Now()
+	if d.patientUntil == 0 {
+		d.patientUntil = now + patience
+	}
+	return now < d.patientUntil
 }
 
 // spins reports whether the peer that we wait for is likely to have a CPU.
