@@ -1,12 +1,11 @@
 package job
 
 import (
-	"bytes"
-	"encoding/gob"
 	"fmt"
 	"sync/atomic"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/base/overlay"
 )
 
@@ -62,8 +61,8 @@ type Operation struct {
 	Bytes     int
 }
 
-// reportWords returns the memory of the rank's report: a length in words, and then a
-// gob. The words are atomic because a late reader may overlap the next answer.
+// reportWords returns the memory of the rank's report: a length in bytes, and then the
+// encoded value. The words are atomic because a late reader may overlap the next answer.
 func (m *Member) reportWords() []atomic.Uint64 {
 	return overlay.Slice[atomic.Uint64](m.job.part(m.job.layout.reports.at(m.rank)), reportBytes/8)
 }
@@ -110,17 +109,17 @@ func (m *Member) Serve(report func() Report) {
 	if stacks := m.stacks.Load(); stacks != nil && len(answer.Blocked) == 0 {
 		answer.Stacks = (*stacks)()
 	}
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(answer); err != nil {
+	encoded, err := codec.Encode(&answer)
+	if err != nil {
 		panic(fmt.Sprintf("job: encoding a report: %v", err))
 	}
-	padded := overlay.Make(overlay.RoundUp(min(encoded.Len(), reportBytes-8), 8))
-	copy(padded, encoded.Bytes())
+	padded := overlay.Make(overlay.RoundUp(min(len(encoded), reportBytes-8), 8))
+	copy(padded, encoded)
 
 	// order(report): a sequence lock. The number is odd while the words change.
 	m.answered.Store(seq - 1)
 	words := m.reportWords()
-	words[0].Store(uint64(len(padded) / 8))
+	words[0].Store(uint64(len(encoded)))
 	for i, word := range overlay.Slice[uint64](padded, len(padded)/8) {
 		words[i+1].Store(word)
 	}
@@ -136,12 +135,13 @@ func (m *Member) Answer(seq uint32) (Report, bool) {
 		return Report{}, false
 	}
 	words := m.reportWords()
-	n := int(min(words[0].Load(), reportBytes/8-1))
+	length := int(min(words[0].Load(), reportBytes-8))
+	n := (length + 7) / 8
 	encoded := overlay.Make(n * 8)
 	for i, copied := 0, overlay.Slice[uint64](encoded, n); i < n; i++ {
 		copied[i] = words[i+1].Load()
 	}
 	var report Report
-	ok := m.answered.Load() == answered && gob.NewDecoder(bytes.NewReader(encoded)).Decode(&report) == nil
+	ok := m.answered.Load() == answered && codec.Decode(encoded[:length], &report) == nil
 	return report, ok
 }

@@ -2,7 +2,6 @@ package job
 
 import (
 	"bytes"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +9,7 @@ import (
 	"os"
 	"syscall"
 
+	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/internal/base/tuning"
 	"github.com/shmrun/shmrun/shm"
@@ -24,12 +24,12 @@ func Create(config Config) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(j.Config); err != nil {
+	encoded, err := codec.Encode(&j.Config)
+	if err != nil {
 		return nil, err
 	}
-	if limit := len(header{}.config); encoded.Len() > limit {
-		return nil, fmt.Errorf("the job's settings take %d bytes, but the limit is %d", encoded.Len(), limit)
+	if limit := len(header{}.config); len(encoded) > limit {
+		return nil, fmt.Errorf("the job's settings take %d bytes, but the limit is %d", len(encoded), limit)
 	}
 	j.segment, err = shm.Create(SegmentName, j.layout.heap.end())
 	if errors.Is(err, syscall.ENOMEM) || errors.Is(err, syscall.EFBIG) {
@@ -44,7 +44,7 @@ func Create(config Config) (*Job, error) {
 		return nil, errors.Join(err, j.Close())
 	}
 	j.open()
-	j.header.configLen = uint64(copy(j.header.config[:], encoded.Bytes()))
+	j.header.configLen = uint64(copy(j.header.config[:], encoded))
 	// order(version): pairs with the load in readHeader.
 	j.header.version.Store(magic | layoutVersion)
 	return j, nil
@@ -88,7 +88,7 @@ func readHeader(mem []byte) (*Job, error) {
 		return nil, fmt.Errorf("the job's header is corrupt: settings of %d bytes", n)
 	}
 	var config Config
-	if err := gob.NewDecoder(bytes.NewReader(h.config[:n])).Decode(&config); err != nil {
+	if err := codec.Decode(bytes.Clone(h.config[:n]), &config); err != nil {
 		return nil, fmt.Errorf("the job's header is corrupt: %w", err)
 	}
 	j, err := newJob(config)

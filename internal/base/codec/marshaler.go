@@ -3,7 +3,6 @@ package codec
 import (
 	"encoding"
 	"encoding/binary"
-	"encoding/gob"
 	"fmt"
 	"reflect"
 	"time"
@@ -18,9 +17,15 @@ type marshaler struct {
 	unmarshalValue func(ptr reflect.Value, data []byte) error
 }
 
+// These are package gob's interfaces. Importing it would add a fifth of a millisecond to every rank's start.
+type (
+	gobEncoder interface{ GobEncode() ([]byte, error) }
+	gobDecoder interface{ GobDecode([]byte) error }
+)
+
 // marshalers is in order of preference.
 var marshalers = []*marshaler{
-	newMarshaler("gob", false, gob.GobEncoder.GobEncode, gob.GobDecoder.GobDecode),
+	newMarshaler("gob", false, gobEncoder.GobEncode, gobDecoder.GobDecode),
 	newMarshaler("binary", false, encoding.BinaryMarshaler.MarshalBinary, encoding.BinaryUnmarshaler.UnmarshalBinary),
 	newMarshaler("text", true, encoding.TextMarshaler.MarshalText, encoding.TextUnmarshaler.UnmarshalText),
 }

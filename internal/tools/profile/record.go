@@ -2,7 +2,7 @@ package profile
 
 import (
 	"bytes"
-	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -19,7 +19,7 @@ import (
 // sampleEvery is the interval of Go's CPU profiler, and so ours too.
 const sampleEvery = 10 * time.Millisecond
 
-// A Period is one entry of a journal, which is a stream of gobs.
+// A Period is one entry of a journal, which is a stream of JSON values.
 type Period struct {
 	CPU    []byte // in pprof's format
 	Heap   []byte // likewise, since the process began
@@ -45,7 +45,7 @@ func Journal(dir string, rank int) string { return filepath.Join(dir, strconv.It
 type recorder struct {
 	member  *job.Member
 	pool    *request.Pool
-	journal *gob.Encoder
+	journal *json.Encoder
 	cpu     bytes.Buffer
 	sleeps  map[string]*Sleep // by program counters
 }
@@ -56,7 +56,7 @@ func Start(m *job.Member, pool *request.Pool) (stop func() error, err error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &recorder{member: m, pool: pool, journal: gob.NewEncoder(file)}
+	r := &recorder{member: m, pool: pool, journal: json.NewEncoder(file)}
 	if err := r.beginPeriod(); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}

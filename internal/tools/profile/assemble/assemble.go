@@ -2,7 +2,7 @@
 package assemble
 
 import (
-	"encoding/gob"
+	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -29,7 +29,7 @@ const idler = "github.com/shmrun/shmrun/pml.(*idler)."
 func Profiles(journal io.Reader) (cpu, heap *pprof.Profile, err error) {
 	var periods []*pprof.Profile
 	var lastHeap []byte
-	for decoder := gob.NewDecoder(journal); ; {
+	for decoder := json.NewDecoder(journal); ; {
 		var period profile.Period
 		if err := decoder.Decode(&period); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 			break // the rank may have been killed as it wrote

@@ -2,7 +2,7 @@ package assemble
 
 import (
 	"bytes"
-	"encoding/gob"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"strings"
@@ -34,7 +34,7 @@ func TestWaitingIsUnderTheCallAndACutJournalServes(t *testing.T) {
 		t.Fatal(err)
 	}
 	sleeps := []profile.Sleep{{Stack: stack("/request.(*Pool).await /mpi.Recv main.f /mpi.Main"), Time: 500}}
-	for encoder, i := gob.NewEncoder(&journal), 0; i < 3; i++ {
+	for encoder, i := json.NewEncoder(&journal), 0; i < 3; i++ {
 		if err := encoder.Encode(profile.Period{CPU: encoded.Bytes(), Heap: encoded.Bytes(), Sleeps: sleeps}); err != nil {
 			t.Fatal(err)
 		}
