@@ -19,30 +19,39 @@ func isPlain(m *call.Message) bool {
 
 // SendPlain sends a plain message if it can go in the ring at once, and reports whether it
 // did.
-func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) bool {
+func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (sent bool) {
 	e.pool.Lock()
 	p := e.peers[g.WorldRank(dst)]
-	if !e.mayPut(p, b) || !(b.Type.Map == nil && p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes()) ||
-		b.Type.Map != nil && p.putMapped(g, b, tag)) {
-		e.pool.Unlock()
-		return false
+	switch {
+	case !e.mayPut(p, b):
+	case b.Type.Map == nil:
+		sent = p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes())
+	default:
+		sent = p.putMapped(g, b, tag)
 	}
 	e.postsFirst = e.live != 0
-	e.pool.Unlock() // order(senders): Put has no fence of its own
-	e.announce(p)
-	return true
+	if e.pool.Unlock(); sent { // order(senders): Put has no fence of its own
+		e.announce(p)
+	}
+	return sent
 }
 
 // IsendPlain is SendPlain that returns a complete request too.
 func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r request.Request, sent bool) {
 	e.pool.Lock()
 	p := e.peers[g.WorldRank(dst)]
-	if !e.mayPut(p, b) || !(b.Type.Map == nil && p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes()) ||
-		b.Type.Map != nil && p.putMapped(g, b, tag)) {
+	switch {
+	case !e.mayPut(p, b):
+	case b.Type.Map == nil:
+		sent = p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes())
+	default:
+		sent = p.putMapped(g, b, tag)
+	}
+	if e.postsFirst = e.live != 0; !sent {
 		e.pool.Unlock()
 		return r, false
 	}
-	r, e.postsFirst = e.pool.Done(e.sent(p)), e.live != 0
+	r = e.pool.Done(e.sent(p))
 	e.pool.Unlock() // order(senders): Put has no fence of its own
 	e.announce(p)
 	return r, true
