@@ -57,13 +57,20 @@ func (t *Comm) revoke(cause error) {
 	t.engine.Revoke(t.group, packed)
 }
 
-// explain replaces an error that only says that a member has finished with the failure
-// recorded in the area, if there is one. The member may have finished because it learned
-// of that failure before we did.
-func (t *Comm) explain(m *call.Message, err error) error {
-	if t.area != nil && errors.Is(err, fault.ErrPeerDone) {
-		if by, cause := t.area.brokenBy(); by >= 0 {
-			return m.BrokenBy(by, cause)
+// explain replaces an error that only says that a member has finished with what the area shows
+// to lie behind that. The member may have learned of a failure before we did, or have refused
+// the call and gone on without waiting.
+func (o *operation) explain(err error) error {
+	a := o.comm.area
+	if a == nil || !errors.Is(err, fault.ErrPeerDone) {
+		return err
+	}
+	if by, cause := a.brokenBy(); by >= 0 {
+		return o.message.BrokenBy(by, cause)
+	}
+	for member := range o.ranks {
+		if _, d := a.latestStep(member, a.step); d != nil {
+			return o.mismatch(d)
 		}
 	}
 	return err

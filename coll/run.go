@@ -58,7 +58,7 @@ func (x *run) open(ctx context.Context, name string, c *call.Collective, how mod
 // close returns the collective's result.
 func (x *run) close(ctx context.Context) error {
 	if x.err != nil {
-		x.err = x.comm.explain(&x.message, x.err)
+		x.err = x.explain(x.err)
 		x.comm.revoke(x.err)
 		x.message.Ctx = ctx // which an algorithm may have dropped
 		x.err = finalError(&x.message, x.err)

@@ -94,7 +94,7 @@ func (s *schedule) fence() { s.then(func() {}) }
 // Nobody waits for a refused call, so a rank may finish in the middle of one. That must
 // not break the collectives that slower members have yet to reach.
 func (s *schedule) fail(err error) {
-	if err = s.comm.explain(&s.message, err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
+	if err = s.explain(err); s.err.CompareAndSwap(nil, &err) && (s.signature.mode() != refused || errors.Is(err, fault.ErrMismatch)) {
 		s.comm.revoke(err)
 	}
 }

@@ -54,7 +54,8 @@ func (x *run) post(kind call.Class, peer int, typ *datatype.Type, b block) {
 func (x *run) awaitPosted() {
 	for i, p := range x.posted {
 		if x.err != nil {
-			x.comm.revoke(x.comm.explain(&x.message, x.err)) // which ends the rest
+			x.err = x.explain(x.err)
+			x.comm.revoke(x.err) // which ends the rest
 		}
 		status, err := x.comm.pool.WaitIn(p.request, x.message.Name)
 		switch x.posted[i] = (posted{}); {

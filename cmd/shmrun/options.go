@@ -38,8 +38,7 @@ var usages = []usage{
 	{"ps", "list your jobs"},
 	{"status [PID]", "show what each rank is waiting for"},
 	{"checkpoint [--stop] [PID]", "take a checkpoint, and perhaps stop"},
-	{"inspect DIR", "verify checkpoints, and list their values"},
-	{"inspect DIR --npy NAME FILE", "export an array for NumPy"},
+	{"inspect DIR [--npy NAME FILE]", "verify checkpoints, or export an array"},
 }
 
 const common, rare = true, false

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/shmrun/shmrun/internal/base/codec"
 	"github.com/shmrun/shmrun/internal/base/overlay"
 	"github.com/shmrun/shmrun/shm"
 )
@@ -67,16 +68,20 @@ func TestImpossibleJobIsRefused(t *testing.T) {
 }
 
 func TestAttachSaysWhatIsWrong(t *testing.T) {
-	replace := func(old, with string) func(*Job) {
-		return func(j *Job) { copy(j.header.config[bytes.Index(j.header.config[:], []byte(old)):], with) }
+	retune := func(old, with string) func(*Job) {
+		return func(j *Job) {
+			config := j.Config
+			config.Tuning = strings.Replace(config.Tuning, old, with, 1)
+			copy(j.header.config[:], must(codec.Encode(&config)))
+		}
 	}
 	for want, damage := range map[string]func(*Job){
 		"holds no job":                     func(j *Job) { j.header.version.Store(0) },
 		"launcher has layout version 4660": func(j *Job) { j.header.version.Store(magic | 0x1234) },
 		"settings of 16385 bytes":          func(j *Job) { j.header.configLen = 16385 },
-		"corrupt: unexpected EOF":          func(j *Job) { j.header.configLen-- },
-		`corrupt: tuning "ring=513"`:       replace("ring=512", "ring=513"),
-		"corrupt: it describes":            replace("heap=64k", "heap=64m"),
+		"corrupt: cannot decode":           func(j *Job) { j.header.configLen-- },
+		`corrupt: tuning "ring=513"`:       retune("ring=512", "ring=513"),
+		"corrupt: it describes":            retune("heap=64k", "heap=64m"),
 	} {
 		j := create(t, smallest)
 		damage(j)

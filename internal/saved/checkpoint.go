@@ -93,6 +93,8 @@ func (c *Checkpoint) Verify(reader, readers int) error {
 
 // verify divides a share of a file among goroutines, for a job that has fewer ranks than CPUs.
 func verify(file *store.Reader, share, shares, workers int) error {
+	const leastWork = 4 << 20
+	workers = int(min(int64(workers), file.Size()/int64(shares)/leastWork+1))
 	errs := make([]error, workers)
 	var group sync.WaitGroup
 	for i := range errs {

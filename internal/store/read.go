@@ -74,6 +74,9 @@ func readHeader(f File, g Generation, rank int) (header, error) {
 	return h, nil
 }
 
+// Size returns the size of the file's data.
+func (r *Reader) Size() int64 { return int64(r.dataSize) }
+
 // Close closes the file.
 func (r *Reader) Close() error { return r.file.Close() }
 

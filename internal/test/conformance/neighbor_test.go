@@ -91,6 +91,25 @@ func TestBadNeighboursFailEveryRank(t *testing.T) {
 	})
 }
 
+// Rank 2 compares its call with rank 1's, and rank 1 never compares one with rank 0's.
+func TestARankThatRefusedAndFinishedIsAMismatch(t *testing.T) {
+	needs(t, sharedMemory)
+	run(t, 3, func(t testing.TB, world *mpi.Comm) {
+		grid := made(mpi.NewGrid(made(world.Dup())(t), []int{0}, []bool{true}))(t)
+		switch world.Rank() {
+		case 0:
+			wantError(t, mpi.Halo(grid, make([]int, 4), []int{3}, 1), mpi.ErrArgument)
+		case 1:
+			check(t, errorOf(mpi.Recv[byte](world, nil, 2, 0)))
+		case 2:
+			wantError(t, errorOf(mpi.Recv[byte](world, nil, 0, 0)), mpi.ErrPeerDone)
+			r := mpi.Isend[byte](world, nil, 1, 0)
+			wantError(t, mpi.Halo(grid, make([]int, 3), []int{3}, 1), mpi.ErrMismatch, "rank 0 called a collective that was refused")
+			check(t, waited(r))
+		}
+	})
+}
+
 // checkHalo gives each cell of a global array its index, and each ghost -1.
 func checkHalo(t testing.TB, grid *mpi.Grid, periodic []bool, global []int, width int, halo func([]int32, []int) error) {
 	var dims, starts []int
