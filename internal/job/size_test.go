@@ -81,5 +81,7 @@ func TestDefaultHeapFitsTheLimits(t *testing.T) {
 	if host.Tightest(host.SpareMemory(), host.AddressSpace(), host.FileSize()).Left < 2*headroom {
 		t.Skip("a tighter limit is in force")
 	}
+	// The race detector brings in glibc, which would take 64 MiB of the headroom for each new thread.
+	t.Setenv("MALLOC_ARENA_MAX", "1")
 	play(t, create(t, withHeap(len(limits), 0)), "confined", 0, 1, 2)()
 }
