@@ -93,7 +93,7 @@ func TestBadNeighboursFailEveryRank(t *testing.T) {
 
 // Rank 2 compares its call with rank 1's, and rank 1 never compares one with rank 0's.
 func TestARankThatRefusedAndFinishedIsAMismatch(t *testing.T) {
-	needs(t, sharedMemory)
+	needs(t, peerDone)
 	run(t, 3, func(t testing.TB, world *mpi.Comm) {
 		grid := made(mpi.NewGrid(made(world.Dup())(t), []int{0}, []bool{true}))(t)
 		switch world.Rank() {
