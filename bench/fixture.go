@@ -80,8 +80,8 @@ func (f *fixture) free() (err error) {
 	return err
 }
 
-// block returns the i'th message's part of b.
-func (f *fixture) block(b buffer, i int) []byte { return b.bytes[i*f.size:][:f.size] }
+// block returns the i'th message's part of a buffer.
+func (f *fixture) block(bytes []byte, i int) []byte { return bytes[i*f.size:][:f.size] }
 
 // nextRoot moves the root on with every call, so that it cannot run ahead of
 // the other ranks.

@@ -40,24 +40,26 @@ var collectives = []*pattern{
 	},
 	{
 		name: "gather", operations: 1, blocks: perRank,
-		step:  func(f *fixture) error { return mpi.Gather(f.world, f.block(f.out, 0), f.in.bytes, f.nextRoot()) },
-		start: func(f *fixture) mpi.Request { return mpi.Igather(f.world, f.block(f.out, 0), f.in.bytes, f.nextRoot()) },
+		step: func(f *fixture) error { return mpi.Gather(f.world, f.block(f.out.bytes, 0), f.in.bytes, f.nextRoot()) },
+		start: func(f *fixture) mpi.Request {
+			return mpi.Igather(f.world, f.block(f.out.bytes, 0), f.in.bytes, f.nextRoot())
+		},
 	},
 	{
 		name: "gatherv", operations: 1, blocks: perRank,
 		step: func(f *fixture) error {
-			_, _, err := mpi.Gatherv(f.world, f.block(f.out, 0), f.in.bytes, f.nextRoot())
+			_, _, err := mpi.Gatherv(f.world, f.block(f.out.bytes, 0), f.in.bytes, f.nextRoot())
 			return err
 		},
 		start: func(f *fixture) mpi.Request {
-			return mpi.Igatherv(f.world, f.block(f.out, 0), f.recvTarget(), &f.gotCounts, f.nextRoot())
+			return mpi.Igatherv(f.world, f.block(f.out.bytes, 0), f.recvTarget(), &f.gotCounts, f.nextRoot())
 		},
 	},
 	{
 		name: "scatter", operations: 1, blocks: perRank,
-		step: func(f *fixture) error { return mpi.Scatter(f.world, f.out.bytes, f.block(f.in, 0), f.nextRoot()) },
+		step: func(f *fixture) error { return mpi.Scatter(f.world, f.out.bytes, f.block(f.in.bytes, 0), f.nextRoot()) },
 		start: func(f *fixture) mpi.Request {
-			return mpi.Iscatter(f.world, f.out.bytes, f.block(f.in, 0), f.nextRoot())
+			return mpi.Iscatter(f.world, f.out.bytes, f.block(f.in.bytes, 0), f.nextRoot())
 		},
 	},
 	{
@@ -72,17 +74,17 @@ var collectives = []*pattern{
 	},
 	{
 		name: "allgather", operations: 1, blocks: perRank,
-		step:  func(f *fixture) error { return mpi.Allgather(f.world, f.block(f.out, 0), f.in.bytes) },
-		start: func(f *fixture) mpi.Request { return mpi.Iallgather(f.world, f.block(f.out, 0), f.in.bytes) },
+		step:  func(f *fixture) error { return mpi.Allgather(f.world, f.block(f.out.bytes, 0), f.in.bytes) },
+		start: func(f *fixture) mpi.Request { return mpi.Iallgather(f.world, f.block(f.out.bytes, 0), f.in.bytes) },
 	},
 	{
 		name: "allgatherv", operations: 1, blocks: perRank,
 		step: func(f *fixture) error {
-			_, _, err := mpi.Allgatherv(f.world, f.block(f.out, 0), f.in.bytes)
+			_, _, err := mpi.Allgatherv(f.world, f.block(f.out.bytes, 0), f.in.bytes)
 			return err
 		},
 		start: func(f *fixture) mpi.Request {
-			return mpi.Iallgatherv(f.world, f.block(f.out, 0), f.recvTarget(), &f.gotCounts)
+			return mpi.Iallgatherv(f.world, f.block(f.out.bytes, 0), f.recvTarget(), &f.gotCounts)
 		},
 	},
 	alltoall,

@@ -43,14 +43,14 @@ func (f *fixture) stream() (err error) {
 	switch f.rank {
 	case 0:
 		for i := range f.requests {
-			f.requests[i] = mpi.Isend(f.world, f.block(f.out, i), 1, 0)
+			f.requests[i] = mpi.Isend(f.world, f.block(f.out.bytes, i), 1, 0)
 		}
 		if err = mpi.WaitAll(f.requests...); err == nil {
 			_, err = mpi.Recv[byte](f.world, nil, 1, 1)
 		}
 	case 1:
 		for i := range f.requests {
-			f.requests[i] = mpi.Irecv(f.world, f.block(f.in, i), 0, 0)
+			f.requests[i] = mpi.Irecv(f.world, f.block(f.in.bytes, i), 0, 0)
 		}
 		if err = mpi.WaitAll(f.requests...); err == nil {
 			err = mpi.Send[byte](f.world, nil, 0, 1)
@@ -65,11 +65,11 @@ func (f *fixture) match() (err error) {
 	case 0:
 		_, err = mpi.Recv[byte](f.world, nil, 1, depth)
 		for tag := depth - 1; tag >= 0 && err == nil; tag-- {
-			err = mpi.Send(f.world, f.block(f.out, 0), 1, tag)
+			err = mpi.Send(f.world, f.block(f.out.bytes, 0), 1, tag)
 		}
 	case 1:
 		for tag := range f.requests {
-			f.requests[tag] = mpi.Irecv(f.world, f.block(f.in, tag), 0, tag)
+			f.requests[tag] = mpi.Irecv(f.world, f.block(f.in.bytes, tag), 0, tag)
 		}
 		if err = mpi.Send[byte](f.world, nil, 0, depth); err == nil {
 			err = mpi.WaitAll(f.requests...)

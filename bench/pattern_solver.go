@@ -30,11 +30,11 @@ func solver(name string, work int) *pattern {
 func (f *fixture) solve(round, work int) error {
 	var requests [2 * len(distances)]mpi.Request
 	for i, distance := range distances {
-		requests[i] = mpi.Irecv(f.world, f.block(f.in, i), (f.rank+2*f.ranks-distance)%f.ranks, i)
+		requests[i] = mpi.Irecv(f.world, f.block(f.in.bytes, i), (f.rank+2*f.ranks-distance)%f.ranks, i)
 	}
 	f.compute(work * (2 + (f.rank+round)%3) / 3)
 	for i, distance := range distances {
-		requests[len(distances)+i] = mpi.Isend(f.world, f.block(f.out, i), (f.rank+2*f.ranks+distance)%f.ranks, i)
+		requests[len(distances)+i] = mpi.Isend(f.world, f.block(f.out.bytes, i), (f.rank+2*f.ranks+distance)%f.ranks, i)
 	}
 	if err := mpi.WaitAll(requests[:]...); err != nil || round%3 != 2 {
 		return err

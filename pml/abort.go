@@ -45,6 +45,7 @@ func (e *Engine) abort() {
 	if e.failure != nil {
 		return
 	}
+	e.stopped = stoppedBit
 	switch f, _ := e.job.Failure(); {
 	case f.Rank == job.Outside:
 		e.failure = e.job.StopCause()

@@ -38,6 +38,7 @@ func (e *Engine) enqueue(p *peer, b backlogged) {
 func (e *Engine) block(p *peer) {
 	if !p.blocked {
 		p.blocked = true
+		e.gate(p)
 		e.blocked = append(e.blocked, p)
 		// order(wake): p reads this set after it has announced its sleep.
 		p.member.Stalled().Add(e.rank)
@@ -60,6 +61,7 @@ func (e *Engine) flush() bool {
 	}
 	e.blocked = slices.DeleteFunc(e.blocked, func(p *peer) bool {
 		if p.blocked = !p.backlog.empty() || !p.streams.empty(); !p.blocked {
+			e.gate(p)
 			p.member.Stalled().Remove(e.rank)
 		}
 		return !p.blocked

@@ -25,10 +25,10 @@ type Engine struct {
 	// postsFirst says that something was in progress at the last plain send, as a receive is in an
 	// exchange. Looking in a ring before posting such a receive would hold up the send by a cache miss.
 	postsFirst bool
-	maxPut     int // the longest plain send that takes the short way, or -1
 
 	events     *atomic.Uint64
 	seenEvents uint64 // the value of events when it was last handled
+	stopped    uint64 // stoppedBit once the job has failed or the engine is closing
 
 	peers   []*peer // by world rank; nil until first named
 	known   []*peer // the other ranks in peers
@@ -76,9 +76,6 @@ func NewEngine(self *job.Member, onFail func(error)) *Engine {
 		job: j, self: self, rank: self.Rank(), tuning: j.Tuning, events: self.Events(),
 		peers: make([]*peer, j.Config.Ranks), onFail: onFail,
 		groups: map[uint64]*call.Group{}, freed: groupSet{ranks: uint64(j.Config.Ranks), words: map[uint64]uint64{}}, revoked: map[uint64]revocation{},
-	}
-	if e.maxPut = min(e.tuning.Inline, e.tuning.Eager); e.tuning.Jitter != 0 {
-		e.maxPut = -1
 	}
 	e.pool = request.NewPool(progress.Owner{Rank: e.rank, Driver: (*driver)(e)})
 	e.idler.init(self)

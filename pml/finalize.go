@@ -19,7 +19,7 @@ func (e *Engine) Close() error {
 	if e.job.Leave(); e.standard {
 		_ = e.waitUntil(name, e.job.AllLeaving) // the next wait fails too
 	}
-	e.closing = true
+	e.closing, e.stopped = true, stoppedBit
 	e.checkEvents()
 	for o := range e.pending() {
 		if o.kind != Send {
@@ -70,6 +70,7 @@ func (e *Engine) handleFinishedPeers() {
 		if p.state, someone = state, true; state == job.Finished {
 			p.backlog = fifo[backlogged]{}
 		}
+		e.gate(p)
 	}
 	if !someone {
 		return

@@ -38,11 +38,17 @@ type id uint64
 
 func (i id) index() uint32 { return uint32(i) }
 
+// firstUse is the high half of a resident's first id. The count stays odd, and so is never zero.
+const firstUse = 1 << 32
+
 // next returns the id of the next use of the same index.
-func (i id) next() id { return max(i+1<<32, 1<<32|id(i.index())) }
+func (i id) next() id { return i + 2<<32 }
 
 // An op is the engine's record of one operation. It belongs to its slot.
 type op struct {
+	status request.Status // the result, when the payload has moved
+
+	// A plain receive touches only the three cache lines from Name to serial.
 	call.Message
 	slot         *request.Slot
 	id           id
@@ -59,9 +65,7 @@ type op struct {
 	link   entry[op] // has its key
 	serial uint64
 
-	// A plain receive touches only the four cache lines above.
-	status request.Status // the result, when the payload has moved
-	err    error
+	err error // the rest of the result
 
 	rest    []byte // what is still to be sent or filled
 	partner id     // the peer's operation
@@ -108,7 +112,7 @@ func (e *Engine) newOp(s *request.Slot) (o *op) {
 	if number, resident := s.Resident(); resident {
 		o = blankOp()
 		e.ops = append(e.ops, make([]*op, max(number+1-len(e.ops), 0))...)
-		o.id, e.ops[number] = id(number), o
+		o.id, e.ops[number] = firstUse|id(number), o
 	} else {
 		o = e.surplus.get()
 	}

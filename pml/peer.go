@@ -17,6 +17,7 @@ type peer struct {
 	out       *ring.Producer // nil until we write
 	in        *ring.Consumer // nil until it writes
 	fragments *ring.FreeList // its own; nil until needed
+	putsBelow int            // a plain send must be shorter than this to take the short way; see gate
 
 	polled  bool // in Engine.polled
 	heard   bool // since the last sweep
@@ -63,10 +64,18 @@ func must[T any](v T, err error) T {
 	return v
 }
 
+// gate opens or shuts the short way to p, after a change in what that depends on.
+func (e *Engine) gate(p *peer) {
+	if p.putsBelow = 0; p.out != nil && p.state < job.Finishing && !p.blocked && e.tuning.Jitter == 0 {
+		p.putsBelow = min(e.tuning.Inline, e.tuning.Eager) + 1
+	}
+}
+
 // reserve returns room for a record to p, or nil.
 func (e *Engine) reserve(p *peer, n int) []byte {
 	if p.out == nil {
 		p.out = must(ring.NewProducer(e.job.Ring(e.rank, p.rank)))
+		e.gate(p)
 	}
 	record := p.out.Reserve(n)
 	if record == nil && p.out.Err() != nil {

@@ -30,7 +30,7 @@ func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (sent
 		sent = p.putMapped(g, b, tag)
 	}
 	e.postsFirst = e.live != 0
-	if e.pool.Unlock(); sent { // order(senders): Put has no fence of its own
+	if e.pool.Unlock(); sent && !p.member.Polls(e.rank) { // order(senders): Put has no fence of its own
 		e.announce(p)
 	}
 	return sent
@@ -52,8 +52,9 @@ func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r r
 		return r, false
 	}
 	r = e.pool.Done(e.sent(p))
-	e.pool.Unlock() // order(senders): Put has no fence of its own
-	e.announce(p)
+	if e.pool.Unlock(); !p.member.Polls(e.rank) { // order(senders): Put has no fence of its own
+		e.announce(p)
+	}
 	return r, true
 }
 
@@ -73,8 +74,7 @@ func (p *peer) putMapped(g *call.Group, b datatype.Buffer, tag int) bool {
 // mayPut reports whether nothing keeps b from being the next record to p, and nothing
 // will come between the unlock and the announcement.
 func (e *Engine) mayPut(p *peer, b datatype.Buffer) bool {
-	return p != nil && p.out != nil && p.state < job.Finishing && !p.blocked && e.upToDate() && e.pool.NothingDue() &&
-		b.Count*b.Type.Size <= e.maxPut && !p.member.Congested().Load()
+	return p != nil && b.Count*b.Type.Size < p.putsBelow && e.upToDate() && e.pool.NothingDue() && !p.member.Congested().Load()
 }
 
 // RecvPlain is Recv for a plain receive.
@@ -124,8 +124,10 @@ const drainEvery = 16
 // post the receive instead, it now and then drains the ring for the receives posted
 // earlier, so that a stream of receives can return to the direct path.
 func (e *Engine) IrecvPlain(name string, g *call.Group, b datatype.Buffer, src, tag int) (r request.Request) {
+	k := key{call.ContextOf(g.ID, call.UserLane), int32(g.WorldRank(src)), int32(tag)}
+	hash := k.hash() // while the lock is on its way
 	e.pool.Lock()
-	p := e.peers[g.WorldRank(src)]
+	p := e.peers[k.source]
 	if !e.postsFirst && e.mayTake(p) {
 		if count, ok := p.takeNext(g, b, tag); ok {
 			if r = e.pool.Done(request.Status{Source: src, Tag: tag, Count: count}); e.tracker.Load() != nil {
@@ -144,11 +146,13 @@ func (e *Engine) IrecvPlain(name string, g *call.Group, b datatype.Buffer, src, 
 		r = e.pool.Take(s)
 		o.Name, o.Group, o.Buf, o.Type, o.peer = name, g, b.Bytes(), b.Type, p
 		o.id, o.phase, o.Peer, o.Tag = o.id.next(), waiting, src, tag
-		o.link.key = key{call.ContextOf(g.ID, call.UserLane), int32(p.rank), int32(tag)}
+		o.link.key = k
 		e.live++
 		e.inProgress.Push(&o.inProgress)
 		e.posted.stamp(o)
-		e.posted.table.push(&o.link)
+		if !e.posted.table.pushFirst(&o.link, hash) {
+			e.posted.table.push(&o.link)
+		}
 	}
 	if uint(e.live)%drainEvery == 0 && p != nil && p.polled && e.failure == nil && p.in.Ready() {
 		e.drain(p, min(e.live, batch))

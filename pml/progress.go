@@ -7,9 +7,12 @@ import (
 	"github.com/shmrun/shmrun/request"
 )
 
+// stoppedBit is never set in the count of events, so that upToDate is one comparison.
+const stoppedBit = 1 << 63
+
 // upToDate reports whether there is no unhandled event, and no reason to refuse a call.
 func (e *Engine) upToDate() bool {
-	return e.events.Load() == e.seenEvents && e.failure == nil && !e.closing
+	return e.events.Load() == e.seenEvents|e.stopped
 }
 
 // poll advances everything a little, and reports whether anything moved.

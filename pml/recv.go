@@ -45,7 +45,7 @@ func (e *Engine) Probe(m *call.Message) (status request.Status, err error) {
 func (e *Engine) startRecv(kind Kind, m *call.Message) request.Request {
 	o := e.begin(kind, m)
 	r := o.slot.Request()
-	if e.failure != nil || e.closing || m.Lane != call.UserLane {
+	if e.stopped != 0 || m.Lane != call.UserLane {
 		if err := e.refusal(m); err != nil {
 			e.fail(o, err)
 			return r

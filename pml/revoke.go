@@ -14,7 +14,7 @@ func (e *Engine) Revoke(g *call.Group, cause []byte) {
 	context := call.ContextOf(g.ID, call.CollectiveLane)
 	e.pool.Lock()
 	defer e.pool.Unlock()
-	if _, known := e.revoked[context]; known || e.failure != nil || e.closing {
+	if _, known := e.revoked[context]; known || e.stopped != 0 {
 		return
 	}
 	for rank := range g.Size() {

@@ -2,6 +2,7 @@ package pml
 
 import (
 	"iter"
+	"math/bits"
 
 	"github.com/shmrun/shmrun/internal/call"
 )
@@ -23,6 +24,7 @@ func (k key) lane() call.Lane { return call.Lane(k.context & 1) }
 type table[T any] struct {
 	buckets []*entry[T] // each leads to the oldest entries of the keys that hash to it
 	keys    int
+	shift   uint8 // 64 less the logarithm of the number of buckets
 }
 
 // An entry puts an item in one table. Its owner sets the item and the key before a push.
@@ -33,11 +35,29 @@ type entry[T any] struct {
 	item       *T
 }
 
-// hash keeps eight neighbouring tags in one cache line, since programs count through them.
-func (t *table[T]) hash(k key) uint64 {
+// hash scatters blocks of eight tags over its high bits.
+func (k key) hash() uint64 {
 	const golden = 0x9e3779b97f4a7c15
-	mixed := (k.context*golden + uint64(k.source)<<32 + uint64(k.tag>>3)) * golden
-	return (mixed>>32)*uint64(len(t.buckets))>>32 ^ uint64(k.tag&7)
+	return (k.context*golden + uint64(k.source)<<32 + uint64(k.tag>>3)) * golden
+}
+
+// bucket keeps the tags of a block in one cache line, since programs count through them.
+func (t *table[T]) bucket(hash uint64, tag int32) **entry[T] {
+	return &t.buckets[hash>>(t.shift&63)^uint64(tag&7)]
+}
+
+// pushFirst is push for an entry whose bucket is empty, and reports whether it was.
+func (t *table[T]) pushFirst(e *entry[T], hash uint64) bool {
+	if 2*t.keys >= len(t.buckets) {
+		return false
+	}
+	at := t.bucket(hash, e.key.tag)
+	if *at != nil {
+		return false
+	}
+	*at, e.chain, e.prev, e.next = e, nil, e, e
+	t.keys++
+	return true
 }
 
 // find returns the pointer, in a chain, to the key's oldest entry or else to nil.
@@ -62,7 +82,7 @@ func (t *table[T]) queue(k key) iter.Seq[*T] {
 		if t.keys == 0 {
 			return
 		}
-		oldest := *find(&t.buckets[t.hash(k)], k)
+		oldest := *find(t.bucket(k.hash(), k.tag), k)
 		for e := oldest; e != nil && yield(e.item) && e.next != oldest; {
 			e = e.next
 		}
@@ -73,7 +93,7 @@ func (t *table[T]) push(e *entry[T]) {
 	if 2*t.keys >= len(t.buckets) {
 		t.resize(max(16, 2*len(t.buckets)))
 	}
-	at := find(&t.buckets[t.hash(e.key)], e.key)
+	at := find(t.bucket(e.key.hash(), e.key.tag), e.key)
 	if oldest := *at; oldest != nil {
 		e.prev, e.next = oldest.prev, oldest
 		e.prev.next, oldest.prev = e, e
@@ -88,7 +108,7 @@ func (t *table[T]) pop(k key) *T {
 	if t.keys == 0 {
 		return nil
 	}
-	at := find(&t.buckets[t.hash(k)], k)
+	at := find(t.bucket(k.hash(), k.tag), k)
 	e := *at
 	if e == nil {
 		return nil
@@ -106,7 +126,7 @@ func (t *table[T]) pop(k key) *T {
 
 // remove takes out an entry that was pushed.
 func (t *table[T]) remove(e *entry[T]) {
-	if *find(&t.buckets[t.hash(e.key)], e.key) == e {
+	if *find(t.bucket(e.key.hash(), e.key.tag), e.key) == e {
 		t.pop(e.key)
 	} else {
 		e.prev.next, e.next.prev = e.next, e.prev
@@ -118,10 +138,10 @@ const keptBuckets = 1 << 15
 
 func (t *table[T]) resize(buckets int) {
 	old := t.buckets
-	t.buckets = make([]*entry[T], buckets)
+	t.buckets, t.shift = make([]*entry[T], buckets), uint8(bits.LeadingZeros64(uint64(buckets-1)))
 	for _, e := range old {
 		for e != nil {
-			at := &t.buckets[t.hash(e.key)]
+			at := t.bucket(e.key.hash(), e.key.tag)
 			e, e.chain, *at = e.chain, *at, e
 		}
 	}

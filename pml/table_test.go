@@ -48,7 +48,7 @@ func TestTableFindsRegularKeysInAFewProbes(t *testing.T) {
 		}
 		probes := 0
 		for i := range int32(keys) {
-			for e := tab.buckets[tab.hash(keyOf(i))]; e != nil; e = e.chain {
+			for e := *tab.bucket(keyOf(i).hash(), keyOf(i).tag); e != nil; e = e.chain {
 				probes++
 			}
 		}

@@ -98,7 +98,11 @@ func (p *Producer) Put(label uint8, first, second uint64, tail []byte) bool {
 	}
 	p.pos, p.reserved = next, -1
 	header := headerFor(pos, n, label)
-	copy(r.tail[:], tail)
+	if len(tail) == wordBytes { // one number, for which a call would cost more than the copy
+		*(*[wordBytes]byte)(r.tail[:]) = [wordBytes]byte(tail)
+	} else {
+		copy(r.tail[:], tail)
+	}
 	r.first, r.second = first, second
 	overlay.StoreRelease(&r.header, header) // order(record)
 	p.retake()
@@ -128,7 +132,7 @@ func (p *Producer) clearHeader(pos uint64) {
 
 // retake prefetches the next lines again after a short record, since a consumer that is
 // close behind reads ahead and takes them back.
-func (p *Producer) retake() { overlay.Own(p.records[p.off(p.pos+line):][:retaken]) }
+func (p *Producer) retake() { overlay.OwnThree(&p.records[p.off(p.pos+line)]) }
 
 // advance moves past a record of n bytes that has been published.
 func (p *Producer) advance(n int) {
@@ -144,8 +148,7 @@ func (p *Producer) advance(n int) {
 // How far beyond its position the producer fetches lines for writing: enough for
 // another record like the last, and for several small ones.
 const (
-	retaken  = 3 * line // the smallest ring's last line and its slack
-	minAhead = 16 * line
+	minAhead = 32 * line
 	maxAhead = 128 * line
 )
 

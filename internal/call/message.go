@@ -24,18 +24,21 @@ const (
 	LockLane // has no messages, only waits for the locks of windows
 )
 
-// A Message is one send, receive or probe.
+// A Message is one send, receive or probe. The fields that a plain one uses come last, so that
+// in the engine's record they share cache lines with what follows them.
 type Message struct {
-	Name  string // of the user's call
-	Group *Group
-	Ctx   context.Context // nil if it can never end
-	Buf   []byte          // see datatype.Buffer.Bytes; only the engine is given one whose Type has a Map
-	Type  *datatype.Type
-	Peer  int // a rank in Group, or AnySource; never ProcNull
-	Tag   int
-	Lane  Lane
-	Sync  bool // a send that completes only once it has been matched
-	Now   bool // a probe that reports Source Undefined rather than wait
+	Ctx context.Context // nil if it can never end
+
+	// Grow, if set, gives a receive its buffer once the length is known. It runs
+	// under the rank's lock.
+	Grow func(bytes int) []byte
+	// Match, if set, makes this a matched probe or receive. The probe claims the message
+	// and stores it there, and the receive takes it from there.
+	Match *Match
+
+	Lane Lane
+	Sync bool // a send that completes only once it has been matched
+	Now  bool // a probe that reports Source Undefined rather than wait
 
 	// Packed marks a Buf that is the library's packed copy of a view of the program's
 	// memory.
@@ -44,12 +47,12 @@ type Message struct {
 	// checkpoint may still buffer it.
 	Standard bool
 
-	// Grow, if set, gives a receive its buffer once the length is known. It runs
-	// under the rank's lock.
-	Grow func(bytes int) []byte
-	// Match, if set, makes this a matched probe or receive. The probe claims the message
-	// and stores it there, and the receive takes it from there.
-	Match *Match
+	Name  string // of the user's call
+	Group *Group
+	Buf   []byte // see datatype.Buffer.Bytes; only the engine is given one whose Type has a Map
+	Type  *datatype.Type
+	Peer  int // a rank in Group, or AnySource; never ProcNull
+	Tag   int
 }
 
 // A Match is a message that a probe has claimed.

@@ -26,6 +26,9 @@ func (m *Member) Wake() {
 	}
 }
 
+// Polls reports whether the rank is awake and polls the ring of a sender, which then need not wake it.
+func (m *Member) Polls(sender int) bool { return m.senders.Has(sender) && m.presence.Load() == awake }
+
 func (m *Member) wakeSlow() {
 	switch m.setPresence(awake) {
 	case asleep:

@@ -7,3 +7,8 @@ package overlay
 //
 //go:noescape
 func Own(mem []byte)
+
+// OwnThree is a quicker Own for the three lines from an address on. They need not be mapped.
+//
+//go:noescape
+func OwnThree(first *byte)

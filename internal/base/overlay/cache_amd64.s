@@ -14,3 +14,10 @@ test:
 	CMPQ AX, CX
 	JB   loop
 	RET
+
+TEXT ·OwnThree(SB), NOSPLIT, $0-8
+	MOVQ first+0(FP), AX
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x08              // PREFETCHW (AX)
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x48; BYTE $0x40  // PREFETCHW 64(AX)
+	BYTE $0x0f; BYTE $0x0d; BYTE $0x88; LONG $128   // PREFETCHW 128(AX)
+	RET
