@@ -39,8 +39,7 @@ func (e *Engine) arm(fresh bool) progress.Pause {
 	if d.stage == sleeping && d.timeout == 0 && d.yieldsOn() && !e.needsPeers() {
 		d.stage, d.yields = yielding, yieldsBeforeWake+1
 	}
-	others := e.pool.Need() - 1
-	d.holdOff = min(others, fullHoldOff+others/2, maxHoldOff)
+	d.holdOff = min(e.pool.Need()-1, maxHoldOff)
 	if d.stage != sleeping {
 		if !e.watchAll() {
 			return progress.NoPause

@@ -26,15 +26,25 @@ func (e *Engine) drain(p *peer, limit int) {
 			e.arriveEager(p, v, payload)
 		default:
 			// This is arriveEager, with the steps that a plain receive needs written out.
-			o := e.posted.table.pop(key{v.context, int32(p.rank), v.tag})
+			var o *op
+			k, t := key{v.context, int32(p.rank), v.tag}, &e.posted.table
+			if t.isKept() {
+				o = t.popOnly(k, k.hash())
+			}
+			if o == nil {
+				o = t.pop(k)
+			}
 			if o == nil || !o.plain || o.Type.ID != v.typ || len(payload) > len(o.Buf) || !o.Type.Divides(len(payload)) {
 				e.deliverEager(o.matched(), p, v, payload)
 				break
 			}
-			if o.Type.Map == nil {
-				overlay.Copy(o.Buf, payload)
-			} else {
+			switch {
+			case o.Type.Map != nil:
 				o.Type.Unpack(payload, o.Buf)
+			case len(payload) == wordBytes:
+				*(*[wordBytes]byte)(o.Buf) = [wordBytes]byte(payload)
+			default:
+				overlay.Copy(o.Buf, payload)
 			}
 			o.inProgress.Unlink()
 			o.phase, o.Buf = idle, nil

@@ -15,11 +15,9 @@ const (
 	// are awake outnumber the CPUs, since the peer may need this one.
 	briefSpins = 64
 	spinFor    = 5 * time.Microsecond
-	// A wait for many requests first pauses once for each, and beyond fullHoldOff once for every
-	// two. That is less than they take to arrive. Polling right behind a sender would stall its
-	// every store.
-	fullHoldOff = 48
-	maxHoldOff  = 512
+	// A wait for many requests first pauses once for each, which is less than they take to
+	// arrive. Polling right behind a sender would stall its every store.
+	maxHoldOff = 48
 	// Yielding answers within a system call, and lets a peer on this CPU run.
 	briefYields      = 8
 	yieldsBeforeWake = 48 // by then a peer that we need may be computing, so we wake its progress goroutine

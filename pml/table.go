@@ -46,20 +46,6 @@ func (t *table[T]) bucket(hash uint64, tag int32) **entry[T] {
 	return &t.buckets[hash>>(t.shift&63)^uint64(tag&7)]
 }
 
-// pushFirst is push for an entry whose bucket is empty, and reports whether it was.
-func (t *table[T]) pushFirst(e *entry[T], hash uint64) bool {
-	if 2*t.keys >= len(t.buckets) {
-		return false
-	}
-	at := t.bucket(hash, e.key.tag)
-	if *at != nil {
-		return false
-	}
-	*at, e.chain, e.prev, e.next = e, nil, e, e
-	t.keys++
-	return true
-}
-
 // find returns the pointer, in a chain, to the key's oldest entry or else to nil.
 func find[T any](at **entry[T], k key) **entry[T] {
 	for *at != nil && (*at).key != k {
@@ -124,6 +110,34 @@ func (t *table[T]) pop(k key) *T {
 	return e.item
 }
 
+// The next two are the commonest cases of push and pop, and are small enough to be inlined.
+
+// pushFirst is push for an entry whose bucket is empty, and reports whether it was.
+func (t *table[T]) pushFirst(e *entry[T], hash uint64) bool {
+	if 2*t.keys >= len(t.buckets) {
+		return false
+	}
+	at := t.bucket(hash, e.key.tag)
+	if *at != nil {
+		return false
+	}
+	*at, e.chain, e.prev, e.next = e, nil, e, e
+	t.keys++
+	return true
+}
+
+// popOnly is pop for a key that is first in its bucket and has one item. For any other it returns
+// nil. The table must be kept.
+func (t *table[T]) popOnly(k key, hash uint64) *T {
+	at := t.bucket(hash, k.tag)
+	if e := *at; e != nil && e.key == k && e.next == e {
+		*at = e.chain
+		t.keys--
+		return e.item
+	}
+	return nil
+}
+
 // remove takes out an entry that was pushed.
 func (t *table[T]) remove(e *entry[T]) {
 	if *find(t.bucket(e.key.hash(), e.key.tag), e.key) == e {
@@ -135,6 +149,9 @@ func (t *table[T]) remove(e *entry[T]) {
 
 // keptBuckets is the size below which a table does not shrink.
 const keptBuckets = 1 << 15
+
+// isKept reports whether the table has buckets, and too few to shrink.
+func (t *table[T]) isKept() bool { return uint(len(t.buckets)-1) < keptBuckets }
 
 func (t *table[T]) resize(buckets int) {
 	old := t.buckets

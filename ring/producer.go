@@ -141,7 +141,7 @@ func (p *Producer) advance(n int) {
 		p.retake()
 	}
 	if want := next + min(span(n), maxAhead) + minAhead; int64(want-p.owned) > 0 {
-		p.own(want + minAhead/2)
+		p.own(want + 3*line) // so that small records come here one time in four
 	}
 }
 
