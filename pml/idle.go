@@ -60,7 +60,7 @@ func (d *idler) init(self *job.Member) {
 
 // yieldsOn reports whether a poller whose yields have run out is to have more.
 func (d *idler) yieldsOn() bool {
-	if !d.cpuPerRank || d.gosched || d.yields != maxYields {
+	if !d.cpuPerRank || d.job.InProcess() || d.yields != maxYields {
 		return false
 	}
 	now := host.Now()

@@ -2,7 +2,9 @@ package shm
 
 import (
 	"math"
+	"runtime"
 	"sync/atomic"
+	"syscall"
 	"time"
 	"unsafe"
 
@@ -24,9 +26,12 @@ func Sleep(word *atomic.Uint32, seen uint32, timeout time.Duration) {
 	if timeout > 0 {
 		limit = new(unix.NsecToTimespec(int64(timeout)))
 	}
-	// Not RawSyscall, which would stall the garbage collector.
-	_, _, errno := unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait,
-		uintptr(seen), uintptr(unsafe.Pointer(limit)), 0, 0)
+	var errno unix.Errno
+	if runtime.GOMAXPROCS(0) == 1 {
+		errno = futexWaitWithoutP(word, seen, limit)
+	} else { // not RawSyscall, which would stall the garbage collector
+		_, _, errno = unix.Syscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait, uintptr(seen), uintptr(unsafe.Pointer(limit)), 0, 0)
+	}
 	switch errno {
 	case 0, unix.EAGAIN, unix.EINTR, unix.ETIMEDOUT:
 	default: // a sandbox denies futexes between processes, and the caller must not spin
@@ -34,6 +39,26 @@ func Sleep(word *atomic.Uint32, seen uint32, timeout time.Duration) {
 		_ = unix.Nanosleep(&pause, nil) // if interrupted, the caller only looks again sooner
 	}
 }
+
+// futexWaitWithoutP gives up the thread's P first. An ordinary system call keeps it until the runtime's
+// monitor notices, which takes up to 20 ms, and if it is the only P no other goroutine runs meanwhile.
+//
+//go:nosplit
+//go:norace
+func futexWaitWithoutP(word *atomic.Uint32, seen uint32, limit *unix.Timespec) unix.Errno {
+	entersyscallblock()
+	_, _, errno := syscall.RawSyscall6(unix.SYS_FUTEX, uintptr(unsafe.Pointer(word)), futexWait, uintptr(seen), uintptr(unsafe.Pointer(limit)), 0, 0)
+	exitsyscall()
+	return errno
+}
+
+// The runtime keeps these two for other packages to link to; see go.dev/issue/67401.
+
+//go:linkname entersyscallblock runtime.entersyscallblock
+func entersyscallblock()
+
+//go:linkname exitsyscall runtime.exitsyscall
+func exitsyscall()
 
 // Wake ends every [Sleep] on word. Change the word first.
 func Wake(word *atomic.Uint32) {

@@ -35,6 +35,21 @@ func TestSleepEndsByItself(t *testing.T) {
 	finishes(t, "a sleep with a timeout", func() { shm.Sleep(&word, 0, time.Millisecond) })
 }
 
+func TestOthersRunBesideASleeperWithTheOnlyP(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	var word atomic.Uint32
+	go func() {
+		runtime.GC()
+		word.Store(1)
+		shm.Wake(&word)
+	}()
+	finishes(t, "the sleep", func() {
+		for word.Load() == 0 {
+			shm.Sleep(&word, 0, 0)
+		}
+	})
+}
+
 // inSharedFutex reports whether a thread of ours is blocked in FUTEX_WAIT. Go's
 // runtime uses only the private form.
 func inSharedFutex(tid int, word *atomic.Uint32) bool {
