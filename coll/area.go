@@ -136,6 +136,14 @@ func (a *area) compare(member int, ours signature) *disagreement {
 // ours.
 func (a *area) learnMinStep(theirs *slot) { a.minStep = max(a.minStep, min(theirs.minStep, a.step)) }
 
+// noteAllPublished records that every member has published our latest step. It also prefetches
+// our next slot, which they hold from its last use. Otherwise the next step would first wait for
+// the line to come back, and only then could they read it.
+func (a *area) noteAllPublished() {
+	a.minStep = a.step
+	overlay.Own(a.slot(a.rank, a.step+1).inline[:1])
+}
+
 // hasRoom reports whether n bytes are known to be free for the next step.
 func (a *area) hasRoom(n int) bool { return a.minStep >= a.minStepFor(n) }
 

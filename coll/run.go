@@ -179,11 +179,10 @@ func (x *run) waitBelow(n int) bool {
 	return true
 }
 
-// waitedBelow advances minStep if the n members that we have waited for were all of
-// them.
+// waitedBelow follows a wait for the first n members.
 func (x *run) waitedBelow(n int) {
-	if a := x.comm.area; n == x.ranks {
-		a.minStep = a.step
+	if n == x.ranks {
+		x.comm.area.noteAllPublished()
 	}
 }
 

@@ -28,7 +28,7 @@ func (x *run) readEach(writers rankSet, read func(member int)) {
 			member = 0
 		}
 		if member == x.rank {
-			x.comm.area.minStep = x.comm.area.step
+			x.comm.area.noteAllPublished()
 			return
 		}
 		if !x.waitFor(member) {

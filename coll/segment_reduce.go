@@ -67,12 +67,12 @@ func (x *run) foldPair() {
 	if !x.waitFor(other) {
 		return
 	}
+	x.waitedBelow(2)
 	left, right := x.Send, x.data(other, x.Block)
 	if other == 0 {
 		left, right = right, left
 	}
 	x.Combine(x.Recv, left, right)
-	x.waitedBelow(2)
 }
 
 // leaderAllreduce has rank 0 compute the result and publish it: 2n reads, not n².
