@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/base/typemap"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/core"
@@ -84,8 +85,25 @@ func (c *comm) reduceOnAll(kind call.Kind, out address, in data, o *op) core.Col
 	return x
 }
 
+// allreduce leaves the commonest arguments, aligned numbers and a predefined operation, to the
+// core's own kernel. The general way would take a quarter of a small call's time.
 func allreduce(out address, in data, o *op, c *comm) core.Collective {
-	return c.reduceOnAll(call.Allreduce, out, in, o)
+	t, send := types.find(in.handle), out
+	if c.isInPlace(out) {
+		send = in.at
+	}
+	if t == nil || t.element == nil || kernel.Lookup(o.kind, t.element.Kind) == nil || uint(in.count-1) >= 1<<30 ||
+		out == in.at || !send.isAligned(t.align) || !in.at.isAligned(t.align) {
+		return c.reduceOnAll(call.Allreduce, out, in, o)
+	}
+	touch(send)
+	touch(in.at)
+	return core.Collective{Kind: call.Allreduce, Op: o.kind, Send: send.buffer(in.count, t.element), Recv: in.at.buffer(in.count, t.element)}
+}
+
+// isAligned reports whether a is a multiple of a power of two, and is neither null nor MPI_IN_PLACE.
+func (a address) isAligned(to int) bool {
+	return a&address(to-1) == 0 && a >= firstPage && a != inPlace
 }
 
 func scan(out address, in data, o *op, c *comm) core.Collective {
