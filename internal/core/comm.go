@@ -33,7 +33,7 @@ type communicator struct {
 	both     *Comm                     // an intercommunicator's two groups as one; otherwise nil
 	fast     *pml.Engine               // as the rank's
 	coll     *coll.Comm                // nil if it is makeshift
-	allPeers atomic.Pointer[Neighbors] // see Everyone
+	allPeers atomic.Pointer[Neighbors] // see allNeighbors
 	freed    atomic.Bool
 	created  atomic.Int64 // calls that make communicators from this one
 	led      atomic.Int64 // of the world: how many numbered communicators the rank has been first in; see among

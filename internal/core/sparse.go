@@ -35,8 +35,8 @@ func (n *Neighbors) place(i int) int {
 	return i
 }
 
-// Everyone returns the Neighbors that are all of the communicator's peers.
-func (c *Comm) Everyone() *Neighbors {
+// allNeighbors returns the Neighbors that are all of the communicator's peers.
+func (c *Comm) allNeighbors() *Neighbors {
 	if c.allPeers.Load() == nil {
 		peers := upTo(c.group.Size())
 		c.allPeers.Store(&Neighbors{Sources: peers, Destinations: peers})
@@ -105,7 +105,7 @@ func (p *plan) peersOf(x *Collective) *Neighbors {
 		p.refuse("%s is an intercommunicator", c.group.Name)
 		return &Neighbors{}
 	case !x.Kind.Rooted():
-		return c.Everyone()
+		return c.allNeighbors()
 	}
 	var peers []int
 	switch p.peer = x.Root; {

@@ -64,7 +64,7 @@ func (c *Comm) BcastView(name string, b Buffer, s *view.Shape, root int) *Collec
 
 // AlltoallView describes an all-to-all whose blocks are what some shapes select, one for each peer.
 func (c *Comm) AlltoallView(name string, send Buffer, sendShapes []*view.Shape, recv Buffer, recvShapes []*view.Shape) *Collective {
-	x := &Collective{Name: name, Kind: call.Alltoallv, Send: Buffer{Type: send.Type}, Extra: &Extra{Peers: c.Everyone()}}
+	x := &Collective{Name: name, Kind: call.Alltoallv, Send: Buffer{Type: send.Type}, Extra: &Extra{Peers: c.allNeighbors()}}
 	x.Err = cmp.Or(c.checkShapes(name, "sendViews", send, sendShapes, false), c.checkShapes(name, "recvViews", recv, recvShapes, true))
 	if x.Err == nil && send.Type.Err == nil {
 		x.SendBlocks, x.RecvBlocks = selectEach(send, sendShapes), selectEach(recv, recvShapes)

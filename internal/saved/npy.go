@@ -49,7 +49,7 @@ func (c *Checkpoint) NPY(rank int, name string) (write func(io.Writer) error, _ 
 
 // writeWhole exports a distributed array or a list.
 func (c *Checkpoint) writeWhole(w io.Writer, e Entry) error {
-	total, size, err := c.Total(e)
+	total, size, err := c.total(e)
 	dims := []int{total}
 	if err == nil && e.Scope == store.Distributed {
 		dims, err = c.Dims(e)

@@ -35,9 +35,9 @@ func (c *Checkpoint) Section(e Entry, size int) Value {
 	return v
 }
 
-// Total returns the number of elements in the list or distributed array that e is a part of, and
+// total returns the number of elements in the list or distributed array that e is a part of, and
 // their size if they are raw. The files are known to have room for them all.
-func (c *Checkpoint) Total(e Entry) (total, size int, _ error) {
+func (c *Checkpoint) total(e Entry) (total, size int, _ error) {
 	for rank := range c.Ranks {
 		part, err := c.sibling(e, rank)
 		if err != nil {
@@ -58,7 +58,7 @@ func (c *Checkpoint) Total(e Entry) (total, size int, _ error) {
 // Stretch returns some elements of the list or distributed array that e is a part of. They are those
 // that choose gives, from their total. size is that of an element, if e is raw.
 func (c *Checkpoint) Stretch(e Entry, size int, choose func(total int) (start, n int)) (Value, error) {
-	total, savedSize, err := c.Total(e)
+	total, savedSize, err := c.total(e)
 	if err != nil {
 		return Value{}, err
 	}
@@ -79,7 +79,7 @@ func (c *Checkpoint) Stretch(e Entry, size int, choose func(total int) (start, n
 		return v, err
 	}
 	for rank := 0; n > 0; rank++ {
-		part, _ := c.sibling(e, rank) // as Total has
+		part, _ := c.sibling(e, rank) // as total has
 		has := int(min(part.Count, maxElements))
 		if taken := min(has-start, n); taken > 0 {
 			v.spans, n = append(v.spans, span{part, start, taken}), n-taken
@@ -176,12 +176,12 @@ func (c *Checkpoint) ReadInto(rank int, name string, variable reflect.Value) err
 		as, err = CodedLabel(store.Required, name, t)
 	}
 	if err == nil {
-		err = e.Check(as, ElementSize(t))
+		err = e.Check(as, elementSize(t))
 	}
 	if err != nil {
 		return err
 	}
-	v := c.Section(e, ElementSize(t))
+	v := c.Section(e, elementSize(t))
 	if e.Scope == store.Distributed {
 		if v, err = c.Stretch(e, v.size, func(total int) (int, int) { return 0, total }); err != nil {
 			return err
@@ -197,8 +197,8 @@ func (c *Checkpoint) ReadInto(rank int, name string, variable reflect.Value) err
 	return err
 }
 
-// ElementSize returns the size of the elements of a raw slice, or zero for any other type.
-func ElementSize(t reflect.Type) int {
+// elementSize returns the size of the elements of a raw slice, or zero for any other type.
+func elementSize(t reflect.Type) int {
 	if !IsRaw(t) {
 		return 0
 	}

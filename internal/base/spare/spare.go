@@ -10,8 +10,8 @@ import (
 // keptBytes is how large an array may stay when there is no more need of it.
 const keptBytes = 1 << 20
 
-// Excessive reports whether list's array is too large to keep for reuse.
-func Excessive[T any](list []T) bool {
+// excessive reports whether list's array is too large to keep for reuse.
+func excessive[T any](list []T) bool {
 	const few = 1 << 10 // spares short lists the call
 	return cap(list) > few && cap(list)*int(reflect.TypeFor[T]().Size()) > keptBytes
 }
@@ -19,7 +19,7 @@ func Excessive[T any](list []T) bool {
 // Emptied returns an empty list, in list's array unless that is excessive. It does
 // not clear the elements.
 func Emptied[T any](list []T) []T {
-	if Excessive(list) {
+	if excessive(list) {
 		return nil
 	}
 	return list[:0]
