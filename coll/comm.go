@@ -101,7 +101,7 @@ func (t *Comm) doUserOp(ctx context.Context, name string, c *call.Collective) er
 
 // Start begins a collective, which borrows c's buffers until it completes.
 func (t *Comm) Start(m *call.Message, c *call.Collective) request.Request {
-	r, _ := t.TryStart(m, c)
+	r, _ := t.tryStart(m, c)
 	if r == (request.Request{}) {
 		if r = t.start(m, c, nonblocking); t.engine != nil {
 			t.engine.NoteCollective(m, r)
@@ -110,9 +110,9 @@ func (t *Comm) Start(m *call.Message, c *call.Collective) request.Request {
 	return r
 }
 
-// TryStart is Start for a collective that is next and needs no schedule. For any other it returns
+// tryStart is Start for a collective that is next and needs no schedule. For any other it returns
 // the null request. It reports whether the collective is over already.
-func (t *Comm) TryStart(m *call.Message, c *call.Collective) (r request.Request, over bool) {
+func (t *Comm) tryStart(m *call.Message, c *call.Collective) (r request.Request, over bool) {
 	if !t.queue.tryAcquire() {
 		return r, false
 	}
@@ -122,6 +122,26 @@ func (t *Comm) TryStart(m *call.Message, c *call.Collective) (r request.Request,
 		return r, false
 	}
 	if r, over = t.run.begin(m, c, phases, r); over {
+		t.queue.release()
+	}
+	t.engine.NoteCollective(m, r)
+	return r, over
+}
+
+// Restart is tryStart on a communicator that runs no collective but c. All that was worked out
+// for the last one still holds, so only its place in the sequence is new.
+func (t *Comm) Restart(m *call.Message, c *call.Collective) (r request.Request, over bool) {
+	if !t.queue.tryAcquire() {
+		return r, false
+	}
+	x := &t.run
+	if x.phases == nil || m.Ctx != nil || !t.healthy() {
+		t.queue.release()
+		return t.tryStart(m, c)
+	}
+	x.Send, x.Recv, x.signature.past = c.Send, c.Recv, t.digest
+	t.count, t.digest = t.count+1, x.signature.digest()
+	if r, over = x.proceed(m, r); over {
 		t.queue.release()
 	}
 	t.engine.NoteCollective(m, r)

@@ -20,6 +20,7 @@ var errWouldBlock = errors.New("the phase is to be tried again")
 // A resumption is how far a nonblocking run has come.
 type resumption struct {
 	resumes bool // the run is nonblocking
+	pairs   bool // and is a flatReduce of two small operands
 	phases  []phase
 	phase   int
 	off     int             // of the span
@@ -45,9 +46,17 @@ func (t *Comm) phasesOf(c *call.Collective) []phase {
 // unless r is null. If the collective is over, the caller must release the queue.
 func (x *run) begin(m *call.Message, c *call.Collective, phases []phase, r request.Request) (_ request.Request, over bool) {
 	// Among more ranks than CPUs a spin is a yield, which would hold up the caller's own work.
-	x.resumes, x.spins, x.phases, x.phase, x.off = true, !x.comm.policy.crowded, phases, 0, 0
+	x.resumes, x.spins, x.phases = true, !x.comm.policy.crowded, phases
+	x.open(m.Ctx, m.Name, c, nonblocking)
+	x.pairs = &phases[0] == &flatPhases[0] && x.isPair()
+	return x.proceed(m, r)
+}
+
+// proceed is the part of begin that follows the counting of the collective.
+func (x *run) proceed(m *call.Message, r request.Request) (_ request.Request, over bool) {
+	x.phase, x.off = 0, 0
 	pool := x.comm.pool
-	if x.open(m.Ctx, m.Name, c, nonblocking) && r == (request.Request{}) && &phases[0] == &flatPhases[0] && x.isPair() && x.put(x.Send) {
+	if x.pairs && r == (request.Request{}) && x.put(x.Send) {
 		// This is flatReduce's short path. The request is made while the operand travels.
 		done := pool.Completed(noStatus, nil)
 		if x.foldPair(); x.err == nil {

@@ -97,7 +97,7 @@ func (p *Persistent) Start() Request {
 	var r Request
 	if x := p.plan; x != nil && !x.comm.freed.Load() {
 		var over bool
-		if r, over = x.comm.coll.TryStart(p.header, &x.Collective); over {
+		if r, over = x.comm.coll.Restart(p.header, &x.Collective); over {
 			return r
 		}
 		x.comm.rank.lend(r, x.Send, x.Recv)
