@@ -21,23 +21,13 @@ const (
 const (
 	// minTuned is the size below which a system call never pays.
 	minTuned = 32 << 10
-	// A trial of a path lasts this many bursts, because the first one finds the caches as
-	// the other path left them, or takes page faults.
-	trialBursts = 3
-	// handicap is the factor by which the kernel must be faster. The current path is timed
+	// kernelHandicap is the factor by which the kernel must be faster. The current path is timed
 	// more often and so tends to look better, and the pipeline is the safer one to be
 	// stuck with.
-	handicap = 1.15
-	// The slower path gets another trial once that is expected to waste no more than
-	// 1/trialFraction of the time since its last, or after trialEvery bursts.
-	trialFraction = 200
-	trialEvery    = 1024
-	// The pipeline is not judged on its first bytes, which take the page faults of the ring
-	// or the fragments.
+	kernelHandicap = 1.15
+	// The first bytes to pass between two ranks are not timed, because they take the page faults
+	// of the ring or the fragments.
 	coldBytes = 2 << 20
-	// One trial can be spoilt by page faults or by a busy neighbour. So the first few come
-	// sooner: after this many bursts, and then twice as many each time that the result stands.
-	firstRetrial = 8 * trialBursts
 )
 
 // A copyTuner chooses the copy path for transfers from one peer. Transfers that overlap
@@ -45,10 +35,10 @@ const (
 // count as part of the burst, or a path could win by speeding up its receive at their
 // expense.
 type copyTuner struct {
-	classes [5]sizeClass // by the size of a burst's first transfer
-	warmed  int          // bytes before the first burst
+	classes [5]contest[copyPath] // by the size of a burst's first transfer
+	warmed  int                  // bytes before the first burst
 
-	class *sizeClass // of the burst in progress; nil between bursts
+	class *contest[copyPath] // of the burst in progress; nil between bursts
 	path  copyPath
 	began time.Duration
 	bytes int
@@ -72,59 +62,7 @@ func (t *copyTuner) begin(n int, clock func() time.Duration) copyPath {
 // end is called when no transfer with the peer is left, in either direction.
 func (t *copyTuner) end(clock func() time.Duration) {
 	if t.class != nil {
-		t.class.learn(t.path, t.bytes, clock()-t.began)
+		t.class.learn(t.path, t.bytes, clock()-t.began, kernelHandicap)
 		t.class = nil
-	}
-}
-
-// A sizeClass holds the timings of both paths for one range of sizes.
-type sizeClass struct {
-	costs     [copyPaths]float64 // nanoseconds a byte
-	bytes     int                // in the last burst
-	current   copyPath
-	bursts    int // since the last trial began
-	lastTrial time.Duration
-	patience  int  // the most bursts between two trials
-	warm      bool // the initial path has been timed
-}
-
-// choose returns the path for the next burst: the current one, or the other during a
-// trial. After a trial the faster becomes the current path.
-func (c *sizeClass) choose(now time.Duration) copyPath {
-	other := 1 - c.current
-	if !c.warm {
-		if c.bursts++; c.bursts <= trialBursts {
-			return c.current
-		}
-		c.warm, c.bursts, c.patience = true, trialEvery, firstRetrial/2
-	}
-	if c.bursts >= trialBursts {
-		if c.costs[other] != 0 && c.costs[other] < c.costs[c.current] {
-			c.current, other, c.patience = other, c.current, firstRetrial
-		}
-		// Beyond its own bursts, a trial costs about one more, to bring the caches back.
-		loss := (trialBursts*max(c.costs[other]-c.costs[c.current], 0) + c.costs[c.current]) * float64(c.bytes)
-		if c.bursts >= c.patience || float64(now-c.lastTrial) > trialFraction*loss && c.bursts >= firstRetrial {
-			c.bursts, c.lastTrial, c.costs[other] = 0, now, 0
-			c.patience = min(2*c.patience, trialEvery)
-		}
-	}
-	if c.bursts++; c.bursts <= trialBursts {
-		return other
-	}
-	return c.current
-}
-
-// learn records a burst's time. A shorter time replaces the estimate, since noise only
-// adds. A longer one moves it gradually.
-func (c *sizeClass) learn(path copyPath, bytes int, took time.Duration) {
-	cost, sample := &c.costs[path], float64(took)/float64(bytes)
-	if path == kernel {
-		sample *= handicap
-	}
-	if c.bytes = bytes; *cost == 0 || sample < *cost {
-		*cost = sample
-	} else {
-		*cost += (min(sample, 1.5**cost) - *cost) / 8
 	}
 }

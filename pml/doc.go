@@ -25,6 +25,7 @@
 // # Protocols
 //
 // An eager message carries its payload, in the ring or in a fragment (eager.go).
+// The sender chooses between cached and non-temporal stores for a long one (copyin.go).
 // A message that is large or synchronous, or whose receiver has spent its budget for
 // unexpected messages, goes by rendezvous (rendezvous.go). The sender writes a request
 // to send (RTS), which is an envelope and an address. Once that has matched (match.go),

@@ -23,7 +23,7 @@ func (e *Engine) sendEager(p *peer, m *call.Message) bool {
 	if record == nil {
 		return false
 	}
-	m.Type.Load(record[envelopeBytes:], m.Buf, m.Buf)
+	p.copyIn(record[envelopeBytes:], m.Type, m.Buf)
 	v.put(record)
 	e.commit(p, labelEager)
 	return true

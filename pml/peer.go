@@ -34,6 +34,7 @@ type peer struct {
 	tuner        *copyTuner      // nil until it sends us something large
 	matchWords   []atomic.Uint64 // its own; nil until needed
 	sentToSelf   uint64          // eager messages, if it is this rank; see recall.go
+	stores       storeTuner
 	_            overlay.Pad
 }
 
@@ -147,7 +148,11 @@ func (e *Engine) writeFragment(p *peer, l label, w *words, m *call.Message, part
 	if fragment == nil {
 		return false
 	}
-	m.Type.Load(fragment, m.Buf, part)
+	if l == labelEagerFragment {
+		p.copyIn(fragment, m.Type, m.Buf)
+	} else {
+		m.Type.Load(fragment, m.Buf, part)
+	}
 	w[n-2], w[n-1] = uint64(index), uint64(len(part))
 	return e.write(p, l, w)
 }

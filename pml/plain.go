@@ -24,10 +24,10 @@ func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (sent
 	p := e.peers[g.WorldRank(dst)]
 	switch {
 	case !e.mayPut(p, b):
-	case b.Type.Map == nil:
+	case b.Type.Map == nil && b.Count*b.Type.Size <= maxUntimed:
 		sent = p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes())
 	default:
-		sent = p.putMapped(g, b, tag)
+		sent = p.putAny(g, b, tag)
 	}
 	e.postsFirst = e.live != 0
 	if e.pool.Unlock(); sent && !p.member.Polls(e.rank) { // order(senders): Put has no fence of its own
@@ -42,10 +42,10 @@ func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r r
 	p := e.peers[g.WorldRank(dst)]
 	switch {
 	case !e.mayPut(p, b):
-	case b.Type.Map == nil:
+	case b.Type.Map == nil && b.Count*b.Type.Size <= maxUntimed:
 		sent = p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes())
 	default:
-		sent = p.putMapped(g, b, tag)
+		sent = p.putAny(g, b, tag)
 	}
 	if e.postsFirst = e.live != 0; !sent {
 		e.pool.Unlock()
@@ -58,14 +58,14 @@ func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r r
 	return r, true
 }
 
-// putMapped is Put for data that is not contiguous.
-func (p *peer) putMapped(g *call.Group, b datatype.Buffer, tag int) bool {
+// putAny is Put for data that is long or not contiguous.
+func (p *peer) putAny(g *call.Group, b datatype.Buffer, tag int) bool {
 	buf := b.Bytes()
 	record := p.out.Reserve(envelopeBytes + len(buf))
 	if record == nil {
 		return false
 	}
-	b.Type.Pack(record[envelopeBytes:], buf)
+	p.copyIn(record[envelopeBytes:], b.Type, buf)
 	envelope{call.ContextOf(g.ID, call.UserLane), int32(tag), b.Type.ID}.put(record)
 	p.out.Commit(labelEager)
 	return true

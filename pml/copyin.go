@@ -1,0 +1,63 @@
+package pml
+
+import (
+	"time"
+
+	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/host"
+	"github.com/shmrun/shmrun/internal/base/overlay"
+)
+
+// A storePath is how a sender copies a long eager payload into the segment. AMD's cores share a
+// cache only within a group. Between groups a line moves twice as fast through memory as from cache
+// to cache, and within one less than half as fast. Ranks migrate, so the sender times its copies.
+// A rendezvous needs no such choice, since between groups it goes through the kernel.
+type storePath uint8
+
+const (
+	cached storePath = iota
+	nonTemporal
+)
+
+const (
+	// A payload of up to this size is always cached.
+	maxUntimed = 16 << 10
+	// One copy is timed in so many bytes.
+	timedEvery = 512 << 10
+	// nonTemporalHandicap stands for the receiver's reads from memory, which the sender cannot time.
+	nonTemporalHandicap = 2.5
+)
+
+// copyIn copies an eager payload to the segment, for p to copy out.
+func (p *peer) copyIn(dst []byte, t *datatype.Type, buf []byte) {
+	if len(buf) <= maxUntimed || !overlay.IsAMD || t.Map != nil {
+		t.Load(dst, buf, buf)
+		return
+	}
+	p.stores.run(len(buf), host.Now, func(path storePath) {
+		if path == cached {
+			overlay.Copy(dst, buf)
+		} else {
+			overlay.Stream(dst, buf)
+		}
+	})
+}
+
+// A storeTuner chooses the store path for payloads to one peer.
+type storeTuner struct {
+	contest contest[storePath]
+	untimed int // bytes since the last timed copy
+}
+
+// run calls store, which copies n bytes by the path that it is given.
+func (t *storeTuner) run(n int, clock func() time.Duration, store func(storePath)) {
+	if t.untimed += n; t.untimed < timedEvery {
+		store(t.contest.current)
+		return
+	}
+	began := clock()
+	path := t.contest.choose(began)
+	store(path)
+	t.contest.learn(path, n, clock()-began, nonTemporalHandicap)
+	t.untimed = 0
+}
