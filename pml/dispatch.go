@@ -16,6 +16,9 @@ const batch = 64
 func (e *Engine) drain(p *peer, limit int) {
 	p.heard = true
 	for range limit {
+		if e.live > batch && e.live&3 == 0 { // with so many posted, a burst is likely
+			overlay.ReadAhead(p.in.Signal())
+		}
 		context, packed, payload, eager := p.in.Get(labelEager)
 		switch v := unpack(context, packed); {
 		case !eager:
