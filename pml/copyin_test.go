@@ -2,10 +2,12 @@ package pml
 
 import (
 	"bytes"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/view"
 )
 
 func TestStoresFollowTheRanksBetweenGroupsOfCores(t *testing.T) {
@@ -21,11 +23,16 @@ func TestStoresFollowTheRanksBetweenGroupsOfCores(t *testing.T) {
 		{[2]time.Duration{cached: 5 * us, nonTemporal: 3 * us}, cached}, // within the handicap
 	} {
 		var went [2]int
+		store := func(path storePath) {
+			now += phase.took[path]
+			went[path]++
+		}
 		for range copies {
-			tuner.run(64<<10, func() time.Duration { return now }, func(path storePath) {
-				now += phase.took[path]
-				went[path]++
-			})
+			if tuner.staysCached(64 << 10) {
+				store(cached)
+			} else {
+				tuner.run(64<<10, func() time.Duration { return now }, store)
+			}
 		}
 		if went[phase.winner] < copies*9/10 {
 			t.Errorf("with times %v the copies went %v", phase.took, went)
@@ -34,17 +41,32 @@ func TestStoresFollowTheRanksBetweenGroupsOfCores(t *testing.T) {
 }
 
 func TestEitherStorePathCopiesThePayload(t *testing.T) {
-	payload := make([]byte, maxUntimed+99)
-	for i := range payload {
-		payload[i] = byte(i % 251)
+	const n = maxUntimed + 99
+	source, evens := make([]byte, 4*n), make([]byte, 2*n)
+	for i := range source {
+		source[i] = byte(i % 251)
 	}
-	for _, path := range []storePath{cached, nonTemporal} {
-		var p peer
-		p.stores.contest.current = path
-		room := make([]byte, len(payload)+16)
-		p.copyIn(room[8:], datatype.Of[byte](), payload)
-		if want := append(append(make([]byte, 8), payload...), make([]byte, 8)...); !bytes.Equal(room, want) {
-			t.Errorf("path %d did not store exactly the payload", path)
+	for i := range evens {
+		evens[i] = source[2*i]
+	}
+	shape := view.Strided(0, 2*n, 1, 2)
+	for name, c := range map[string]struct {
+		from   datatype.Buffer
+		offset int
+		want   []byte
+	}{
+		"contiguous":    {datatype.BufferOf(source[:n]), 0, source[:n]},
+		"strided":       {shape.Select(datatype.BufferOf(source)), 0, evens},
+		"a later piece": {shape.Select(datatype.BufferOf(source)), n, evens[n:]},
+	} {
+		for _, path := range []storePath{cached, nonTemporal} {
+			var p peer
+			p.stores.contest.current = path
+			room, buf := make([]byte, len(c.want)+16), c.from.Bytes()
+			new(Engine).copyIn(&p, room[8:], c.from.Type, buf, buf[c.offset:])
+			if !bytes.Equal(room, slices.Concat(make([]byte, 8), c.want, make([]byte, 8))) {
+				t.Errorf("%s: path %d did not store exactly the payload", name, path)
+			}
 		}
 	}
 }

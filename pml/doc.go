@@ -37,8 +37,8 @@
 // Between private memories the receiver chooses by timing both (copytuner.go). If it
 // is also sending to that peer, it makes the whole of a kernel copy itself. Private memory
 // that carries many large messages is moved onto huge pages, where the kernel copies twice
-// as fast (hugepages.go). Data that is not contiguous always takes the pipeline, and each
-// piece is packed straight into the segment or unpacked straight from it.
+// as fast (hugepages.go). Data that is not contiguous always takes the pipeline, and is
+// packed and unpacked a piece at a time.
 //
 // A sender whose context ends withdraws its RTS, unless that has matched. A word in
 // shared memory decides which came first (retract.go). If an RTS can never match,

@@ -23,7 +23,7 @@ func (e *Engine) sendEager(p *peer, m *call.Message) bool {
 	if record == nil {
 		return false
 	}
-	p.copyIn(record[envelopeBytes:], m.Type, m.Buf)
+	e.copyIn(p, record[envelopeBytes:], m.Type, m.Buf, m.Buf)
 	v.put(record)
 	e.commit(p, labelEager)
 	return true

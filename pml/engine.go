@@ -50,6 +50,7 @@ type Engine struct {
 	copies     []*op
 	copier     copier
 	traffic    *pageTraffic  // nil until a large message moves between private memories
+	staging    []byte        // see copyIn
 	ctxWatch   *contextWatch // the one that the next operation may join, or nil
 	condition  *condition
 	tracker    atomic.Pointer[tracker] // nil unless the rank takes checkpoints

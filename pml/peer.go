@@ -148,11 +148,7 @@ func (e *Engine) writeFragment(p *peer, l label, w *words, m *call.Message, part
 	if fragment == nil {
 		return false
 	}
-	if l == labelEagerFragment {
-		p.copyIn(fragment, m.Type, m.Buf)
-	} else {
-		m.Type.Load(fragment, m.Buf, part)
-	}
+	e.copyIn(p, fragment, m.Type, m.Buf, part)
 	w[n-2], w[n-1] = uint64(index), uint64(len(part))
 	return e.write(p, l, w)
 }

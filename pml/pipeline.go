@@ -45,7 +45,7 @@ func (e *Engine) sendPiece(p *peer) bool {
 		if record == nil {
 			return false
 		}
-		o.Type.Load(record[wordBytes:], o.Buf, o.rest[:n])
+		e.copyIn(p, record[wordBytes:], o.Type, o.Buf, o.rest[:n])
 		binary.NativeEndian.PutUint64(record, uint64(o.partner))
 		e.commit(p, labelData)
 	}

@@ -27,7 +27,7 @@ func (e *Engine) SendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (sent
 	case b.Type.Map == nil && b.Count*b.Type.Size <= maxUntimed:
 		sent = p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes())
 	default:
-		sent = p.putAny(g, b, tag)
+		sent = e.putAny(p, g, b, tag)
 	}
 	e.postsFirst = e.live != 0
 	if e.pool.Unlock(); sent && !p.member.Polls(e.rank) { // order(senders): Put has no fence of its own
@@ -45,7 +45,7 @@ func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r r
 	case b.Type.Map == nil && b.Count*b.Type.Size <= maxUntimed:
 		sent = p.out.Put(labelEager, call.ContextOf(g.ID, call.UserLane), pack(tag, b.Type.ID), b.Bytes())
 	default:
-		sent = p.putAny(g, b, tag)
+		sent = e.putAny(p, g, b, tag)
 	}
 	if e.postsFirst = e.live != 0; !sent {
 		e.pool.Unlock()
@@ -59,13 +59,13 @@ func (e *Engine) IsendPlain(g *call.Group, b datatype.Buffer, dst, tag int) (r r
 }
 
 // putAny is Put for data that is long or not contiguous.
-func (p *peer) putAny(g *call.Group, b datatype.Buffer, tag int) bool {
+func (e *Engine) putAny(p *peer, g *call.Group, b datatype.Buffer, tag int) bool {
 	buf := b.Bytes()
 	record := p.out.Reserve(envelopeBytes + len(buf))
 	if record == nil {
 		return false
 	}
-	p.copyIn(record[envelopeBytes:], b.Type, buf)
+	e.copyIn(p, record[envelopeBytes:], b.Type, buf, buf)
 	envelope{call.ContextOf(g.ID, call.UserLane), int32(tag), b.Type.ID}.put(record)
 	p.out.Commit(labelEager)
 	return true
