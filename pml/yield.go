@@ -31,7 +31,7 @@ type yielder struct {
 	self     *job.Member
 	job      *job.Job
 	gosched  bool          // other goroutines may be waiting for our P
-	epoch    time.Duration // host.SystemClock when host.Now was zero
+	epoch    time.Duration // host.Epoch
 	longWork time.Duration
 	home     preferredCPU
 
@@ -41,7 +41,7 @@ type yielder struct {
 
 func (y *yielder) init(self *job.Member) {
 	j := self.Job()
-	y.self, y.job, y.epoch = self, j, host.SystemClock()-host.Now()
+	y.self, y.job, y.epoch = self, j, host.Epoch()
 	y.gosched = j.InProcess() || runtime.GOMAXPROCS(0) == 1
 	// Go's scheduler leaves no P idle beside a runnable goroutine, so goroutine ranks lose
 	// nothing by sleeping, and take any long yield for a stranger's.
@@ -49,6 +49,7 @@ func (y *yielder) init(self *job.Member) {
 		y.longWork = longTurn * time.Duration((j.Config.Ranks-1)/max(j.Config.CPUs, 1))
 	}
 	y.home.init(self)
+	y.resume()
 }
 
 func (y *yielder) now() time.Duration { return y.epoch + host.Now() }
@@ -85,6 +86,10 @@ func (y *yielder) tryYield(now *time.Duration) bool {
 func (y *yielder) sleep(timeout time.Duration) {
 	y.release(y.now())
 	y.self.Sleep(timeout)
+	y.resume()
+}
+
+func (y *yielder) resume() {
 	now := y.now()
 	y.self.MarkWorking(y.locate(now), now)
 }
@@ -95,7 +100,7 @@ func (y *yielder) release(now time.Duration) {
 }
 
 // judge follows a long yield. Ranks have had the CPU meanwhile if one has only just
-// released it, or if one was preempted at its work.
+// released it, or if one was preempted at its work or is still starting.
 func (y *yielder) judge(cpu int, now time.Duration) {
 	c := y.job.CPU(cpu)
 	if now-time.Duration(c.Released.Load()) < longYield || y.job.WorksOn(cpu, now-y.longWork) {

@@ -4,11 +4,17 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/shmrun/shmrun/internal/job"
 )
 
 // newYielder returns the yielder of rank 0 of two process ranks on CPU 0, and rank 1.
 func newYielder(t *testing.T) (*yielder, *Engine) {
 	engines := newEngines(t, 2)
+	for _, e := range engines {
+		e.self.Advance(job.Running)
+		e.self.MarkResting()
+	}
 	return &yielder{self: engines[0].self, job: engines[0].job, longWork: longTurn}, engines[1]
 }
 
@@ -31,6 +37,16 @@ func TestOnlyAStrangerIsAvoided(t *testing.T) {
 		if avoided := time.Duration(y.job.CPU(0).Avoided.Load()) > now; avoided != c.avoided {
 			t.Errorf("%s: avoided is %v", name, avoided)
 		}
+	}
+}
+
+func TestARankThatIsStartingIsNoStranger(t *testing.T) {
+	j, err := job.Local(job.Config{Ranks: 2, CPUs: 1})
+	check(t, err)
+	y := yielder{self: j.Member(0), job: j, longWork: longTurn}
+	y.judge(0, time.Second)
+	if until := j.CPU(0).Avoided.Load(); until != 0 {
+		t.Errorf("the CPU is avoided until %d", until)
 	}
 }
 

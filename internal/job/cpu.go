@@ -34,10 +34,11 @@ func (m *Member) MarkWorking(cpu int, since time.Duration) {
 func (m *Member) MarkResting() { m.working.Store(0) }
 
 // WorksOn reports whether some rank has resumed on a CPU after the given time, and has not
-// given it up since.
+// given it up since. A rank that has not joined is starting up, which may be on any CPU.
 func (j *Job) WorksOn(cpu int, after time.Duration) bool {
 	for rank := range j.members {
-		if w := j.members[rank].working.Load(); w%cpuRecords == uint64(cpu)%cpuRecords && time.Duration(w) > max(after, 0) {
+		m := &j.members[rank]
+		if w := m.working.Load(); m.State() == Absent || w%cpuRecords == uint64(cpu)%cpuRecords && time.Duration(w) > max(after, 0) {
 			return true
 		}
 	}

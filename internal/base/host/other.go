@@ -25,8 +25,8 @@ func MoveTo(int) {}
 // Yield is Gosched, since there is no other process to yield to.
 func Yield() { Gosched() }
 
-// SystemClock is Now, since there is no other process to agree with.
-func SystemClock() time.Duration { return Now() }
+// kernelClock is Now, since there is no other process to agree with.
+func kernelClock() time.Duration { return Now() }
 
 // SpareMemory returns the memory that Go does not use yet. It cannot see what other
 // programs use.

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// SystemClock reads CLOCK_MONOTONIC, which is the same in every process. Unlike
+// kernelClock reads CLOCK_MONOTONIC, which is the same in every process. Unlike
 // [Now], it costs a system call.
-func SystemClock() time.Duration {
+func kernelClock() time.Duration {
 	var t unix.Timespec
 	_ = unix.ClockGettime(unix.CLOCK_MONOTONIC, &t) // every kernel has this clock
 	return time.Duration(t.Nano())

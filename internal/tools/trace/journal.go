@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/base/site"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/request"
@@ -36,7 +37,7 @@ func newJournal(part []byte, ranks int) *journal {
 }
 
 func (j *journal) tick() time.Duration {
-	j.last = max(now(), j.last+minGap)
+	j.last = max(host.SystemClock(), j.last+minGap)
 	return j.last
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"time"
+
+	"github.com/shmrun/shmrun/internal/base/host"
 )
 
 // A channel identifies a set of messages that cannot overtake each other.
@@ -31,7 +33,7 @@ type merger struct {
 // Merge writes the trace of a job that has just ended, from each rank's part, and
 // returns a table of where each rank's time and bytes went.
 func Merge(w io.Writer, parts [][]byte) (summary string, err error) {
-	m := &merger{over: now(), zero: now(), orders: map[channel]order{}, out: newEventWriter(w)}
+	m := &merger{over: host.SystemClock(), zero: host.SystemClock(), orders: map[channel]order{}, out: newEventWriter(w)}
 	for rank, part := range parts {
 		p := readPart(part, len(parts))
 		for _, r := range p.records {
