@@ -40,7 +40,7 @@ func startGoroutines(tr *trial) (outcome, error) {
 	}
 	cancel()
 	select {
-	case <-done: //nolint:errcheck // it only says that we ended the job
+	case <-done: // its error only says that we ended the job
 	case <-time.After(grace):
 		fmt.Fprintln(log, "some ranks are busy outside package mpi, and have been left running")
 	}
