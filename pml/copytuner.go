@@ -15,7 +15,6 @@ type copyPath uint8
 const (
 	pipeline copyPath = iota
 	kernel
-	copyPaths
 )
 
 const (

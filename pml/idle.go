@@ -110,7 +110,7 @@ func (d *idler) idle() {
 // Most waits end here, before they have cost a request. Any goroutine may call it.
 func (d *idler) spinOn(w watch) bool {
 	if !d.spins() {
-		now := d.now()
+		now := host.SystemClock()
 		for i := 0; i < briefYields && !w.changed() && d.tryYield(&now); {
 			i++
 		}
@@ -145,7 +145,7 @@ func (d *idler) spin() bool {
 }
 
 func (d *idler) keepYielding() bool {
-	for now := d.now(); d.yields < maxYields && d.tryYield(&now); {
+	for now := host.SystemClock(); d.yields < maxYields && d.tryYield(&now); {
 		if d.yields++; d.changed() || d.yields == yieldsBeforeWake {
 			return true
 		}

@@ -30,8 +30,7 @@ const (
 type yielder struct {
 	self     *job.Member
 	job      *job.Job
-	gosched  bool          // other goroutines may be waiting for our P
-	epoch    time.Duration // host.Epoch
+	gosched  bool // other goroutines may be waiting for our P
 	longWork time.Duration
 	home     preferredCPU
 
@@ -41,7 +40,7 @@ type yielder struct {
 
 func (y *yielder) init(self *job.Member) {
 	j := self.Job()
-	y.self, y.job, y.epoch = self, j, host.Epoch()
+	y.self, y.job = self, j
 	y.gosched = j.InProcess() || runtime.GOMAXPROCS(0) == 1
 	// Go's scheduler leaves no P idle beside a runnable goroutine, so goroutine ranks lose
 	// nothing by sleeping, and take any long yield for a stranger's.
@@ -51,8 +50,6 @@ func (y *yielder) init(self *job.Member) {
 	y.home.init(self)
 	y.resume()
 }
-
-func (y *yielder) now() time.Duration { return y.epoch + host.Now() }
 
 // yield lets another goroutine or rank run.
 func (y *yielder) yield() {
@@ -73,7 +70,7 @@ func (y *yielder) tryYield(now *time.Duration) bool {
 	y.home.moveBack(y.job, before)
 	y.release(before)
 	y.yield()
-	*now = y.now()
+	*now = host.SystemClock()
 	cpu := y.locate(*now)
 	if *now-before > longYield {
 		y.judge(cpu, *now)
@@ -84,13 +81,13 @@ func (y *yielder) tryYield(now *time.Duration) bool {
 
 // sleep blocks the poller; see job.Member.Sleep.
 func (y *yielder) sleep(timeout time.Duration) {
-	y.release(y.now())
+	y.release(host.SystemClock())
 	y.self.Sleep(timeout)
 	y.resume()
 }
 
 func (y *yielder) resume() {
-	now := y.now()
+	now := host.SystemClock()
 	y.self.MarkWorking(y.locate(now), now)
 }
 

@@ -17,10 +17,10 @@ var epoch = time.Now().Add(-time.Nanosecond)
 func Now() time.Duration { return time.Since(epoch) }
 
 // SystemClock reads the clock that all processes share, without a system call.
-func SystemClock() time.Duration { return Epoch() + Now() }
+func SystemClock() time.Duration { return systemEpoch() + Now() }
 
-// Epoch is what SystemClock read when Now was zero.
-var Epoch = sync.OnceValue(func() time.Duration { return offset(kernelClock, Now) })
+// systemEpoch is what SystemClock read when Now was zero.
+var systemEpoch = sync.OnceValue(func() time.Duration { return offset(kernelClock, Now) })
 
 // offset returns how far one clock is ahead of another. It takes the quickest of several
 // readings, since a process can be preempted in one for many milliseconds.
