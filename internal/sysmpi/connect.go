@@ -72,6 +72,10 @@ func (t *Transport) create(m *call.Message, g *call.Group) error {
 		return err
 	}
 	comms, err := libmpi.Create(2, g)
+	if err != nil { // on every member, so all try again
+		t.awaitRetired()
+		comms, err = libmpi.Create(2, g)
+	}
 	if err != nil {
 		return m.Errorf(errors.ErrUnsupported, "no more communicators can be made: %w", err)
 	}

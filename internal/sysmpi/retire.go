@@ -4,8 +4,10 @@ package sysmpi
 
 import (
 	"slices"
+	"time"
 
 	"github.com/shmrun/shmrun/internal/base/datatype"
+	"github.com/shmrun/shmrun/internal/base/host"
 	"github.com/shmrun/shmrun/internal/base/kernel"
 	"github.com/shmrun/shmrun/internal/call"
 	"github.com/shmrun/shmrun/internal/sysmpi/libmpi"
@@ -50,6 +52,27 @@ func (t *Transport) retire(g *group) {
 		Send: t.pin(o, datatype.Bytes(sent)), Recv: t.pin(o, datatype.Bytes(totals)),
 	})))
 	t.completeIfDone(o)
+}
+
+// retirePatience is how long awaitRetired waits while nothing moves.
+const retirePatience = 2 * time.Second
+
+// awaitRetired makes progress until the library has got back the communicators of all
+// retired groups. It may give up, because a group's other members need not have freed it
+// yet.
+func (t *Transport) awaitRetired() {
+	var wait backoff
+	for moved := true; t.failure == nil && slices.ContainsFunc(t.draining, func(l *lane) bool { return l.group.retired }); moved = t.poll() {
+		now := host.Now()
+		next := wait.pause(now, moved, t.moving)
+		if now-wait.moved > retirePatience {
+			return
+		}
+		t.pool.Unlock()
+		next.take()
+		t.pool.Lock()
+		t.drainOnNextPoll()
+	}
 }
 
 // quiescent reports whether g has no operation in progress and has received every

@@ -85,7 +85,7 @@ func TestANilDereferenceStillPanics(t *testing.T) {
 }
 
 func TestRunningOutOfCommunicatorsIsAnError(t *testing.T) {
-	run(t, 1, func(t testing.TB, world *mpi.Comm) {
+	run(t, 2, func(t testing.TB, world *mpi.Comm) {
 		var (
 			made []*mpi.Comm
 			err  error
@@ -101,6 +101,25 @@ func TestRunningOutOfCommunicatorsIsAnError(t *testing.T) {
 		}
 		if len(made) < 1000 {
 			t.Fatalf("only %d can be made: %v", len(made), err)
+		}
+		if last := made[len(made)-1]; err != nil { // one member's Free makes no room, and is no hang
+			made = made[:len(made)-1]
+			if world.Rank() == 0 {
+				check(t, last.Free())
+			}
+			_, err = world.Dup()
+			wantError(t, err, errors.ErrUnsupported)
+			if world.Rank() == 1 {
+				check(t, last.Free())
+			}
+			last, err = world.Dup()
+			check(t, err)
+			made = append(made, last)
+		}
+		for i := range 20 { // each Free makes room for the very next call
+			check(t, made[i].Free())
+			made[i], err = world.Dup()
+			check(t, err)
 		}
 		for _, c := range made {
 			check(t, mpi.Barrier(c))
