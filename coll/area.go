@@ -136,12 +136,14 @@ func (a *area) compare(member int, ours signature) *disagreement {
 // ours.
 func (a *area) learnMinStep(theirs *slot) { a.minStep = max(a.minStep, min(theirs.minStep, a.step)) }
 
-// noteAllPublished records that every member has published our latest step. It also prefetches
-// our next slot, which they hold from its last use. Otherwise the next step would first wait for
-// the line to come back, and only then could they read it.
-func (a *area) noteAllPublished() {
-	a.minStep = a.step
-	overlay.Own(a.slot(a.rank, a.step+1).inline[:1])
+// noteAllPublished records that every member has published our latest step, in a collective of
+// blocks of n bytes. If those fit the stamp's cache line it also prefetches that line of our next
+// slot, which the members hold from its last use, so that a next step like this one need not wait
+// for it. While longer data was written, a waiting member would only take the line again.
+func (a *area) noteAllPublished(n int) {
+	if a.minStep = a.step; n <= inlineBytes-overlay.Line {
+		overlay.Own(a.slot(a.rank, a.step+1).inline[:1])
+	}
 }
 
 // hasRoom reports whether n bytes are known to be free for the next step.

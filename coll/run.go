@@ -182,7 +182,7 @@ func (x *run) waitBelow(n int) bool {
 // waitedBelow follows a wait for the first n members.
 func (x *run) waitedBelow(n int) {
 	if n == x.ranks {
-		x.comm.area.noteAllPublished()
+		x.comm.area.noteAllPublished(x.Block)
 	}
 }
 

@@ -28,7 +28,7 @@ func (x *run) readEach(writers rankSet, read func(member int)) {
 			member = 0
 		}
 		if member == x.rank {
-			x.comm.area.noteAllPublished()
+			x.comm.area.noteAllPublished(x.Block)
 			return
 		}
 		if !x.waitFor(member) {
